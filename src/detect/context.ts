@@ -1,0 +1,29 @@
+// What the gateway knows about a message beyond its bytes. It is looked up there, as detect/ does no I/O.
+
+/** "unknown" is a DNS failure or a check that did not run: neither a pass nor a fail. */
+export type CheckResult = "pass" | "fail" | "none" | "unknown";
+
+export interface Authentication {
+  readonly spf: CheckResult;
+  readonly dkim: CheckResult;
+  readonly dmarc: CheckResult;
+  readonly arc: CheckResult;
+  /** The From domain, if an SPF or DKIM pass is aligned with it, whether or not it publishes DMARC. */
+  readonly alignedDomain?: string;
+  /** What the From domain asks receivers to do with mail that fails DMARC. */
+  readonly dmarcPolicy?: "none" | "quarantine" | "reject";
+}
+
+export interface ProtectedName {
+  readonly name: string;
+  /** Addresses outside the site's domains that this person really uses. */
+  readonly addresses: readonly string[];
+}
+
+export interface ScanContext {
+  readonly authentication?: Authentication;
+  /** Whether the site has dealt with the From address before; absent when no history can tell. */
+  readonly knownSender?: boolean;
+  readonly ownDomains?: readonly string[];
+  readonly protectedNames?: readonly ProtectedName[];
+}

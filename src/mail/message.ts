@@ -1,0 +1,61 @@
+// A message as its recipient meets it. Everything in here was written by the sender and is untrusted text.
+
+export interface Mailbox {
+  /** The decoded display name, or "". */
+  readonly name: string;
+  /** In lower case, with the domain in ASCII (punycode); "" if the header holds none. */
+  readonly address: string;
+}
+
+export interface Header {
+  /** In lower case. */
+  readonly name: string;
+  /** Unfolded, but not decoded. */
+  readonly value: string;
+}
+
+export interface Link {
+  /** As written in the message. */
+  readonly url: string;
+  /** Where a browser would end up: absolute, normalised, with redirectors unwrapped. Always http or https. */
+  readonly target: string;
+  /** What the reader sees in its place: the anchor text or an image's alt text; "" for a bare address. */
+  readonly text: string;
+  /** "html" or "text" in a body; a plugin names its own kind, such as "qr", "pdf" or "calendar". */
+  readonly foundIn: string;
+  /** The reader cannot see or click it. */
+  readonly hidden: boolean;
+}
+
+export interface Attachment {
+  readonly filename: string;
+  /** As declared, in lower case and without parameters. */
+  readonly contentType: string;
+  /** Decodes the part when first called. */
+  readonly content: () => Buffer;
+}
+
+export interface Message {
+  readonly from: Mailbox;
+  readonly replyTo: readonly Mailbox[];
+  readonly subject: string;
+  readonly headers: readonly Header[];
+  /** What a graphical client shows, attached messages included: one line per block, single spaces within it. */
+  readonly text: string;
+  /** Text in the HTML that styles keep from the reader. */
+  readonly hiddenText: string;
+  /** The plain-text alternative, when there is HTML that a graphical client shows instead. */
+  readonly alternativeText: string;
+  /** In reading order, without repeats of the same target and text. */
+  readonly links: readonly Link[];
+  /** The addresses of mailto: links. */
+  readonly mailtoLinks: readonly string[];
+  /** How many pictures the reader sees, tracking pixels aside. */
+  readonly imageCount: number;
+  readonly attachments: readonly Attachment[];
+}
+
+/** The message itself exceeds a limit, so it cannot be judged. Its message says which. */
+export class UnreadableMessageError extends Error {
+  override readonly name = "UnreadableMessageError";
+}

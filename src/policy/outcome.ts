@@ -1,0 +1,16 @@
+// What happens to a message for one recipient, and which rule decided.
+import type { Verdict } from "../detect/verdict.js";
+
+/** From the mildest to the strictest. "deliver" adds headers, "tag" also marks the subject, "rewrite" also adds the banner. */
+export const ACTIONS = ["deliver", "tag", "rewrite", "quarantine", "reject"] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export type Rule =
+  "threshold" | "not-scanned" | "allowed" | "blocked" | "released-before" | "exempt" | "headers-only" | "monitor";
+
+export interface Outcome {
+  readonly recipient: string;
+  readonly verdict: Verdict;
+  readonly action: Action;
+  readonly rule: Rule;
+}

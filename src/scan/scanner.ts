@@ -1,0 +1,19 @@
+// The one way from bytes to an assessment, shared by the gateway's scanner processes, the CLI and the API.
+import type { Assessment, UrlAssessment } from "../detect/assessment.js";
+import type { ScanContext } from "../detect/context.js";
+import type { Mailbox } from "../mail/message.js";
+
+export interface Scan {
+  readonly from: Mailbox;
+  readonly subject: string;
+  readonly messageId: string;
+  readonly assessment: Assessment;
+}
+
+export interface Scanner {
+  /** A message past a limit comes back as `not-scanned`; a rejection is a fault of ours. */
+  scan(raw: Buffer, context?: ScanContext): Promise<Scan>;
+  /** Throws a UserError for text that is no web address. */
+  checkUrl(url: string, context?: ScanContext): UrlAssessment;
+  close(): Promise<void>;
+}
