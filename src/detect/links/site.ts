@@ -4,7 +4,7 @@ import { parse } from "tldts";
 import { remembering } from "./remembering.js";
 
 export interface Site {
-  /** In lower case, without a final dot or an IPv6 address's brackets. */
+  /** In lower case, without final dots or an IPv6 address's brackets. */
   readonly host: string;
   /** What one owner registers: "shop.co.uk", "anna.github.io". The host itself for an IP address or a bare suffix. */
   readonly domain: string;
@@ -26,7 +26,7 @@ const PARSING = { allowPrivateDomains: true, extractHostname: false, validateHos
 
 /** `host` is a host name as in `URL.hostname` or after the @ of an address. */
 export const siteOf: (host: string) => Site = remembering((written) => {
-  const host = written.toLowerCase().replace(/^\[|[\].]$/g, "");
+  const host = written.toLowerCase().replace(/^\[|\]$|(?<!\.)\.+$/g, "");
   const parsed = parse(host, PARSING);
   const isIp = parsed.isIp === true;
   return {
