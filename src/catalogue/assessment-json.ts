@@ -1,0 +1,66 @@
+// Assessments in words, in the JSON shape that `scan --json`, `check-url --json` and the HTTP API share.
+import type { Assessment, UrlAssessment, WeighedSentence } from "../detect/assessment.js";
+import type { Lure, Reason, ReasonCode } from "../detect/reason.js";
+import { type Thresholds, type Verdict, verdictOf } from "../detect/verdict.js";
+import { actionText, type Language, reasonText } from "./catalogue.js";
+
+export interface Telling {
+  readonly language: Language;
+  readonly thresholds?: Thresholds;
+  /** Adds every contribution and, for a message, the weightiest sentences. */
+  readonly explain?: boolean;
+}
+
+export interface ReasonJson {
+  readonly code: ReasonCode;
+  readonly text: string;
+  readonly weight: number;
+}
+
+interface JudgementJson {
+  readonly risk: number;
+  readonly verdict: Verdict;
+  readonly reasons: readonly ReasonJson[];
+  readonly contributions?: readonly ReasonJson[];
+}
+
+export interface AssessmentJson extends JudgementJson {
+  readonly lure: Lure | null;
+  readonly action: string;
+  readonly links: readonly { url: string; target: string; risk: number; foundIn: string }[];
+  readonly sentences?: readonly WeighedSentence[];
+}
+
+export interface UrlAssessmentJson extends JudgementJson {
+  readonly url: string;
+  readonly target: string;
+}
+
+export function assessmentJson(assessment: Assessment, telling: Telling): AssessmentJson {
+  const { language, thresholds, explain } = telling;
+  return {
+    risk: assessment.risk,
+    verdict: verdictOf(assessment.risk, thresholds),
+    lure: assessment.lure,
+    reasons: inWords(assessment.reasons, language),
+    action: actionText(assessment.action, language),
+    links: assessment.links.map(({ url, target, risk, foundIn }) => ({ url, target, risk, foundIn })),
+    ...(explain && { contributions: inWords(assessment.contributions, language), sentences: assessment.sentences }),
+  };
+}
+
+export function urlAssessmentJson(assessment: UrlAssessment, telling: Telling): UrlAssessmentJson {
+  const { language, thresholds, explain } = telling;
+  return {
+    url: assessment.url,
+    target: assessment.target,
+    risk: assessment.risk,
+    verdict: verdictOf(assessment.risk, thresholds),
+    reasons: inWords(assessment.reasons, language),
+    ...(explain && { contributions: inWords(assessment.contributions, language) }),
+  };
+}
+
+function inWords(reasons: readonly Reason[], language: Language): ReasonJson[] {
+  return reasons.map((reason) => ({ code: reason.code, text: reasonText(reason, language), weight: reason.weight }));
+}

@@ -1,0 +1,50 @@
+// The one source of the words that headers, banners, reports, pages, the API and the CLI show about a message.
+// Every text is a single line, whatever the evidence holds.
+import type { ActionCode } from "../detect/assessment.js";
+import type { Finding, Lure } from "../detect/reason.js";
+import type { Verdict } from "../detect/verdict.js";
+import { cleanEvidence, defang } from "./evidence.js";
+import { en } from "./languages/en.js";
+import type { BannerWords, RiskyVerdict, Words } from "./words.js";
+
+export const LANGUAGES = ["en", "de", "fr", "es", "pt"] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+const WORDS: Readonly<Record<Language, Words>> = { en, de: en, fr: en, es: en, pt: en };
+
+export function reasonText(finding: Finding, language: Language): string {
+  return sentence(finding, language, cleanEvidence);
+}
+
+/** For banners and report mails, where a client would make a live link of the very host that we warn of. */
+export function defangedReasonText(finding: Finding, language: Language): string {
+  return sentence(finding, language, (key, value) => defang(cleanEvidence(key, value)));
+}
+
+export function actionText(code: ActionCode, language: Language): string {
+  return WORDS[language].actions[code];
+}
+
+export function lureName(lure: Lure, language: Language): string {
+  return WORDS[language].lures[lure];
+}
+
+export function verdictName(verdict: Verdict | "not-scanned", language: Language): string {
+  return WORDS[language].verdicts[verdict];
+}
+
+/** With its brackets, such as `[Suspicious]`. */
+export function subjectTag(verdict: RiskyVerdict, language: Language): string {
+  return WORDS[language].subjectTags[verdict];
+}
+
+export function bannerWords(language: Language): BannerWords {
+  return WORDS[language].banner;
+}
+
+function sentence(finding: Finding, language: Language, show: (key: string, value: string) => string): string {
+  const evidence = Object.entries(finding.evidence).map(([key, value]) => [key, show(key, value)]);
+  // TypeScript cannot see that a finding's code and its evidence belong together.
+  const write = WORDS[language].reasons[finding.code] as (evidence: unknown) => string;
+  return write(Object.fromEntries(evidence));
+}
