@@ -1,0 +1,32 @@
+// The whole configuration: the sections, and the rules that span several of them.
+import { z } from "zod";
+import { isLoopback } from "./networks.js";
+import { operationSettings } from "./sections/operation.js";
+import { siteSettings } from "./sections/site.js";
+import { smtpSettings } from "./sections/smtp.js";
+import { formatEndpoint } from "./values.js";
+
+export const configSchema = z.strictObject({
+  ...siteSettings,
+  ...smtpSettings,
+  ...operationSettings,
+});
+
+export type Config = z.output<typeof configSchema>;
+
+/** Says what is wrong with settings that are each valid alone. */
+export function contradictionIn({ smtp, relay, maildir, domains }: Config): string | undefined {
+  if (relay && maildir) return "both relay and maildir are set; keep one of them";
+  if (!maildir && !relay?.to && (smtp || !relay?.reinject)) {
+    return 'mail has nowhere to go; add relay: { to: "127.0.0.1:10025" } or maildir: /path/to/Maildir';
+  }
+  if (!smtp || !relay?.to) return undefined;
+  if (smtp.listen.port !== 0 && formatEndpoint(smtp.listen) === formatEndpoint(relay.to)) {
+    return "relay.to is the proxy's own address, so mail would loop; set it to the mail server's";
+  }
+  const reachedFromOutside = !isLoopback(smtp.listen.host) || smtp.proxyFrom.length + smtp.xclientFrom.length > 0;
+  if (smtp.mode === "front" && domains.length === 0 && reachedFromOutside) {
+    return "the proxy would relay for any domain; list yours, as in domains: [example.org]";
+  }
+  return undefined;
+}
