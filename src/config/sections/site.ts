@@ -12,10 +12,6 @@ export const siteSettings = {
   hostname: domainName
     .prefault(hostname().replace(/[^\w.-]/g, "") || "localhost")
     .describe("This machine's name in greetings and in the headers that it adds."),
-  language: z
-    .enum(["en", "de", "fr", "es", "pt"])
-    .default("en")
-    .describe("The language of reasons, suggested actions and banners."),
   trustedRelays: networks
     .default([])
     .describe("Backup MX hosts and other relays that receive mail for the site. They are believed about their client."),

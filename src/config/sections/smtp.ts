@@ -40,7 +40,7 @@ export const smtpSettings = {
         .optional()
         .describe('STARTTLS to the next hop, at the levels of Postfix. Defaults to "none" on loopback, else "may".'),
       ca: filePath.optional().describe('The authorities that "verify" believes, as PEM, instead of the usual ones.'),
-      timeout: duration.prefault("60s").describe("How long the next hop may take over one reply."),
+      timeout: duration.prefault("40s").describe("How long the next hop may take over one reply."),
     })
     .optional()
     .describe("The mail server that takes the mail."),
