@@ -40,7 +40,9 @@ export class NextHop implements Destination {
     try {
       this.#secureContext = createSecureContext(settings.ca ? { ca: readFileSync(settings.ca) } : {});
     } catch (error) {
-      throw new UserError(`cannot read relay.ca (${(error as Error).message}); name a PEM file that this user can read`);
+      throw new UserError(
+        `cannot read relay.ca (${(error as Error).message}); name a PEM file that this user can read`,
+      );
     }
   }
 

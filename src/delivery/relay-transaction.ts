@@ -66,6 +66,7 @@ export class RelayTransaction implements Transaction {
         return reply.lines.join(" ").replace(/^2\.\d+\.\d+ /, "");
       } finally {
         if (this.#stated) connection.destroy();
+        this.#stated = undefined;
       }
     });
   }
