@@ -25,6 +25,11 @@ export interface Link {
   readonly foundIn: string;
   /** The reader cannot see or click it. */
   readonly hidden: boolean;
+  /**
+   * Set when the target only rides in another link, as in `https://HOST/?url=TARGET`, and HOST is no known redirector.
+   * That link is listed too. The browser may never get here, so a good target says nothing in the message's favour.
+   */
+  readonly carriedBy?: string;
 }
 
 export interface Attachment {

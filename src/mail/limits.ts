@@ -1,0 +1,19 @@
+// How much of anything one message may hold. Each limit is far above what real mail brings;
+// a message past one is refused as unreadable, never judged by the part of it that fitted.
+import { UnreadableMessageError } from "./message.js";
+
+const LIMITS = {
+  "bytes of headers": 1024 * 1024,
+  "MIME parts": 1000,
+  "levels of MIME nesting": 64,
+  "bytes of decoded attached messages": 100 * 1024 * 1024,
+  "HTML nodes": 2_000_000,
+  "steps of style matching": 20_000_000,
+  links: 100_000,
+} as const;
+
+export function enforceLimit(unit: keyof typeof LIMITS, amount: number): void {
+  if (amount > LIMITS[unit]) {
+    throw new UnreadableMessageError(`more than ${LIMITS[unit].toLocaleString("en")} ${unit}`);
+  }
+}

@@ -1,0 +1,69 @@
+// Gathers a message's links in reading order, each target with each text once.
+import { unescape as unescapePercent } from "node:querystring";
+import { normaliseAddress } from "../address.js";
+import { enforceLimit } from "../limits.js";
+import type { Link } from "../message.js";
+import { type Destination, destinationsOf } from "../resolve-link.js";
+
+/** A link as it was met, before it is resolved. */
+export interface WrittenLink {
+  readonly url: string;
+  readonly text?: string;
+  readonly hidden?: boolean;
+  /** What a relative address is resolved against. */
+  readonly base?: string | undefined;
+}
+
+// Clients open `www.example.org` and `example.org/page` on the web, but not `page.html`.
+const SCHEMELESS = /^(?:www\.[^\s/@]+(?:[/?#]|$)|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?\/)/i;
+
+export class LinkList {
+  readonly #links = new Map<string, Link>();
+  readonly #destinations = new Map<string, readonly Destination[]>();
+  readonly #mailto = new Set<string>();
+
+  constructor(links: readonly Link[] = []) {
+    for (const link of links) this.#keep(link);
+  }
+
+  get links(): Link[] {
+    return [...this.#links.values()];
+  }
+
+  get mailtoLinks(): string[] {
+    return [...this.#mailto];
+  }
+
+  add({ url: written, text = "", hidden = false, base }: WrittenLink, foundIn: string): void {
+    const url = written.trim();
+    if (/^mailto:/i.test(url)) {
+      const addresses = unescapePercent(url.slice("mailto:".length).split("?", 1)[0] ?? "").split(/[,;]/);
+      for (const address of addresses) if (address.includes("@")) this.#mailto.add(normaliseAddress(address));
+      return;
+    }
+    for (const destination of this.#resolve(url, base)) this.#keep({ url, ...destination, text, foundIn, hidden });
+  }
+
+  #resolve(url: string, base: string | undefined): readonly Destination[] {
+    if (base !== undefined) return url.startsWith("#") ? [] : destinationsOf(url, base);
+    let destinations = this.#destinations.get(url);
+    if (!destinations) {
+      const scheme = /^[/\\]{2}/.test(url) ? "https:" : SCHEMELESS.test(url) ? "http://" : "";
+      destinations = destinationsOf(scheme + url);
+      this.#destinations.set(url, destinations);
+    }
+    return destinations;
+  }
+
+  #keep(link: Link): void {
+    const key = `${link.target} ${link.text}`;
+    const earlier = this.#links.get(key);
+    // A hidden or merely carried twin that comes first must not mask the link that the reader can click.
+    if (!earlier || remoteness(link) < remoteness(earlier)) this.#links.set(key, link);
+    enforceLimit("links", this.#links.size);
+  }
+}
+
+function remoteness({ hidden, carriedBy }: Link): number {
+  return (hidden ? 2 : 0) + (carriedBy === undefined ? 0 : 1);
+}

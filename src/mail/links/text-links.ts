@@ -1,0 +1,62 @@
+// Finds the addresses that a client makes clickable in running text. A link needs a scheme, "www." or a path after
+// a real suffix, so `setup.py` and the domain of a mail address are not links.
+import { parse as parseHost } from "tldts";
+
+const HINT = /https?:[/\\]{2}|www\.|\.[a-z]{2,24}\//gi;
+// Chinese and Japanese put no space after an address, so their punctuation ends it, as do quotes and angle brackets.
+const REST = /[^\s<>"`«»“”„‘’…\u3000-\u303f\uff01\uff08\uff09\uff0c\uff1a\uff1b\uff1f\uff61-\uff65]*/y;
+const HOST_LETTER = /[a-z\d.-]/i;
+const MAX_HOST_CHARS = 253;
+// Script that follows a Latin host without a slash is the sentence going on.
+const SENTENCE_AFTER_HOST = /^((?:https?:\/\/)?[a-z\d.-]+\.[a-z]{2,})[\u3040-\u9fff\uac00-\ud7af][^./]*$/i;
+const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
+// These are country suffixes too, but before a slash they are nearly always file names.
+const FILE_ENDING = /\.(?:py|cc|sh|md|rs|pl|pm|so|ac|am|mk|ml|mm|ps|tf|java|zip)$/i;
+
+/** Each as it is written; one without a scheme is meant for http. */
+export function findTextLinks(text: string): string[] {
+  const found: string[] = [];
+  HINT.lastIndex = 0;
+  for (let hint = HINT.exec(text); hint; hint = HINT.exec(text)) {
+    const hasScheme = hint[0].includes(":");
+    const start = hasScheme ? hint.index : startOfBareHost(text, hint.index, hint[0]);
+    if (start === undefined) continue;
+    REST.lastIndex = HINT.lastIndex;
+    const written = trimSentence(text.slice(start, HINT.lastIndex) + (REST.exec(text)?.[0] ?? ""));
+    if (hasScheme || isPublicHost(written.split(/[/:?#]/, 1)[0] ?? "")) found.push(written);
+    HINT.lastIndex = Math.max(HINT.lastIndex, start + written.length);
+  }
+  return found;
+}
+
+function startOfBareHost(text: string, hintAt: number, hint: string): number | undefined {
+  let start = hintAt;
+  if (hint.startsWith(".")) {
+    while (start > 0 && hintAt - start < MAX_HOST_CHARS && HOST_LETTER.test(text.charAt(start - 1))) start--;
+    while (start < hintAt && /[.-]/.test(text.charAt(start))) start++;
+    if (start === hintAt || FILE_ENDING.test(hint.slice(0, -1))) return undefined;
+  }
+  return /[\w@/\\]/.test(text.charAt(start - 1)) ? undefined : start;
+}
+
+function isPublicHost(host: string): boolean {
+  const { isIcann, domain } = parseHost(host);
+  return !host.includes("@") && isIcann === true && domain !== null;
+}
+
+/** Takes off the punctuation that belongs to the sentence, and cuts at a bracket that the address did not open. */
+function trimSentence(candidate: string): string {
+  let end = candidate.length;
+  const open: string[] = [];
+  for (const { 0: bracket, index } of candidate.matchAll(/[()[\]{}]/g)) {
+    const opener = OPENERS[bracket];
+    if (opener === undefined) open.push(bracket);
+    else if (open.pop() !== opener) {
+      end = index;
+      break;
+    }
+  }
+  while (end > 0 && ".,;:!?'*|([{".includes(candidate.charAt(end - 1))) end--;
+  const address = candidate.slice(0, end);
+  return SENTENCE_AFTER_HOST.exec(address)?.[1] ?? address;
+}

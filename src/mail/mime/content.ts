@@ -1,0 +1,32 @@
+// Undoes a part's transfer encoding, charset and line flowing. Damaged input gives what can be read of it.
+import libmime from "libmime";
+import { decode as decodeCharset } from "libmime/lib/charset";
+import { decode as decodeQuotedPrintable } from "libqp";
+import { headerValue } from "../header-block.js";
+import type { Part } from "./part.js";
+
+export function partBytes({ headers, body }: Part): Buffer {
+  const encoding = headerValue(headers, "content-transfer-encoding") ?? "";
+  if (/quoted-printable/i.test(encoding)) return decodeQuotedPrintable(body);
+  if (/base64/i.test(encoding)) return decodeBase64(body.toString("latin1"));
+  return body;
+}
+
+export function partText(part: Part): string {
+  const { charset, format, delsp } = part.parameters;
+  const text = decodeText(partBytes(part), charset);
+  return format?.toLowerCase() === "flowed" ? libmime.decodeFlowed(text, delsp?.toLowerCase() === "yes") : text;
+}
+
+/** As in browsers, a byte order mark overrules the declared charset (WHATWG Encoding, "decode"). */
+export function decodeText(bytes: Buffer, charset?: string): string {
+  const mark = bytes.toString("hex", 0, 3);
+  if (mark === "efbbbf") return bytes.toString("utf8", 3);
+  return decodeCharset(bytes, /^(fffe|feff)/.test(mark) ? "utf-16" : charset);
+}
+
+function decodeBase64(encoded: string): Buffer {
+  // Node stops at the first padding and reads - and _ as digits. Clients go on, and skip both (RFC 2045 6.8).
+  const runs = encoded.replace(/[-_]/g, "").split(/=+/);
+  return Buffer.concat(runs.map((run) => Buffer.from(run, "base64")));
+}
