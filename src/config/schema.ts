@@ -4,11 +4,13 @@ import { isLoopback } from "./networks.js";
 import { operationSettings } from "./sections/operation.js";
 import { siteSettings } from "./sections/site.js";
 import { smtpSettings } from "./sections/smtp.js";
+import { webSettings } from "./sections/web.js";
 import { formatEndpoint } from "./values.js";
 
 export const configSchema = z.strictObject({
   ...siteSettings,
   ...smtpSettings,
+  ...webSettings,
   ...operationSettings,
 });
 
