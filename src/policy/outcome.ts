@@ -10,6 +10,8 @@ export type Rule =
 
 export interface Outcome {
   readonly recipient: string;
+  /** The recipient in lower case and without its plus-extension. */
+  readonly mailbox: string;
   readonly verdict: Verdict;
   readonly action: Action;
   readonly rule: Rule;

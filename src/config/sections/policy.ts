@@ -1,0 +1,91 @@
+// Who the site's people are, and what is done with risky mail. Most of it can also be changed in the pages.
+import { z } from "zod";
+import { DEFAULT_THRESHOLDS } from "../../detect/verdict.js";
+import { mailAddress } from "../../policy/address.js";
+import { listEntry } from "../../policy/list-entry.js";
+import { GLOBAL, SCOPED } from "../../policy/settings.js";
+import { domainName, filePath } from "../values.js";
+
+const IN_ORDER = "set suspicious no higher than phishing";
+const inOrder = ({ suspicious = 0, phishing = 1 }): boolean => suspicious <= phishing;
+
+const overrides = z
+  .strictObject({
+    thresholds: z
+      .strictObject({ suspicious: SCOPED["thresholds.suspicious"], phishing: SCOPED["thresholds.phishing"] })
+      .partial()
+      .refine(inOrder, IN_ORDER),
+    actions: z
+      .strictObject({ suspicious: SCOPED["actions.suspicious"], phishing: SCOPED["actions.phishing"] })
+      .partial(),
+    monitorOnly: SCOPED.monitorOnly,
+    userReleaseBelow: SCOPED.userReleaseBelow,
+    language: SCOPED.language,
+    timeZone: SCOPED.timeZone,
+    reports: z
+      .strictObject({
+        frequency: SCOPED["reports.frequency"],
+        hour: SCOPED["reports.hour"],
+        weekday: SCOPED["reports.weekday"],
+      })
+      .partial(),
+  })
+  .partial();
+
+export const policySection = {
+  admins: z
+    .array(mailAddress)
+    .default([])
+    .describe("The administrators. They get summaries, alerts and requests for release, and review shared addresses."),
+  aliases: filePath
+    .optional()
+    .describe("A file in the format of Postfix's virtual(5). It is read again when it changes."),
+  recipientDelimiter: z
+    .string()
+    .regex(/^[^\w\s@]*$/, 'write it as in Postfix, such as "+"')
+    .default("+")
+    .describe("The characters that begin an address's extension, as Postfix's recipient_delimiter."),
+  policy: z
+    .strictObject({
+      monitorOnly: SCOPED.monitorOnly.default(false).describe("Adds headers only, and holds nothing."),
+      thresholds: z
+        .strictObject({
+          suspicious: SCOPED["thresholds.suspicious"]
+            .default(DEFAULT_THRESHOLDS.suspicious)
+            .describe("The lowest risk that is suspicious."),
+          phishing: SCOPED["thresholds.phishing"]
+            .default(DEFAULT_THRESHOLDS.phishing)
+            .describe("The lowest risk that is phishing."),
+        })
+        .refine(inOrder, IN_ORDER)
+        .prefault({})
+        .describe("Where each band of risk begins, from 0 to 1."),
+      actions: z
+        .strictObject({
+          suspicious: SCOPED["actions.suspicious"].default("rewrite").describe("What is done with suspicious mail."),
+          phishing: SCOPED["actions.phishing"].default("quarantine").describe("What is done with phishing."),
+        })
+        .prefault({})
+        .describe("For each band: deliver, tag, rewrite, quarantine or reject."),
+      userReleaseBelow: SCOPED.userReleaseBelow
+        .default(DEFAULT_THRESHOLDS.phishing)
+        .describe("Users may release held mail below this risk, and must ask for the rest."),
+      domains: z.record(domainName, overrides).default({}).describe("Other values for a domain's recipients."),
+      users: z.record(mailAddress, overrides).default({}).describe("Other values for one recipient."),
+      allow: z
+        .array(listEntry)
+        .default([])
+        .describe("Senders whose mail is left alone, if SPF or DKIM vouches for it or it comes from their network."),
+      block: z.array(listEntry).default([]).describe("Senders whose mail is always held."),
+      exempt: GLOBAL.exempt.default([]).describe("Recipients and domains whose mail is never changed or held."),
+      headersOnly: GLOBAL.headersOnly
+        .default([])
+        .describe("Mailing lists and addresses that forward outside. Their mail may be held, but is never edited."),
+      reviewers: GLOBAL.reviewers.default({}).describe("Shared addresses, each with the people who review its mail."),
+      protectedNames: GLOBAL.protectedNames
+        .default([])
+        .describe("People whom a phisher might pose as, with the outside addresses that are really theirs."),
+    })
+    .prefault({})
+    .describe("What is done with risky mail."),
+};

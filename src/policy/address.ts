@@ -1,0 +1,45 @@
+// One spelling for each address and domain, so that lists, aliases and settings compare equal to envelopes.
+import { domainToASCII } from "node:url";
+import { z } from "zod";
+
+export function domainOf(address: string): string {
+  const at = address.lastIndexOf("@");
+  return at < 0 ? "" : address.slice(at + 1);
+}
+
+export function localPartOf(address: string): string {
+  const at = address.lastIndexOf("@");
+  return at < 0 ? address : address.slice(0, at);
+}
+
+/** In lower case, without quotes, and with the domain in ASCII. */
+export function plainAddress(address: string): string {
+  const lower = address.toLowerCase();
+  if (/^[\w.+@-]*\w$/.test(lower)) return lower;
+  const local = localPartOf(lower).replace(/^"(.*)"$/, (_, quoted: string) => quoted.replace(/\\(.)/g, "$1"));
+  const domain = domainOf(lower).replace(/\.$/, "");
+  return domain ? `${local}@${domainToASCII(domain) || domain}` : local;
+}
+
+/** Reads an address, also as `Name <address>`, or a domain, also as `@domain`, `*@domain` or `*.domain`. */
+export function readAddressOrDomain(text: string): string | undefined {
+  const bare = (/<([^<>]+)>$/.exec(text.trim())?.[1] ?? text).trim().replace(/^(mailto:|\*?@?\*?\.|\*?@)/i, "");
+  const written = bare.includes("@") ? domainOf(bare) : bare;
+  const domain = /[\s/?#\\]/.test(written) ? "" : domainToASCII(written.replace(/\.$/, ""));
+  if (!/^([\w-]+\.)*[a-z][\w-]*$/.test(domain) || bare.length > 254) return undefined;
+  if (!bare.includes("@")) return domain.includes(".") ? domain : undefined;
+  const local = localPartOf(bare).toLowerCase();
+  return /^[^\s\p{C}@<>(),;:"\\*[\]]+$/u.test(local) ? `${local}@${domain}` : undefined;
+}
+
+function written(advice: string, accept: (value: string) => boolean): z.ZodType<string, string> {
+  return z.string({ error: advice }).transform((input, context) => {
+    const value = readAddressOrDomain(input);
+    if (value !== undefined && accept(value)) return value;
+    context.issues.push({ code: "custom", message: advice, input });
+    return z.NEVER;
+  });
+}
+
+export const mailAddress = written('write an address such as "ann@example.org"', (value) => value.includes("@"));
+export const addressOrDomain = written('write an address or a domain, such as "example.org"', () => true);

@@ -1,0 +1,65 @@
+// Everything that `decide` goes by, at one moment. It never changes: a new setting makes a new one.
+import { LRUCache } from "lru-cache";
+import { domainOf } from "./address.js";
+import type { Lists } from "./lists.js";
+import { isRoleAddress, Ownership, type Site } from "./ownership.js";
+import { type Layer, type Scope, SETTING_NAMES, type SettingValues, SITE, settingIn } from "./settings.js";
+import type { ReleasedSender } from "./similar-mail.js";
+
+const CACHED_RECIPIENTS = 20_000;
+
+export interface RuleSources {
+  readonly site: Omit<Site, "reviewers" | "headersOnly">;
+  readonly file: Layer;
+  readonly store: Layer;
+  readonly lists: Lists;
+  /** By From address. */
+  readonly released: ReadonlyMap<string, readonly ReleasedSender[]>;
+}
+
+export interface RecipientRules {
+  readonly mailbox: string;
+  /** From the narrowest. */
+  readonly scopes: Scope[];
+  readonly settings: SettingValues;
+  readonly exempt: boolean;
+  readonly role: boolean;
+  readonly passedOn: boolean;
+}
+
+export class Rules {
+  readonly ownership: Ownership;
+  readonly #recipients = new LRUCache<string, RecipientRules>({ max: CACHED_RECIPIENTS });
+  /** Most recipients have no settings of their own, and share one set of values. */
+  readonly #values = new Map<string, SettingValues>();
+
+  constructor(readonly sources: RuleSources) {
+    const { reviewers, headersOnly } = this.valuesIn([SITE]);
+    this.ownership = new Ownership({ ...sources.site, reviewers, headersOnly });
+  }
+
+  valuesIn(scopes: readonly Scope[]): SettingValues {
+    const set = scopes.filter((scope) => this.sources.file.has(scope) || this.sources.store.has(scope));
+    const key = set.join("\n");
+    const values =
+      this.#values.get(key) ??
+      (Object.fromEntries(
+        SETTING_NAMES.map((name) => [name, settingIn(this.sources, set, name).value]),
+      ) as SettingValues);
+    this.#values.set(key, values);
+    return values;
+  }
+
+  for(recipient: string): RecipientRules {
+    const cached = this.#recipients.get(recipient);
+    if (cached) return cached;
+    const mailbox = this.ownership.mailboxOf(recipient);
+    const { owner = mailbox, passedOn } = this.ownership.holderOf(mailbox);
+    const scopes = [...new Set([mailbox, owner, domainOf(mailbox), SITE])];
+    const settings = this.valuesIn(scopes);
+    const exempt = scopes.some((scope) => settings.exempt.includes(scope));
+    const rules = { mailbox, scopes, settings, exempt, role: isRoleAddress(mailbox), passedOn };
+    this.#recipients.set(recipient, rules);
+    return rules;
+  }
+}

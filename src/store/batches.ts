@@ -1,0 +1,20 @@
+// Splits large writes, so that none passes a database's limit on parameters or keeps mail waiting.
+import { setImmediate as breathe } from "node:timers/promises";
+
+const INSERT_ROWS = 50;
+const DELETE_ROWS = 200;
+
+export function* batchesOf<T>(rows: readonly T[], size = INSERT_ROWS): Generator<T[]> {
+  for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
+}
+
+/** Repeats a deletion of at most `rows` rows until it finds fewer, and gives the total. */
+export async function deleteInBatches(remove: (rows: number) => Promise<number>, rows = DELETE_ROWS): Promise<number> {
+  let total = 0;
+  for (;;) {
+    const removed = await remove(rows);
+    total += removed;
+    if (removed < rows) return total;
+    await breathe();
+  }
+}

@@ -1,0 +1,185 @@
+// Reads the quarantine: lists, searches and single copies. Only `raw` touches a message's bytes.
+import type { Assessment } from "../detect/assessment.js";
+import type { Authentication } from "../detect/context.js";
+import type { Lure, Reason, ReasonCode } from "../detect/reason.js";
+import type { Verdict } from "../detect/verdict.js";
+import type { Envelope } from "../mail/envelope.js";
+import type { Mailbox } from "../mail/message.js";
+import type { Rule } from "../policy/outcome.js";
+import { timeOf } from "./ids.js";
+import { type Page, type PageRequest, readPage } from "./paging.js";
+import { type Database, fromJson, type HeldState, type Label, type Tables } from "./tables.js";
+import { contains, keyText, searchWords } from "./text.js";
+
+const WINDOW_ROWS = 5000;
+
+/** One recipient's copy of a held message. */
+export interface HeldCopy {
+  readonly id: string;
+  readonly at: number;
+  readonly state: HeldState;
+  readonly recipient: string;
+  readonly mailbox: string;
+  /** The envelope sender. */
+  readonly sender: string;
+  readonly from: Mailbox;
+  readonly subject: string;
+  readonly size: number;
+  readonly risk: number;
+  readonly verdict: Verdict;
+  readonly rule: Rule;
+  readonly lure: Lure | null;
+  readonly reasons: readonly Reason[];
+  /** When its recipient asked for its release. */
+  readonly requestedAt: number | null;
+  readonly label: Label | null;
+  readonly changedAt: number;
+  readonly changedBy: string | null;
+  /** What the next hop said to the last attempt at release. */
+  readonly reply: string | null;
+}
+
+export interface HeldMessage extends HeldCopy {
+  /** Shared by the copies of one message. */
+  readonly message: string;
+  readonly messageId: string;
+  /** Names this copy's recipient only, as the others may be blind copies. */
+  readonly envelope: Envelope;
+  /** Our Received line, which goes above the bytes on release. */
+  readonly trace: string;
+  readonly assessment: Assessment;
+  readonly authentication: Authentication | undefined;
+}
+
+export interface HeldQuery extends PageRequest {
+  /** "held" unless given. */
+  readonly state?: HeldState | "any" | undefined;
+  readonly mailboxes?: readonly string[] | undefined;
+  /** Words that must all stand in the subject, sender, recipient, Message-ID or queue ID. */
+  readonly search?: string | undefined;
+  readonly verdict?: Verdict | undefined;
+  readonly lure?: Lure | undefined;
+  readonly reason?: ReasonCode | undefined;
+  readonly releaseRequested?: boolean | undefined;
+  readonly labelled?: boolean | undefined;
+}
+
+function copyOf(row: Tables["held_copies"]): HeldCopy {
+  const { id, state, recipient, mailbox, sender, subject, size, risk, verdict, rule, lure, label, reply } = row;
+  return {
+    ...{
+      id,
+      at: timeOf(id),
+      state,
+      recipient,
+      mailbox,
+      sender,
+      subject,
+      size,
+      risk,
+      verdict,
+      rule,
+      lure,
+      label,
+      reply,
+    },
+    from: { name: row.from_name, address: row.from_address },
+    reasons: fromJson(row.reasons),
+    requestedAt: row.requested_at,
+    changedAt: row.changed_at,
+    changedBy: row.changed_by,
+  };
+}
+
+export class HeldMail {
+  constructor(protected readonly db: Database) {}
+
+  /** The part of a query that an index answers. */
+  #indexed({ state = "held", mailboxes, releaseRequested }: HeldQuery) {
+    let rows = this.db.selectFrom("held_copies");
+    if (state !== "any") rows = rows.where("state", "=", state);
+    if (releaseRequested) rows = rows.where("requested_at", "is not", null);
+    // An empty list must match nothing, and PostgreSQL has no empty `in`.
+    return mailboxes ? rows.where("mailbox", "in", mailboxes.length > 0 ? mailboxes : [""]) : rows;
+  }
+
+  list(query: HeldQuery = {}): Promise<Page<HeldCopy>> {
+    const indexed = this.#indexed(query).orderBy("id", "desc");
+    let matching = indexed.selectAll();
+    for (const word of searchWords(query.search)) matching = matching.where(contains("search", word));
+    if (query.verdict) matching = matching.where("verdict", "=", query.verdict);
+    if (query.lure) matching = matching.where("lure", "=", query.lure);
+    if (query.reason) matching = matching.where(contains("reason_codes", ` ${query.reason} `));
+    if (query.labelled) matching = matching.where("label", "is not", null);
+
+    return readPage(query, async ({ from, before }, limit) => {
+      const edge = await indexed
+        .select("id")
+        .where("id", ">=", from)
+        .where("id", "<", before)
+        .limit(1)
+        .offset(WINDOW_ROWS)
+        .executeTakeFirst();
+      const within = matching.where("id", ">=", edge?.id ?? from).where("id", "<", before);
+      return { matches: (await within.limit(limit).execute()).map(copyOf), edge: edge?.id };
+    });
+  }
+
+  async count(query: Pick<HeldQuery, "state" | "mailboxes" | "releaseRequested"> = {}): Promise<number> {
+    const counted = this.#indexed(query).select((row) => row.fn.countAll().as("count"));
+    return Number((await counted.executeTakeFirstOrThrow()).count);
+  }
+
+  /** Every mailbox with mail in the quarantine, and when its newest copy came. */
+  async mailboxes(): Promise<{ mailbox: string; newestAt: number }[]> {
+    const rows = await this.db
+      .selectFrom("held_copies")
+      .select((row) => ["mailbox", row.fn.max("id").as("newest")])
+      .groupBy("mailbox")
+      .execute();
+    return rows.map(({ mailbox, newest }) => ({ mailbox, newestAt: timeOf(newest) }));
+  }
+
+  #withMessage(id: string) {
+    return this.db
+      .selectFrom("held_copies")
+      .innerJoin("held_messages", "held_messages.id", "held_copies.message")
+      .where("held_copies.id", "=", keyText(id));
+  }
+
+  async get(id: string): Promise<HeldMessage | undefined> {
+    const row = await this.#withMessage(id)
+      .selectAll("held_copies")
+      .select(["message_id", "envelope", "trace", "assessment", "authentication"])
+      .executeTakeFirst();
+    if (!row) return undefined;
+    const copy = copyOf(row);
+    return {
+      ...copy,
+      message: row.message,
+      messageId: row.message_id,
+      envelope: { ...fromJson(row.envelope), recipients: [copy.recipient] },
+      trace: row.trace,
+      assessment: { ...fromJson(row.assessment), reasons: copy.reasons },
+      authentication: fromJson(row.authentication) ?? undefined,
+    };
+  }
+
+  /** The message exactly as it was received. */
+  async raw(id: string): Promise<Buffer | undefined> {
+    return (await this.#withMessage(id).select("raw").executeTakeFirst())?.raw;
+  }
+
+  /** Those of these released copies that were held again for the same recipient. */
+  async cameBack(ids: readonly string[]): Promise<string[]> {
+    if (ids.length === 0) return [];
+    const rows = await this.db
+      .selectFrom("held_copies as again")
+      .innerJoin("held_copies as released", "released.id", "again.came_from")
+      .select("released.id")
+      .where("again.came_from", "in", ids)
+      .whereRef("again.mailbox", "=", "released.mailbox")
+      .execute();
+    return rows.map(({ id }) => id);
+  }
+}

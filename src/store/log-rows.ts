@@ -1,0 +1,124 @@
+// Turns what happened to one message into the rows, search keys and counts that record it.
+import type { JudgedLink } from "../detect/assessment.js";
+import type { Authentication } from "../detect/context.js";
+import type { Envelope } from "../mail/envelope.js";
+import { ACTIONS, type Outcome } from "../policy/outcome.js";
+import type { Scan } from "../scan/scanner.js";
+import { DAY_MS } from "../time.js";
+import { riskBucket, Tally } from "./counts.js";
+import { newId, timeOf } from "./ids.js";
+import type { Hold } from "./quarantine.js";
+import type { Contact } from "./senders.js";
+import { type Result, type Tables, toJson } from "./tables.js";
+import { columnText, keyText, searchText } from "./text.js";
+
+/** Whole targets are kept up to this, riskiest first; of the rest, only where they lead. */
+const WHOLE_TARGET_CHARS = 1500;
+const MAX_LINK_HOSTS = 200;
+const VERDICTS = ["clean", "suspicious", "phishing"] as const;
+
+export interface LogInput {
+  /** From `newId`, if the message needed its ID before it was logged. */
+  readonly id?: string | undefined;
+  readonly envelope: Envelope;
+  readonly size: number;
+  readonly result: Result;
+  /** What the next hop said, or else what we told the client. */
+  readonly reply?: string | undefined;
+  readonly scan?: Scan | undefined;
+  readonly authentication?: Authentication | undefined;
+  readonly outcomes?: readonly Outcome[] | undefined;
+  readonly hold?: Hold | undefined;
+  /** Mail from the site's own users, whose recipients become known senders. */
+  readonly outgoing?: boolean | undefined;
+}
+
+export const dayOf = (at: number): number => Math.floor(at / DAY_MS);
+/** A Message-ID, queue ID or sender's address. Each kind of key has its own prefix, so none can pose as another. */
+export const nameKey = (name: string): string => keyText(`=${name.replace(/^<|>$/g, "")}`);
+export const mailboxKey = (mailbox: string): string => keyText(`>${mailbox}`);
+
+function keptTargets(links: readonly JudgedLink[]): string[] {
+  const kept = new Set<string>();
+  const origins = new Set<string>();
+  let room = WHOLE_TARGET_CHARS;
+  for (const { target } of links.toSorted((a, b) => b.risk - a.risk)) {
+    // A target is a normalised URL, so a slash ends its origin.
+    const origin = target.slice(0, target.indexOf("/", "https://".length) + 1) || target;
+    if (target.length <= room && !kept.has(target)) {
+      kept.add(target);
+      room -= target.length;
+    } else if (!origins.has(origin)) kept.add(columnText(origin));
+    if (origins.add(origin).size >= MAX_LINK_HOSTS) break;
+  }
+  return [...kept];
+}
+
+/** Entries that will be written together. Keeps nothing of a message but its rows. */
+export class LogBatch {
+  readonly log: Tables["log"][] = [];
+  readonly details: Tables["log_details"][] = [];
+  readonly keys: Tables["log_keys"][] = [];
+  readonly contacts: Contact[] = [];
+  readonly tally = new Tally();
+
+  add(input: LogInput): void {
+    const { envelope, scan, result, outcomes = [], id = newId() } = input;
+    const at = timeOf(id);
+    const from = scan?.from ?? { name: "", address: "" };
+    const subject = scan?.subject ?? "";
+    const verdict = VERDICTS.findLast((band) => outcomes.some((outcome) => outcome.verdict === band)) ?? null;
+    const action = ACTIONS.findLast((kind) => outcomes.some((outcome) => outcome.action === kind)) ?? null;
+    const heldIds = new Map(input.hold?.copies.map((copy) => [copy.recipient, copy.id]));
+
+    const search = searchText(subject, from.name, from.address || envelope.sender, envelope.recipients.join(" "));
+    this.log.push({ id, result, verdict, action, search });
+    this.details.push({
+      id,
+      message_id: columnText(scan?.messageId ?? ""),
+      queue_id: columnText(envelope.queueId ?? ""),
+      client: toJson(envelope.client ?? null),
+      sender: columnText(envelope.sender),
+      from_name: columnText(from.name),
+      from_address: columnText(from.address),
+      subject: columnText(subject),
+      size: input.size,
+      risk: scan?.assessment.risk ?? null,
+      lure: scan?.assessment.lure ?? null,
+      reply: columnText(input.reply ?? ""),
+      reasons: toJson(scan?.assessment.reasons ?? []),
+      authentication: toJson(input.authentication ?? null),
+      recipients: toJson(envelope.recipients),
+      outcomes: toJson(outcomes.map((outcome) => ({ ...outcome, heldId: heldIds.get(outcome.recipient) }))),
+      links: toJson(keptTargets(scan?.assessment.links ?? [])),
+    });
+
+    // In front of Postfix, the queue ID is only in its reply.
+    const queuedAs = input.reply?.match(/queued as (\w+)/)?.[1];
+    const names = [scan?.messageId, envelope.queueId, queuedAs, from.address, envelope.sender];
+    const mailboxes = outcomes.length > 0 ? outcomes.map((outcome) => outcome.mailbox) : envelope.recipients;
+    const keys = new Set([...names.flatMap((name) => (name ? [nameKey(name)] : [])), ...mailboxes.map(mailboxKey)]);
+    for (const key of keys) this.keys.push({ day: dayOf(at), key, log_id: id });
+
+    if (input.outgoing) {
+      if (result === "accepted")
+        for (const address of envelope.recipients) this.contacts.push({ address, at, direction: "to" });
+      return;
+    }
+    // Deferred mail comes again, and is counted then.
+    if (!scan || !verdict || !action || result === "deferred") return;
+    const { risk, lure } = scan.assessment;
+    this.tally.add("verdict", verdict, at);
+    this.tally.add("action", action, at);
+    this.tally.add("risk", `${riskBucket(risk)}`, at);
+    if (lure && verdict !== "clean") this.tally.add("lure", lure, at);
+    for (const outcome of outcomes)
+      if (outcome.verdict !== "clean") this.tally.add("target", keyText(outcome.mailbox), at);
+
+    // With DNS checks off there is no authentication to ask for.
+    const genuine = !input.authentication || input.authentication.alignedDomain !== undefined;
+    if (result === "accepted" && verdict === "clean" && genuine && from.address) {
+      this.contacts.push({ address: from.address, at, direction: "from" });
+    }
+  }
+}

@@ -1,0 +1,81 @@
+// Writes the message log in groups, off the path of mail. A store that fails delays the log and never the mail;
+// a crash loses at most the last second of it.
+import { setImmediate as breathe } from "node:timers/promises";
+import { batchesOf } from "./batches.js";
+import { LogBatch, type LogInput } from "./log-rows.js";
+import type { Senders } from "./senders.js";
+import type { Database } from "./tables.js";
+
+const FLUSH_AFTER_MS = 1000;
+const BATCH_ENTRIES = 250;
+/** While the store fails, this many batches wait in memory; then the oldest is dropped. */
+const MAX_WAITING_BATCHES = 40;
+
+export class LogWriter {
+  #open = new LogBatch();
+  readonly #waiting: LogBatch[] = [];
+  #writing: Promise<void> = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(
+    private readonly db: Database,
+    private readonly senders: Senders,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  add(input: LogInput): void {
+    this.#open.add(input);
+    if (this.#open.log.length < BATCH_ENTRIES) this.#flushLater();
+    else void this.flush();
+  }
+
+  /** Never rejects: a fault goes to `onError`, and the entries wait for the next try. */
+  flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#open.log.length > 0) {
+      this.#waiting.push(this.#open);
+      this.#open = new LogBatch();
+    }
+    this.#writing = this.#writing.then(() => this.#drain());
+    return this.#writing;
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.flush();
+  }
+
+  #flushLater(): void {
+    if (!this.#closed) this.#timer ??= setTimeout(() => void this.flush(), FLUSH_AFTER_MS).unref();
+  }
+
+  async #drain(): Promise<void> {
+    try {
+      for (let batch = this.#waiting[0]; batch; batch = this.#waiting[0]) {
+        await breathe();
+        await this.#write(batch);
+        this.#waiting.shift();
+      }
+    } catch (cause) {
+      const dropped = this.#waiting.splice(0, Math.max(0, this.#waiting.length - MAX_WAITING_BATCHES));
+      const lost = dropped.reduce((sum, batch) => sum + batch.log.length, 0);
+      this.onError(new Error(`The message log could not be written; ${lost} entries were dropped`, { cause }));
+      this.#flushLater();
+    }
+  }
+
+  #write(batch: LogBatch): Promise<void> {
+    return this.db.transaction().execute(async (db) => {
+      // A commit whose answer was lost has been written all the same.
+      const first = batch.log[0]?.id ?? "";
+      if (await db.selectFrom("log").select("id").where("id", "=", first).executeTakeFirst()) return;
+      for (const rows of batchesOf(batch.log)) await db.insertInto("log").values(rows).execute();
+      for (const rows of batchesOf(batch.details)) await db.insertInto("log_details").values(rows).execute();
+      for (const rows of batchesOf(batch.keys)) await db.insertInto("log_keys").values(rows).execute();
+      await batch.tally.write(db);
+      await this.senders.write(db, batch.contacts);
+    });
+  }
+}

@@ -1,0 +1,194 @@
+// The message log, which answers "where is my mail?". An address, Message-ID or queue ID is found by index;
+// other words are searched for from the newest entry back.
+import type { Authentication } from "../detect/context.js";
+import type { Lure, Reason } from "../detect/reason.js";
+import type { Verdict } from "../detect/verdict.js";
+import type { Envelope } from "../mail/envelope.js";
+import type { Mailbox } from "../mail/message.js";
+import type { Action } from "../policy/outcome.js";
+import { timeOf } from "./ids.js";
+import { dayOf, mailboxKey, nameKey } from "./log-rows.js";
+import { LogWriter } from "./log-writer.js";
+import { type Page, type PageRequest, type Range, readPage } from "./paging.js";
+import type { Senders } from "./senders.js";
+import { type Database, fromJson, type LoggedOutcome, type Result, type Tables } from "./tables.js";
+import { contains, searchWords } from "./text.js";
+
+const WINDOW_ROWS = 10_000;
+const KEYED_WINDOW_ROWS = 1000;
+
+export interface LogEntry {
+  readonly id: string;
+  readonly at: number;
+  readonly result: Result;
+  readonly reply: string;
+  readonly envelope: Envelope;
+  readonly messageId: string;
+  readonly from: Mailbox;
+  readonly subject: string;
+  readonly size: number;
+  /** Null for mail that was not scanned, such as outgoing mail. The verdict and action are the strictest of any recipient. */
+  readonly risk: number | null;
+  readonly verdict: Verdict | null;
+  readonly action: Action | null;
+  readonly lure: Lure | null;
+  readonly reasons: readonly Reason[];
+  readonly authentication: Authentication | undefined;
+  readonly outcomes: readonly LoggedOutcome[];
+  /** Link targets. Every host is there; past a limit of length, only as its origin. */
+  readonly links: readonly string[];
+}
+
+export interface LogQuery extends PageRequest {
+  readonly search?: string | undefined;
+  /** Only mail for these mailboxes. The other recipients of each entry are left out. */
+  readonly mailboxes?: readonly string[] | undefined;
+  readonly verdict?: Verdict | undefined;
+  readonly action?: Action | undefined;
+  readonly result?: Result | undefined;
+}
+
+function entryOf(row: Tables["log"] & Tables["log_details"], mailboxes?: ReadonlySet<string>): LogEntry {
+  const outcomes = fromJson(row.outcomes).filter(({ mailbox }) => mailboxes?.has(mailbox) ?? true);
+  const recipients = mailboxes ? outcomes.map(({ recipient }) => recipient) : fromJson(row.recipients);
+  const client = fromJson(row.client) ?? undefined;
+  return {
+    id: row.id,
+    at: timeOf(row.id),
+    result: row.result,
+    reply: row.reply,
+    envelope: { sender: row.sender, recipients, client, queueId: row.queue_id || undefined },
+    messageId: row.message_id,
+    from: { name: row.from_name, address: row.from_address },
+    subject: row.subject,
+    size: row.size,
+    risk: row.risk,
+    verdict: row.verdict,
+    action: row.action,
+    lure: row.lure,
+    reasons: fromJson(row.reasons),
+    authentication: fromJson(row.authentication) ?? undefined,
+    outcomes,
+    links: fromJson(row.links),
+  };
+}
+
+export class Log extends LogWriter {
+  readonly #db: Database;
+
+  constructor(db: Database, senders: Senders, onError: (error: unknown) => void) {
+    super(db, senders, onError);
+    this.#db = db;
+  }
+
+  async get(id: string): Promise<LogEntry | undefined> {
+    await this.flush();
+    return (await this.#entries([id]))[0];
+  }
+
+  /** Whether mail with this Message-ID, queue ID or sender has come since then. */
+  async has(name: string, since: number): Promise<boolean> {
+    await this.flush();
+    const { items } = await this.#find({ since, limit: 1 }, [nameKey(name)], [], await this.#days());
+    return items.length > 0;
+  }
+
+  async search(query: LogQuery = {}): Promise<Page<LogEntry>> {
+    await this.flush();
+    const days = await this.#days();
+    let words = searchWords(query.search);
+    let keys = query.mailboxes?.map(mailboxKey);
+    for (const word of words) {
+      const exact = query.mailboxes ? [nameKey(word)] : [nameKey(word), mailboxKey(word)];
+      if ((await this.#find({ limit: 1 }, exact, [], days)).items.length === 0) continue;
+      [keys, words] = [exact, words.filter((other) => other !== word)];
+      break;
+    }
+    const page = await this.#find(query, keys, words, days);
+    const ids = page.items.map(({ id }) => id);
+    return { ...page, items: await this.#entries(ids, query.mailboxes && new Set(query.mailboxes)) };
+  }
+
+  #find(query: LogQuery, keys: string[] | undefined, words: string[], days: number[]): Promise<Page<{ id: string }>> {
+    let matching = this.#db.selectFrom("log").select("id").orderBy("id", "desc");
+    for (const word of words) matching = matching.where(contains("search", word));
+    if (query.verdict) matching = matching.where("verdict", "=", query.verdict);
+    if (query.action) matching = matching.where("action", "=", query.action);
+    if (query.result) matching = matching.where("result", "=", query.result);
+    const own = query.mailboxes?.map(mailboxKey);
+
+    return readPage(query, async (range, limit) => {
+      if (keys) {
+        const window = await this.#idsUnder(keys, range, days);
+        const ids = own && window.length > 0 ? await this.#among(window, own) : window;
+        const matches = ids.length > 0 ? await matching.where("id", "in", ids).limit(limit).execute() : [];
+        return { matches, edge: window[KEYED_WINDOW_ROWS - 1] };
+      }
+      const edge = await this.#db
+        .selectFrom("log")
+        .select("id")
+        .where("id", ">=", range.from)
+        .where("id", "<", range.before)
+        .orderBy("id", "desc")
+        .limit(1)
+        .offset(WINDOW_ROWS)
+        .executeTakeFirst();
+      const within = matching.where("id", ">=", edge?.id ?? range.from).where("id", "<", range.before);
+      return { matches: await within.limit(limit).execute(), edge: edge?.id };
+    });
+  }
+
+  /** The days that the log spans, newest first. */
+  async #days(): Promise<number[]> {
+    const end = (order: "asc" | "desc") =>
+      this.#db.selectFrom("log_keys").select("day").orderBy("day", order).limit(1).executeTakeFirst();
+    const [first, last] = [await end("asc"), await end("desc")];
+    return first && last ? Array.from({ length: last.day - first.day + 1 }, (_, back) => last.day - back) : [];
+  }
+
+  async #idsUnder(keys: string[], { from, before }: Range, days: number[]): Promise<string[]> {
+    const ids: string[] = [];
+    for (const day of keys.length > 0 ? days : []) {
+      const rows = await this.#db
+        .selectFrom("log_keys")
+        .select("log_id")
+        .distinct()
+        .where("day", "=", day)
+        .where("key", "in", keys)
+        .where("log_id", ">=", from)
+        .where("log_id", "<", before)
+        .orderBy("log_id", "desc")
+        .limit(KEYED_WINDOW_ROWS - ids.length)
+        .execute();
+      if (ids.push(...rows.map((row) => row.log_id)) === KEYED_WINDOW_ROWS) break;
+    }
+    return ids;
+  }
+
+  /** Those of `ids` that have one of the keys. */
+  async #among(ids: string[], keys: string[]): Promise<string[]> {
+    if (keys.length === 0) return [];
+    const rows = await this.#db
+      .selectFrom("log_keys")
+      .select("log_id")
+      .where("day", "in", [...new Set(ids.map((id) => dayOf(timeOf(id))))])
+      .where("key", "in", keys)
+      .where("log_id", ">=", ids.at(-1) ?? "")
+      .where("log_id", "<=", ids[0] ?? "")
+      .execute();
+    const found = new Set(rows.map((row) => row.log_id));
+    return ids.filter((id) => found.has(id));
+  }
+
+  async #entries(ids: readonly string[], mailboxes?: ReadonlySet<string>): Promise<LogEntry[]> {
+    if (ids.length === 0) return [];
+    const rows = await this.#db
+      .selectFrom("log")
+      .innerJoin("log_details", "log_details.id", "log.id")
+      .selectAll()
+      .where("log.id", "in", ids)
+      .orderBy("log.id", "desc")
+      .execute();
+    return rows.map((row) => entryOf(row, mailboxes));
+  }
+}

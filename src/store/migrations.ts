@@ -1,0 +1,48 @@
+// Brings a store up to this version's format, all or nothing and after a backup. A newer store is refused untouched.
+import { DEFAULT_MIGRATION_TABLE, type Kysely, Migrator } from "kysely";
+import { UserError } from "../user-error.js";
+import type { StoreDialect } from "./dialect.js";
+import { createTables } from "./first-migration.js";
+import type { Database } from "./tables.js";
+
+export type Migrations = Readonly<Record<string, (db: Kysely<unknown>, dialect: StoreDialect) => Promise<void>>>;
+
+/** They run in the order of their names. Add to the end; never change one that has been released. */
+export const MIGRATIONS: Migrations = {
+  "0001-mail": createTables,
+};
+
+async function appliedMigrations(db: Database): Promise<string[]> {
+  const tables = await db.introspection.getTables({ withInternalKyselyTables: true });
+  if (!tables.some(({ name }) => name === DEFAULT_MIGRATION_TABLE)) return [];
+  const rows = await db
+    .withTables<{ [DEFAULT_MIGRATION_TABLE]: { name: string } }>()
+    .selectFrom(DEFAULT_MIGRATION_TABLE)
+    .select("name")
+    .execute();
+  return rows.map(({ name }) => name);
+}
+
+export function refuseNewer(applied: readonly string[], migrations: Migrations = MIGRATIONS): void {
+  const unknown = applied.find((name) => !(name in migrations));
+  if (unknown === undefined) return;
+  throw new UserError(
+    `The store was written by a newer Mailweir (format ${unknown}). Install that version, or restore the backup made before the upgrade with "mailweir restore".`,
+  );
+}
+
+export async function migrate(db: Database, dialect: StoreDialect, migrations: Migrations = MIGRATIONS): Promise<void> {
+  const applied = await appliedMigrations(db);
+  refuseNewer(applied, migrations);
+  const next = Object.keys(migrations).find((name) => !applied.includes(name));
+  if (next === undefined) return;
+  if (applied.length > 0) await dialect.backUpBefore(next);
+
+  const steps = Object.entries(migrations).map(([name, up]) => [
+    name,
+    { up: (on: Kysely<unknown>) => up(on, dialect) },
+  ]);
+  const provider = { getMigrations: async () => Object.fromEntries(steps) };
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  if (error) throw error;
+}

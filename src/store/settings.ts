@@ -1,0 +1,72 @@
+// Settings, list entries and feedback that were saved from the pages, the API or the CLI. Every change raises a
+// revision in the same transaction, so another process learns of it from one small query.
+import { batchesOf } from "./batches.js";
+import { newId } from "./ids.js";
+import { bumpMark, readMark } from "./marks.js";
+import { type Database, type Tables, toJson } from "./tables.js";
+
+/** Apart, so that a user's change of language does not reload long lists. */
+export type SettingsPart = "settings" | "list_entries" | "released_senders";
+
+export class Settings {
+  constructor(private readonly db: Database) {}
+
+  async revision(part: SettingsPart): Promise<number> {
+    return (await readMark(this.db, `revision ${part}`)) ?? 0;
+  }
+
+  async read<P extends SettingsPart>(part: P): Promise<Tables[P][]> {
+    const table: SettingsPart = part;
+    return (await this.db.selectFrom(table).selectAll().execute()) as Tables[P][];
+  }
+
+  #change<T>(part: SettingsPart, work: (db: Database) => Promise<T>): Promise<T> {
+    return this.db.transaction().execute(async (db) => {
+      await bumpMark(db, `revision ${part}`);
+      return work(db);
+    });
+  }
+
+  /** A value of undefined removes the stored one. */
+  set(scope: string, values: Readonly<Record<string, unknown>>, by: string): Promise<void> {
+    return this.#change("settings", async (db) => {
+      for (const [name, value] of Object.entries(values)) {
+        await db.deleteFrom("settings").where("scope", "=", scope).where("name", "=", name).execute();
+        if (value === undefined) continue;
+        const row = { scope, name, value: toJson(value), changed_at: Date.now(), changed_by: by };
+        await db.insertInto("settings").values(row).execute();
+      }
+    });
+  }
+
+  /** All or none. Gives the number that were new. */
+  addEntries(entries: readonly Omit<Tables["list_entries"], "id">[]): Promise<number> {
+    return this.#change("list_entries", async (db) => {
+      let added = 0;
+      for (const batch of batchesOf(entries)) {
+        const { numInsertedOrUpdatedRows } = await db
+          .insertInto("list_entries")
+          .values(batch.map((entry) => ({ ...entry, id: newId() })))
+          .onConflict((conflict) => conflict.doNothing())
+          .executeTakeFirstOrThrow();
+        added += Number(numInsertedOrUpdatedRows);
+      }
+      return added;
+    });
+  }
+
+  async addReleasedSender(released: Omit<Tables["released_senders"], "id">): Promise<void> {
+    await this.#change("released_senders", (db) =>
+      db
+        .insertInto("released_senders")
+        .values({ ...released, id: newId() })
+        .execute(),
+    );
+  }
+
+  async remove(part: "list_entries" | "released_senders", ids: readonly string[]): Promise<void> {
+    await this.#change(part, async (db) => {
+      for (const batch of batchesOf(ids)) await db.deleteFrom(part).where("id", "in", batch).execute();
+    });
+  }
+}

@@ -1,0 +1,98 @@
+// SQLite: the only file that knows it. A commit has reached the disk when it returns, several processes may
+// share the file, and only the service's user can read it or its backups.
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import Sqlite from "better-sqlite3";
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  SqliteAdapter,
+  type SqliteDatabase,
+  SqliteDriver,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  sql,
+} from "kysely";
+import { LRUCache } from "lru-cache";
+import type { StoreDialect } from "./dialect.js";
+
+const BUSY_TIMEOUT_MS = 10_000;
+const CACHED_STATEMENTS = 500;
+/** A burst of large held messages grows the write-ahead log; it shrinks back to this. */
+const WAL_LIMIT_BYTES = 32 * 2 ** 20;
+
+export const storeFile = (dataDir: string): string => join(dataDir, "mailweir.sqlite");
+
+class Driver extends SqliteDriver {
+  /** A deferred transaction that reads first fails at once, without waiting, if another process writes meanwhile. */
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw("begin immediate"));
+  }
+}
+
+class Adapter extends SqliteAdapter {
+  /** Makes a migration all or nothing, and keeps two starting processes from running it together. */
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
+
+function openFile(file: string): Sqlite.Database {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  // SQLite gives its side files this file's mode. Closing any descriptor of a file drops the process's locks on it,
+  // so one that exists is left alone.
+  if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
+  const database = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
+  database.pragma("journal_mode = wal");
+  database.pragma("synchronous = full");
+  database.pragma("foreign_keys = on");
+  database.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
+  return database;
+}
+
+function withCachedStatements(database: Sqlite.Database): SqliteDatabase {
+  const statements = new LRUCache<string, Sqlite.Statement>({
+    max: CACHED_STATEMENTS,
+    memoMethod: (text) => database.prepare(text),
+  });
+  return { prepare: (text) => statements.memo(text), close: () => database.close() };
+}
+
+function sync(path: string): void {
+  const descriptor = openSync(path, "r");
+  fsyncSync(descriptor);
+  closeSync(descriptor);
+}
+
+/** Copies one moment of the database while others go on writing. `target` appears whole or not at all. */
+function snapshot(database: Sqlite.Database, target: string): void {
+  const partial = `${target}.${process.pid}.partial`;
+  try {
+    closeSync(openSync(partial, "w", 0o600));
+    database.prepare("vacuum into ?").run(partial);
+    sync(partial);
+    renameSync(partial, target);
+    sync(dirname(target));
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}
+
+function asideFile(dataDir: string, event: string): string {
+  mkdirSync(join(dataDir, "backups"), { recursive: true, mode: 0o700 });
+  return join(dataDir, "backups", `before-${event}-${new Date().toISOString().replaceAll(":", "")}.sqlite`);
+}
+
+export function sqliteDialect(dataDir: string): StoreDialect {
+  const database = openFile(storeFile(dataDir));
+  return {
+    kysely: {
+      createDriver: () => new Driver({ database: withCachedStatements(database) }),
+      createAdapter: () => new Adapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (db) => new SqliteIntrospector(db),
+    },
+    keyed: (table) => table.modifyEnd(sql`without rowid`),
+    backUpBefore: async (migration) => snapshot(database, asideFile(dataDir, migration)),
+  };
+}

@@ -1,0 +1,144 @@
+// The tables as queries see them. Times are epoch milliseconds, IDs come from ids.ts and carry the row's time,
+// and `Json<T>` is JSON in a text column. Nothing here depends on the kind of database.
+import type { Kysely } from "kysely";
+import type { Assessment } from "../detect/assessment.js";
+import type { Authentication } from "../detect/context.js";
+import type { Lure, Reason, ReasonCode } from "../detect/reason.js";
+import type { Verdict } from "../detect/verdict.js";
+import type { Client, Envelope } from "../mail/envelope.js";
+import type { Action, Outcome, Rule } from "../policy/outcome.js";
+
+export type Json<T> = string & { readonly holds: T };
+
+export const toJson = <T>(value: T): Json<T> => JSON.stringify(value) as Json<T>;
+export const fromJson = <T>(text: Json<T>): T => JSON.parse(text);
+
+/** How the SMTP transaction ended: 2xx, 4xx or 5xx. */
+export type Result = "accepted" | "deferred" | "refused";
+/** "releasing" waits in the outbox; "confirmed" was judged to be phishing by a person. */
+export const HELD_STATES = ["held", "releasing", "released", "confirmed"] as const;
+export type HeldState = (typeof HELD_STATES)[number];
+/** What a "user" saves never outranks a block, nor lets high-risk mail through. */
+export type Authority = "administrator" | "user";
+export type Label = "phishing" | "legitimate";
+export type LoggedOutcome = Outcome & { readonly heldId?: string };
+
+export interface Tables {
+  /** Only what a search filters by, so that a search reads few pages. */
+  log: { id: string; result: Result; verdict: Verdict | null; action: Action | null; search: string };
+  log_details: {
+    id: string;
+    message_id: string;
+    queue_id: string;
+    client: Json<Client | null>;
+    sender: string;
+    from_name: string;
+    from_address: string;
+    subject: string;
+    size: number;
+    risk: number | null;
+    lure: Lure | null;
+    reply: string;
+    reasons: Json<readonly Reason[]>;
+    authentication: Json<Authentication | null>;
+    recipients: Json<readonly string[]>;
+    outcomes: Json<readonly LoggedOutcome[]>;
+    links: Json<readonly string[]>;
+  };
+  /** Led by the day, so that writes touch only today's part of the index however long the log is. */
+  log_keys: { day: number; key: string; log_id: string };
+  counts: { kind: string; key: string; hour: number; count: number };
+  senders: { address: string; known_from: number; last_seen: number };
+
+  held_messages: {
+    id: string;
+    message_id: string;
+    envelope: Json<Envelope>;
+    trace: string;
+    authentication: Json<Authentication | null>;
+    assessment: Json<Assessment>;
+    raw: Buffer;
+  };
+  held_copies: {
+    id: string;
+    message: string;
+    state: HeldState;
+    /** Of sender, recipient and content; null once decided, as the same mail may then be held anew. */
+    fingerprint: string | null;
+    /** How many SMTP transactions rely on this copy. */
+    claims: number;
+    recipient: string;
+    mailbox: string;
+    verdict: Verdict;
+    rule: Rule;
+    risk: number;
+    lure: Lure | null;
+    /** Each code between spaces. */
+    reason_codes: string;
+    search: string;
+    sender: string;
+    from_name: string;
+    from_address: string;
+    subject: string;
+    size: number;
+    reasons: Json<readonly Reason[]>;
+    requested_at: number | null;
+    label: Label | null;
+    changed_at: number;
+    changed_by: string | null;
+    /** What the next hop said to the last attempt at release. */
+    reply: string | null;
+    /** The released copy that this one says it is. Only ever used to report a loop. */
+    came_from: string | null;
+  };
+  outbox: {
+    id: string;
+    state: "queued" | "sent" | "failed";
+    /** Set for a release, whose bytes stay in the quarantine. */
+    held_id: string | null;
+    sender: string;
+    recipient: string;
+    message_id: string;
+    raw: Buffer | null;
+    attempts: number;
+    /** The next attempt, the end of a running attempt's lease, or when the last attempt ended. */
+    due_at: number;
+    reply: string | null;
+  };
+
+  settings: { scope: string; name: string; value: Json<unknown>; changed_at: number; changed_by: string };
+  list_entries: {
+    id: string;
+    list: "allow" | "block";
+    scope: string;
+    sender: string;
+    network: string;
+    authority: Authority;
+    note: string;
+    added_by: string;
+  };
+  released_senders: {
+    id: string;
+    scope: string;
+    sender: string;
+    authority: Authority;
+    lure: Lure | null;
+    hosts: Json<readonly string[]>;
+    codes: Json<readonly ReasonCode[]>;
+  };
+  /** Numbers that only rise: the revision of the settings, and up to when each report has been sent. */
+  marks: { name: string; value: number };
+  signing_keys: { purpose: string; secret: Buffer; created_at: number };
+  clicks: {
+    id: string;
+    target: string;
+    host: string;
+    log_id: string;
+    recipient: string;
+    client: string;
+    risk: number;
+    step: "shown" | "continued" | "blocked";
+  };
+}
+
+export type Database = Kysely<Tables>;
