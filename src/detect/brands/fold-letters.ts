@@ -18,7 +18,7 @@ const WORD = /[\p{L}\p{M}\p{N}\p{DI}\u24b6-\u24e9\u{1f130}-\u{1f149}]{1,200}/gu;
 const INVISIBLE = /\p{DI}/gu;
 const INVISIBLE_IN_WORD = /(?<=\p{sc=Latn})(?:(?!\xad)\p{DI})+\p{sc=Latn}|\xad\p{sc=Latn}\xad\p{sc=Latn}\xad/u;
 /** Joiners and variation selectors are spelling in Persian, in Indic scripts and in emoji. */
-const SPELT_WITH_JOINERS = /[\u0600-\u0dff\u1000-\u109f\u1780-\u18af\u20e3]/;
+const SPELT_WITH_JOINERS = /[\u0600-\u0dff\u1000-\u109f\u1780-\u18af]|\u20e3/;
 const EMOJI_JOINER = /^(?:\ufe0f\u200d?|\ufe0e|\u200d)/;
 const AFTER_EMOJI = /[\p{ExtPict}\p{EMod}]$/u;
 /** Yoruba and Lithuanian put one accent on a letter that has one already, and Unicode has no single sign for that. */

@@ -1,0 +1,76 @@
+// A tree of names by their letters' shapes, so that one walk along a text finds any of them without making strings.
+// Case and accents do not count, and I, l and 1, O and 0, m and rn, w and vv are the same shape.
+
+const LAST_LATIN = 0x24f;
+/** From here on, kana and Chinese characters: each is a word of its own, as their writing has no spaces. */
+const FIRST_UNSPACED = 0x3041;
+const LAST_UNSPACED = 0x9fff;
+const KATAKANA_MIDDLE_DOT = 0x30fb;
+const WITHOUT_STROKE: Readonly<Record<string, string>> = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "s" };
+const SAME_SHAPE: Readonly<Record<string, string>> = { i: "l", "1": "l", "0": "o", "3": "e", "4": "a", "5": "s" };
+
+const SHAPES = Uint8Array.from({ length: LAST_LATIN + 1 }, (_, code) => {
+  const letter = bareLetters(String.fromCharCode(code));
+  return /^[a-z0-9]$/.test(letter) ? (SAME_SHAPE[letter] ?? letter).charCodeAt(0) : 0;
+});
+
+/** In lower case, without accents, spaces and punctuation. */
+export function bareLetters(text: string): string {
+  const lower = text.toLowerCase();
+  if (/^[a-z0-9]*$/.test(lower)) return lower;
+  return lower
+    .replace(/[øłđıß]/g, (letter) => WITHOUT_STROKE[letter] ?? letter)
+    .normalize("NFD")
+    .replace(/[^a-z0-9\u3041-\u30fa\u30fc-\u9fff]/g, "");
+}
+
+/** 0 for anything that separates words, and past the end of the text. */
+export function shapeAt(text: string, index: number): number {
+  const code = text.charCodeAt(index);
+  if (code <= LAST_LATIN) return SHAPES[code] ?? 0;
+  return isUnspaced(code) && code !== KATAKANA_MIDDLE_DOT ? code : 0;
+}
+
+export function isUnspaced(shape: number): boolean {
+  return shape >= FIRST_UNSPACED && shape <= LAST_UNSPACED;
+}
+
+export class NameTree<Value> {
+  /** From a node and a shape to the next node. The root is 0. */
+  readonly #edges = new Map<number, number>();
+  readonly #values = new Map<number, Value>();
+
+  /** The first value given for a shape stays. */
+  add(name: string, value: Value): void {
+    const lower = name.toLowerCase();
+    for (const spelling of new Set([lower, lower.replaceAll("m", "rn"), lower.replaceAll("w", "vv")])) {
+      let node = 0;
+      for (let index = 0; index < spelling.length; index++) {
+        const shape = shapeAt(spelling, index);
+        if (shape === 0) continue;
+        const edge = (node << 16) | shape;
+        if (!this.#edges.has(edge)) this.#edges.set(edge, this.#edges.size + 1);
+        node = this.#edges.get(edge) ?? 0;
+      }
+      if (!this.#values.has(node)) this.#values.set(node, value);
+    }
+  }
+
+  /** Calls `found` for each name that begins at `start`, shortest first, across gaps of up to `maxGap` characters. */
+  walk(text: string, start: number, maxGap: number, found: (value: Value, start: number, end: number) => void): void {
+    let node: number | undefined = 0;
+    let gap = 0;
+    for (let index = start; index < text.length; index++) {
+      const shape = shapeAt(text, index);
+      if (shape === 0) {
+        if (node === 0 || ++gap > maxGap || text[index] === "\n") return;
+        continue;
+      }
+      gap = 0;
+      node = this.#edges.get((node << 16) | shape);
+      if (node === undefined) return;
+      const value = this.#values.get(node);
+      if (value !== undefined) found(value, start, index + 1);
+    }
+  }
+}
