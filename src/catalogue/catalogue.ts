@@ -4,13 +4,17 @@ import type { ActionCode } from "../detect/assessment.js";
 import type { Finding, Lure } from "../detect/reason.js";
 import type { Verdict } from "../detect/verdict.js";
 import { cleanEvidence, defang } from "./evidence.js";
+import { de } from "./languages/de.js";
 import { en } from "./languages/en.js";
+import { es } from "./languages/es.js";
+import { fr } from "./languages/fr.js";
+import { pt } from "./languages/pt.js";
 import type { BannerWords, RiskyVerdict, Words } from "./words.js";
 
 export const LANGUAGES = ["en", "de", "fr", "es", "pt"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
-const WORDS: Readonly<Record<Language, Words>> = { en, de: en, fr: en, es: en, pt: en };
+const WORDS: Readonly<Record<Language, Words>> = { en, de, fr, es, pt };
 
 export function reasonText(finding: Finding, language: Language): string {
   return sentence(finding, language, cleanEvidence);
