@@ -1,0 +1,1 @@
+"""Trains and measures the link model, on features that the TypeScript code exports."""

@@ -1,0 +1,122 @@
+"""Measures the model on sources and hosts that it was not trained on, beside the nine lexical features alone."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .examples import Examples, Floats, Rows
+from .model import fit_model, fit_trees
+
+# Each round leaves out one phishing feed, and about a third of the legitimate URLs with their whole sources.
+ROUNDS = {
+    "jpcert": ["hacker_news", "datenanfragen", "chinese_blogs", "library_logins"],
+    "phishing_database": ["aung_crawl", "this_week_in_rust", "portfolios", "apple_change_password", "justgetmydata"],
+    "tweetfeed": ["smallweb", "search_pages", "ruanyf_weekly", "programming_books", "justdeleteme", "hannousse"],
+}
+NINE_FEATURES = [
+    "topLevelDomains",
+    "urlLength",
+    "queryDigits",
+    "dots",
+    "hostDelimiters",
+    "pathDelimiters",
+    "longestPathToken",
+    "hostLength",
+    "hostEntropy",
+]
+HOST_FOLDS = 3
+
+
+@dataclass(frozen=True)
+class Calibration:
+    slope: float
+    offset: float
+
+    def __call__(self, raw: Floats) -> Floats:
+        return raw * self.slope + self.offset
+
+
+def learnable(examples: Examples, allowed: "pd.Series[bool] | bool" = True) -> Rows:
+    return np.flatnonzero((examples.table["kind"] != "invented") & allowed)
+
+
+def score_left_out_sources(examples: Examples) -> pd.DataFrame:
+    """Every listed URL, scored by models that saw neither its source nor any link of its owner."""
+    table, rounds = examples.table, []
+    for feed, legitimate in ROUNDS.items():
+        left_out = table["source"].isin([feed, *legitimate])
+        test = np.flatnonzero(left_out & (table["kind"] == "listed"))
+        train = learnable(examples, ~left_out & ~table["owner"].isin(table["owner"].iloc[test]))
+        nine = examples.features[NINE_FEATURES]
+        baseline = fit_trees(examples, train, nine.iloc[train], examples.weights(train))
+        scores = {
+            "score": fit_model(examples, train).score(examples, test),
+            "nine": baseline.predict(nine.iloc[test], raw_score=True, num_threads=1),
+        }
+        rounds.append(table.iloc[test].assign(feed=feed, **scores))
+    return pd.concat(rounds)
+
+
+def score_left_out_hosts(examples: Examples) -> pd.DataFrame:
+    """Every example, scored by a model that saw all sources, but no link of its owner."""
+    scores = np.zeros(len(examples.table))
+    for fold in range(HOST_FOLDS):
+        held = pd.Series(examples.folds(HOST_FOLDS) == fold)
+        test = np.flatnonzero(held)
+        scores[test] = fit_model(examples, learnable(examples, ~held)).score(examples, test)
+    return examples.table.assign(score=scores)
+
+
+def threshold(scored: pd.DataFrame, false_positives: float, column: str = "score") -> float:
+    return float(scored.loc[scored["phishing"] == 0, column].quantile(1 - false_positives))
+
+
+def calibrate(scored: pd.DataFrame) -> Calibration:
+    """Puts a risk of 0.5 at 1% false positives, and 0.9 at 0.1%."""
+    suspicious, phishing = threshold(scored, 0.01), threshold(scored, 0.001)
+    slope = float(np.log(9)) / (phishing - suspicious)
+    return Calibration(slope, -slope * suspicious)
+
+
+def percent(share: float) -> float:
+    return round(100 * float(share), 2)
+
+
+def caught(scored: pd.DataFrame, false_positives: float, column: str = "score") -> float:
+    phishing = scored.loc[scored["phishing"] == 1, column]
+    return percent((phishing > threshold(scored, false_positives, column)).mean())
+
+
+def catch_rates(scored: pd.DataFrame) -> dict[str, float]:
+    return {
+        "caughtAt1Percent": caught(scored, 0.01),
+        "caughtAt0.1Percent": caught(scored, 0.001),
+        "homePagesCaughtAt1Percent": caught(scored[scored["home"] == 1], 0.01),
+        "deepLinksCaughtAt1Percent": caught(scored[scored["home"] == 0], 0.01),
+    }
+
+
+def flagged_by_source(scored: pd.DataFrame, calibration: Calibration) -> dict[str, float]:
+    flagged = pd.Series(calibration(scored["score"].to_numpy()) >= 0, scored.index)
+    return {str(source): percent(share) for source, share in flagged.groupby(scored["source"]).mean().items()}
+
+
+def figures(by_source: pd.DataFrame, by_host: pd.DataFrame, calibration: Calibration) -> dict[str, Any]:
+    rounds = {
+        str(feed): {**catch_rates(scored), "nineFeaturesCaughtAt1Percent": caught(scored, 0.01, "nine")}
+        for feed, scored in by_source.groupby("feed")
+    }
+    real = by_host[by_host["kind"].isin(["listed", "mail"])]
+    return {
+        "sourcesAndHostsLeftOut": {
+            "mean": pd.DataFrame(rounds).mean(axis=1).round(2).to_dict(),
+            **rounds,
+            "flaggedAtRisk0.5": flagged_by_source(by_source, calibration),
+        },
+        "hostsLeftOut": {
+            **catch_rates(real[real["kind"] == "listed"]),
+            "flaggedAtRisk0.5": flagged_by_source(real, calibration),
+        },
+    }
