@@ -1,6 +1,9 @@
 // The whole configuration: the sections, and the rules that span several of them.
 import { z } from "zod";
 import { isLoopback } from "./networks.js";
+import { arcSection } from "./sections/arc.js";
+import { dnsSection } from "./sections/dns.js";
+import { milterSection } from "./sections/milter.js";
 import { operationSettings } from "./sections/operation.js";
 import { siteSettings } from "./sections/site.js";
 import { smtpSettings } from "./sections/smtp.js";
@@ -10,6 +13,9 @@ import { formatEndpoint } from "./values.js";
 export const configSchema = z.strictObject({
   ...siteSettings,
   ...smtpSettings,
+  ...milterSection,
+  ...dnsSection,
+  ...arcSection,
   ...webSettings,
   ...operationSettings,
 });

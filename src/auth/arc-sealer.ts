@@ -1,0 +1,76 @@
+// Seals mail whose subject or body we changed (RFC 8617), so that a later receiver can learn that its DKIM held
+// when it reached us. Mail that only got headers keeps its own signature, and needs no seal.
+import { createPrivateKey } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import type { ArcSettings } from "../config/sections/arc.js";
+import { applyEdits } from "../edit/apply-edits.js";
+import type { Edit } from "../edit/edit.js";
+import { UserError } from "../user-error.js";
+import type { Authenticated } from "./authenticator.js";
+
+/** RFC 8617 4.2.1 */
+const MAX_SETS = 50;
+/** RFC 8301 3.2 */
+const MIN_KEY_BITS = 1024;
+
+/** Gives the edits with the ARC set before them. */
+export type Seal = (raw: Buffer, edits: readonly Edit[], authenticated: Authenticated) => Promise<Edit[]>;
+
+export async function createSealer(settings: ArcSettings): Promise<Seal | undefined> {
+  if (!settings) return undefined;
+  const signer = {
+    signingDomain: settings.domain,
+    selector: settings.selector,
+    privateKey: await readKey(settings.key),
+  };
+  const [{ createSeal }, { suitsMailauth }] = await Promise.all([
+    import("mailauth/lib/arc/index.js"),
+    import("./dkim.js"),
+  ]);
+
+  return async (raw, edits, { results, arc }) => {
+    const breaksSignatures = edits.some(({ kind }) => kind === "change-header" || kind === "replace-body");
+    // A chain that has failed cannot be mended, and one that could not be checked must not be called valid.
+    const canExtend = (arc.result === "none" || arc.result === "pass") && arc.length < MAX_SETS;
+    if (!breaksSignatures || !canExtend || !suitsMailauth(raw)) return [...edits];
+
+    const seal = {
+      ...signer,
+      algorithm: "rsa-sha256",
+      i: arc.length + 1,
+      cv: arc.result,
+      authResults: results,
+      signTime: new Date(),
+    };
+    const { headers } = await createSeal(Buffer.concat(applyEdits(raw, edits)), { seal });
+    // mailauth signs nothing for a message that has no empty line after its header.
+    if (!headers.every(Boolean)) return [...edits];
+    const set = headers.map((header): Edit => {
+      const colon = header.indexOf(":");
+      return { kind: "add-header", name: header.slice(0, colon), value: header.slice(colon + 1).trim() };
+    });
+    return [...set, ...edits];
+  };
+}
+
+async function readKey(file: string): Promise<Buffer> {
+  const advice = `make one with: openssl genrsa -out ${file} 2048`;
+  const pem = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(`arc.key: cannot read ${file} (${error.code}); check its owner, or ${advice}`);
+  });
+  if (rsaBitsOf(pem) < MIN_KEY_BITS) {
+    throw new UserError(
+      `arc.key: ${file} is no private RSA key of ${MIN_KEY_BITS} bits or more without a passphrase; ${advice}`,
+    );
+  }
+  return pem;
+}
+
+function rsaBitsOf(pem: Buffer): number {
+  try {
+    const key = createPrivateKey(pem);
+    return (key.asymmetricKeyType === "rsa" && key.asymmetricKeyDetails?.modulusLength) || 0;
+  } catch {
+    return 0;
+  }
+}

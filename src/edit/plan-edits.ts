@@ -1,0 +1,86 @@
+// Decides how a message is changed for delivery. Mail that only gets headers costs one look at its header block,
+// and its body is neither read nor copied.
+
+import { isWrittenBy, parseResults } from "../auth/results-header.js";
+import { bannerWords, type Language, reasonText, subjectTag } from "../catalogue/catalogue.js";
+import type { RiskyVerdict } from "../catalogue/words.js";
+import type { Assessment } from "../detect/assessment.js";
+import type { Verdict } from "../detect/verdict.js";
+import { type HeaderField, splitHeaderBlock } from "../mail/header-block.js";
+import type { Action } from "../policy/outcome.js";
+import { lineEndOf, numbered } from "./apply-edits.js";
+import { adviceFor, bannerFor } from "./banner.js";
+import { changeTexts, editableTree, openingParts, prependText } from "./body-edits.js";
+import type { Edit } from "./edit.js";
+import { headerText } from "./header-text.js";
+import { findPlaces } from "./html-places.js";
+import { type ClickSettings, createWrap, rewriteHtmlLinks, rewriteTextLinks, type Wrap } from "./rewrite-links.js";
+import { tagSubject } from "./subject-tag.js";
+
+export interface EditPlan {
+  readonly assessment: Assessment;
+  readonly verdict: Verdict;
+  /** Any but "tag" and "rewrite" gives headers only. */
+  readonly action: Action;
+  readonly language: Language;
+  /** Incoming Authentication-Results headers with this ID are forged. */
+  readonly authservId: string;
+  /** The value of our own Authentication-Results header. */
+  readonly authenticationResults?: string;
+  /** Without it, links are left as they are. */
+  readonly click?: ClickSettings;
+}
+
+export function planEdits(raw: Buffer, plan: EditPlan): Edit[] {
+  const { fields } = splitHeaderBlock(raw);
+  const edits = [...removeForged(fields, plan.authservId), ...ourHeaders(plan)];
+  const { verdict, action, language } = plan;
+  if (verdict === "clean" || (action !== "tag" && action !== "rewrite")) return edits;
+  const tag = tagSubject(raw, fields, subjectTag(verdict, language));
+  return [...edits, ...tag, ...(action === "rewrite" ? rewriteBody(raw, verdict, plan) : [])];
+}
+
+function removeForged(fields: readonly HeaderField[], authservId: string): Edit[] {
+  const suspects = fields.filter(({ name }) => name.startsWith("x-mailweir-") || name === "authentication-results");
+  return numbered(suspects)
+    .filter(({ name, value }) => name !== "authentication-results" || isWrittenBy(parseResults(value), authservId))
+    .map(({ name, occurrence }) => ({ kind: "remove-header", name, occurrence }));
+}
+
+function ourHeaders({ assessment, verdict, language, authenticationResults }: EditPlan): Edit[] {
+  const values: Record<string, string | undefined> = {
+    "Authentication-Results": authenticationResults,
+    "X-Mailweir-Verdict": `${verdict}; risk=${assessment.risk.toFixed(2)}`,
+  };
+  if (verdict !== "clean") {
+    const reasons = assessment.reasons.map((reason) => reasonText(reason, language));
+    values["X-Mailweir-Reason-For-Risk"] = headerText(reasons.join(" ") || bannerWords(language).heading[verdict]);
+    values["X-Mailweir-Suggested-Action"] = headerText(adviceFor(assessment, language));
+  }
+  return Object.entries(values).flatMap(([name, value]) => (value ? { kind: "add-header", name, value } : []));
+}
+
+function rewriteBody(raw: Buffer, verdict: RiskyVerdict, { assessment, language, click }: EditPlan): Edit[] {
+  const root = editableTree(raw);
+  if (!root) return [];
+  const banner = bannerFor(assessment, verdict, language);
+  const opening = openingParts(root);
+  if (opening.length === 0) return prependText(raw, root, banner.text);
+
+  const wrap = click && createWrap(click);
+  return changeTexts(raw, root, (part) => {
+    const opens = opening.includes(part);
+    if (!opens && (!wrap || part.filename !== "")) return undefined;
+    const isHtml = part.contentType === "text/html";
+    return {
+      prefix: opens && !isHtml ? banner.text : "",
+      rewrite(text, read) {
+        const wrapRead: Wrap = (written, base) => wrap?.(read(written), base);
+        const linked = wrap ? (isHtml ? rewriteHtmlLinks : rewriteTextLinks)(text, wrapRead) : text;
+        if (!opens || !isHtml) return linked;
+        const { bannerAt } = findPlaces(linked);
+        return linked.slice(0, bannerAt) + banner.html.replaceAll("\r\n", lineEndOf(raw)) + linked.slice(bannerAt);
+      },
+    };
+  });
+}

@@ -1,0 +1,119 @@
+// Changes the text of one MIME part. Its charset and transfer encoding stay if they can carry the result,
+// and bytes that its charset cannot explain are kept as they are.
+import { isAscii, isUtf8 } from "node:buffer";
+import iconv from "iconv-lite";
+import libmime from "libmime";
+import { encode as encodeQuotedPrintable, wrap as wrapQuotedPrintable } from "libqp";
+import { headerValue } from "../mail/header-block.js";
+import { decodeText, partBytes } from "../mail/mime/content.js";
+import type { Part } from "../mail/mime/part.js";
+import type { Edit } from "./edit.js";
+
+/** In these, a byte below 128 need not be that ASCII letter, so nothing can be spliced in. */
+const NOT_ASCII_BASED = /utf-?(?:7|16|32)|ucs-?[24]|^unicode(?:fffe)?$|2022-?jp|^jis/i;
+const META_CHARSET = /(<meta\b[^<>]{0,200}?\bcharset\s*=\s*["']?)[\w.:-]+/gi;
+/** RFC 5322 2.1.1 */
+const MAX_LINE_BYTES = 998;
+
+export interface TextChange {
+  /** Goes before the text, and need not be ASCII. */
+  readonly prefix?: string;
+  /** Adds only ASCII. `read` gives the real letters of a piece of `text`, which may be undecoded bytes. */
+  readonly rewrite: (text: string, read: (piece: string) => string) => string;
+}
+
+/** Edits to the part, taken as a message of its own; none if nothing changes or its encoding is unknown. */
+export function changeText(part: Part, change: TextChange, lineEnd: string): Edit[] {
+  const declared = headerValue(part.headers, "content-transfer-encoding")?.toLowerCase() || "7bit";
+  const encoding = /quoted-printable|base64|[78][ -]?bits?|binary/.exec(declared)?.[0];
+  if (!encoding && /uu|binhex|gzip|yenc/.test(declared)) return [];
+  const before = partBytes(part);
+  const { bytes, isNowUtf8 } = changeBytes(before, part, change, lineEnd);
+  if (bytes.equals(before)) return [];
+
+  const edits: Edit[] = [];
+  if (isNowUtf8) edits.push(...setHeader(part, "Content-Type", utf8ContentType(part)));
+  let body = bytes;
+  if (encoding === "base64") body = Buffer.from(bytes.toString("base64").replace(/.{1,76}/g, `$&${lineEnd}`));
+  else if (encoding === "quoted-printable" || isNowUtf8 || !fitsUnencoded(bytes, before)) {
+    body = quotedPrintable(bytes, lineEnd, part.depth === 0);
+    if (encoding !== "quoted-printable")
+      edits.push(...setHeader(part, "Content-Transfer-Encoding", "quoted-printable"));
+  }
+  return [...edits, { kind: "replace-body", body }];
+}
+
+function changeBytes(
+  bytes: Buffer,
+  part: Part,
+  change: TextChange,
+  lineEnd: string,
+): { bytes: Buffer; isNowUtf8: boolean } {
+  const charset = part.parameters.charset?.trim() || "us-ascii";
+  const prefix = (change.prefix ?? "").replaceAll("\r\n", lineEnd);
+  const asUtf8 = (): { bytes: Buffer; isNowUtf8: boolean } => {
+    const text = decodeText(bytes, part.parameters.charset);
+    const changed = prefix + change.rewrite(text, (piece) => piece);
+    if (changed === text) return { bytes, isNowUtf8: false };
+    const relabelled = part.contentType === "text/html" ? changed.replace(META_CHARSET, "$1utf-8") : changed;
+    return { bytes: Buffer.from(relabelled), isNowUtf8: true };
+  };
+  const mark = /^(?:efbbbf|fffe|feff)/.exec(bytes.toString("hex", 0, 3))?.[0] ?? "";
+  if (mark.length === 4 || (!mark && NOT_ASCII_BASED.test(charset))) return asUtf8();
+
+  const isUnicode = mark !== "" || /^utf-?8$/i.test(charset);
+  const prefixFits = isUnicode || isAscii(Buffer.from(prefix));
+  const text = decodeText(bytes, part.parameters.charset);
+  if (!prefixFits && !text.includes("\ufffd") && (isAscii(bytes) || isUtf8(bytes) || iconv.encodingExists(charset))) {
+    return asUtf8();
+  }
+  const [bom, content] = [bytes.subarray(0, mark.length / 2), bytes.subarray(mark.length / 2)];
+  const codec = [isUnicode ? "utf-8" : charset, "utf-8"].find(
+    (name) => iconv.encodingExists(name) && iconv.encode(text, name).equals(content),
+  );
+  const read = (piece: string): string => decodeText(Buffer.from(piece, "latin1"), part.parameters.charset);
+  const changed = codec
+    ? iconv.encode(
+        change.rewrite(text, (piece) => piece),
+        codec,
+      )
+    : Buffer.from(change.rewrite(content.toString("latin1"), read), "latin1");
+  return { bytes: Buffer.concat([bom, Buffer.from(prefixFits ? prefix : toAscii(prefix)), changed]), isNowUtf8: false };
+}
+
+function toAscii(text: string): string {
+  return text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replaceAll("ß", "ss")
+    .replace(/[«»„“”]/g, '"')
+    .replace(/\P{ASCII}/gu, "?");
+}
+
+/** Eight bits are used only where the sender did, as the envelope may not allow them otherwise. */
+function fitsUnencoded(bytes: Buffer, before: Buffer): boolean {
+  if (isAscii(before) && !isAscii(bytes)) return false;
+  for (let start = 0; start < bytes.length; ) {
+    const end = bytes.indexOf(0x0a, start) + 1 || bytes.length;
+    if (end - start > MAX_LINE_BYTES) return false;
+    start = end;
+  }
+  return true;
+}
+
+function quotedPrintable(bytes: Buffer, lineEnd: string, endsMessage: boolean): Buffer {
+  const lines = wrapQuotedPrintable(encodeQuotedPrintable(bytes).replace(/\r(?!\n)/g, "=0D"), 75);
+  // A message ends with a line end, and a soft one adds nothing to its text.
+  return Buffer.from((endsMessage && !lines.endsWith("\n") ? `${lines}=\n` : lines).replace(/\r?\n/g, lineEnd));
+}
+
+function utf8ContentType({ contentType, parameters }: Part): string {
+  const value = libmime.buildHeaderValue({ value: contentType, params: { ...parameters, charset: "utf-8" } });
+  return libmime.foldLines(value.replace(/[^ -~]/g, "?"), 60);
+}
+
+function setHeader({ headers }: Part, name: string, value: string): Edit[] {
+  const present = headers.filter((header) => header.name === name.toLowerCase());
+  if (present.length === 0) return [{ kind: "add-header", name, value }];
+  return present.map((_, index) => ({ kind: "change-header", name, occurrence: index + 1, value }));
+}

@@ -1,0 +1,97 @@
+// The milter wire format: a length of four bytes, one letter, and data. Packets come out the same however the
+// stream was cut, and no length that a peer names can make us hold more than one packet's limit.
+
+/** The largest piece of body that libmilter and Postfix put in a packet. */
+export const MAX_CHUNK_BYTES = 65_535;
+/** Postfix sends a header whole, and cuts it at `header_size_limit`, which is 100 KB unless raised. */
+export const MAX_PACKET_BYTES = 2 * 1024 * 1024;
+const LENGTH_BYTES = 4;
+const NOTHING = Buffer.alloc(0);
+
+export interface Packet {
+  readonly code: string;
+  readonly data: Buffer;
+}
+
+/** The peer does not speak the protocol, so the connection cannot go on. */
+export class MilterProtocolError extends Error {
+  override readonly name = "MilterProtocolError";
+}
+
+export class PacketReader {
+  #unread: Buffer = NOTHING;
+  /** A packet that spans several reads, with its length field, and how much of it has come. */
+  #partial: Buffer | undefined;
+  #filled = 0;
+
+  /** Packets that lie within one read share its memory. */
+  read(chunk: Buffer): Packet[] {
+    const packets: Packet[] = [];
+    const input = this.#unread.length > 0 ? Buffer.concat([this.#unread, chunk]) : chunk;
+    let at = 0;
+    if (this.#partial) {
+      at = input.copy(this.#partial, this.#filled);
+      this.#filled += at;
+      if (this.#filled < this.#partial.length) return packets;
+      packets.push(packetAt(this.#partial, 0, this.#filled));
+      this.#partial = undefined;
+    }
+    while (input.length - at >= LENGTH_BYTES) {
+      const length = input.readUInt32BE(at);
+      if (length === 0 || length > MAX_PACKET_BYTES) throw new MilterProtocolError(`a packet of ${length} bytes`);
+      const end = at + LENGTH_BYTES + length;
+      if (end <= input.length) packets.push(packetAt(input, at, end));
+      else {
+        this.#partial = Buffer.allocUnsafe(LENGTH_BYTES + length);
+        this.#filled = input.copy(this.#partial, 0, at);
+      }
+      at = Math.min(end, input.length);
+    }
+    this.#unread = at === input.length ? NOTHING : input.subarray(at);
+    return packets;
+  }
+}
+
+function packetAt(input: Buffer, start: number, end: number): Packet {
+  const code = String.fromCharCode(input.readUInt8(start + LENGTH_BYTES));
+  return { code, data: input.subarray(start + LENGTH_BYTES + 1, end) };
+}
+
+/** A number takes four bytes, a string is written as latin1 and ended with NUL, and bytes go as they are. */
+export type Field = number | string | Uint8Array;
+export type Reply = readonly [code: string, ...fields: Field[]];
+
+/** All packets in one buffer, so that an answer costs one write. */
+export function encodePackets(replies: readonly Reply[]): Buffer {
+  let size = 0;
+  for (const [, ...fields] of replies) size += LENGTH_BYTES + sizeOf(fields);
+  const output = Buffer.allocUnsafe(size);
+  let at = 0;
+  for (const [code, ...fields] of replies) {
+    at = output.writeUInt32BE(sizeOf(fields), at);
+    output[at++] = code.charCodeAt(0);
+    for (const field of fields) {
+      if (typeof field === "number") at = output.writeUInt32BE(field, at);
+      else if (typeof field === "string") at += output.write(`${field}\0`, at, "latin1");
+      else {
+        output.set(field, at);
+        at += field.length;
+      }
+    }
+  }
+  return output;
+}
+
+function sizeOf(fields: readonly Field[]): number {
+  let size = 1;
+  for (const field of fields)
+    size += typeof field === "number" ? 4 : field.length + (typeof field === "string" ? 1 : 0);
+  return size;
+}
+
+/** The NUL-ended strings of a packet, as latin1 so that every byte is kept. */
+export function stringsOf(data: Buffer, start = 0): string[] {
+  const strings = data.toString("latin1", start).split("\0");
+  if (strings.pop() !== "") throw new MilterProtocolError("a string without its end");
+  return strings;
+}
