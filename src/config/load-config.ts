@@ -17,7 +17,7 @@ const KEYS = keysOf(configSchema);
 /** Without a file (or MAILWEIR_CONFIG), every front listens on loopback and mail goes to a Maildir. */
 export function loadConfig(file?: string, environment: NodeJS.ProcessEnv = process.env): Config {
   const source = file ?? (environment.MAILWEIR_CONFIG || undefined);
-  const settings: Mapping = source === undefined ? { smtp: {} } : readSettings(source);
+  const settings: Mapping = source === undefined ? { smtp: {}, milter: {}, web: {} } : readSettings(source);
   const overrides = overridesIn(environment, KEYS);
   for (const { path, value } of overrides) setAt(settings, path, value);
   tidy(settings);

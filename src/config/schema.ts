@@ -5,8 +5,11 @@ import { arcSection } from "./sections/arc.js";
 import { dnsSection } from "./sections/dns.js";
 import { milterSection } from "./sections/milter.js";
 import { operationSettings } from "./sections/operation.js";
+import { policySection } from "./sections/policy.js";
+import { reportsSection } from "./sections/reports.js";
 import { siteSettings } from "./sections/site.js";
 import { smtpSettings } from "./sections/smtp.js";
+import { storeSection } from "./sections/store.js";
 import { webSettings } from "./sections/web.js";
 import { formatEndpoint } from "./values.js";
 
@@ -17,6 +20,9 @@ export const configSchema = z.strictObject({
   ...dnsSection,
   ...arcSection,
   ...webSettings,
+  ...policySection,
+  ...reportsSection,
+  ...storeSection,
   ...operationSettings,
 });
 

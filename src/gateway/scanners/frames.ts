@@ -1,0 +1,47 @@
+// What the pool and a scanner process say to each other: a JSON value, then bytes that travel as they are.
+// Node's own IPC would copy each message through V8's serialiser on both sides.
+import type { Socket } from "node:net";
+import type { ScanContext } from "../../detect/context.js";
+
+/** The message to scan is the frame's bytes. */
+export type Request = { readonly context: ScanContext; readonly url?: string };
+/** The first answer of a process says that it has loaded. */
+export type Answer = { readonly value: unknown } | { readonly error: string; readonly userError: boolean };
+
+/** The file descriptor of the socket, in the scanner process. */
+export const CHANNEL = 3;
+/** Two lengths of four bytes. */
+const PREFIX_SIZE = 8;
+
+export function writeFrame(socket: Socket, value: unknown, bytes?: Buffer): void {
+  const json = JSON.stringify(value);
+  const head = Buffer.allocUnsafe(PREFIX_SIZE + Buffer.byteLength(json));
+  head.writeUInt32LE(head.write(json, PREFIX_SIZE), 0);
+  head.writeUInt32LE(bytes?.length ?? 0, 4);
+  socket.cork();
+  socket.write(head);
+  if (bytes) socket.write(bytes);
+  socket.uncork();
+}
+
+/** Each side sends one frame and then waits for the other, so a chunk never holds parts of two. */
+export function readFrames<T>(socket: Socket, onFrame: (value: T, bytes: Buffer) => void): void {
+  let frame: Buffer = Buffer.alloc(0);
+  let filled = 0;
+  socket.on("data", (chunk: Buffer) => {
+    if (filled >= PREFIX_SIZE) filled += chunk.copy(frame, filled);
+    else {
+      frame = filled === 0 ? chunk : Buffer.concat([frame, chunk]);
+      filled = frame.length;
+      if (filled < PREFIX_SIZE) return;
+      const size = PREFIX_SIZE + frame.readUInt32LE(0) + frame.readUInt32LE(4);
+      if (filled < size) frame = Buffer.concat([frame], size);
+    }
+    if (filled < frame.length) return;
+    const whole = frame;
+    const jsonEnd = PREFIX_SIZE + whole.readUInt32LE(0);
+    frame = Buffer.alloc(0);
+    filled = 0;
+    onFrame(JSON.parse(whole.toString("utf8", PREFIX_SIZE, jsonEnd)), whole.subarray(jsonEnd));
+  });
+}

@@ -1,0 +1,209 @@
+// Shares requests among scanner processes. Each process warms its own JIT and holds its own models, so there is
+// one until mail has to wait. A message that passes a limit comes back as not scanned; a fault of ours rejects.
+import type { Logger } from "pino";
+import { MailError } from "../../delivery/mail-error.js";
+import type { UrlAssessment } from "../../detect/assessment.js";
+import type { ScanContext } from "../../detect/context.js";
+import { installedPath } from "../../installation.js";
+import type { Scan } from "../../scan/scanner.js";
+import { unscanned } from "../headers.js";
+import { LARGE_MESSAGE_SIZE } from "../spool.js";
+import type { Request } from "./frames.js";
+import { type ProcessLimits, ScannerEnded, ScannerProcess } from "./scanner-process.js";
+
+export interface PoolSettings extends ProcessLimits {
+  readonly processes: number;
+  /** Node's arguments, for a program that calls `answerRequests`. */
+  readonly program?: readonly string[];
+}
+
+interface Job {
+  readonly request: Request;
+  readonly raw: Buffer | undefined;
+  readonly since: number;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+const TICK_MS = 100;
+const GROW_AFTER_WAIT_MS = 250;
+const SHRINK_AFTER_IDLE_MS = 60_000;
+const RESTART_PAUSE_MS = 1000;
+const MAX_WAIT_MS = 20_000;
+const MAX_WAITING_JOBS = 2000;
+
+export class ScannerPool {
+  /** Processes that ended without being asked to. */
+  failures = 0;
+  readonly #processes = new Set<ScannerProcess>();
+  readonly #queue = new Set<Job>();
+  readonly #ticker = setInterval(() => this.#tick(), TICK_MS).unref();
+  #largeRunning = 0;
+  #startAfter = 0;
+  #closed = false;
+
+  private constructor(
+    private readonly settings: PoolSettings,
+    private options: object,
+    private readonly logger: Logger,
+  ) {}
+
+  /** `options` go to `loadScanner`. Rejects if the first process cannot load them. */
+  static async start(settings: PoolSettings, options: object, logger: Logger): Promise<ScannerPool> {
+    const pool = new ScannerPool(settings, options, logger);
+    await pool.#add(options).catch(async (error: unknown) => {
+      await pool.close();
+      throw error;
+    });
+    return pool;
+  }
+
+  get waiting(): number {
+    return this.#queue.size;
+  }
+
+  /** Of the processes that take requests. */
+  get pids(): number[] {
+    return this.#serving().flatMap(({ pid }) => pid ?? []);
+  }
+
+  async scan(raw: Buffer, context: ScanContext = {}): Promise<Scan> {
+    try {
+      return (await this.#run({ context }, raw)) as Scan;
+    } catch (error) {
+      if (!(error instanceof ScannerEnded) || error.why === "lost") throw error;
+      return unscanned(raw, error.why === "memory" ? "it needs too much memory" : "it takes too long to read");
+    }
+  }
+
+  /** Rejects with a UserError for text that is no web address. */
+  checkUrl(url: string, context: ScanContext = {}): Promise<UrlAssessment> {
+    return this.#run({ url, context }) as Promise<UrlAssessment>;
+  }
+
+  /** Loads models and plugins again. The old processes finish their work, and stay if the new one cannot load. */
+  async replace(options: object = this.options): Promise<void> {
+    const fresh = await this.#add(options);
+    this.options = options;
+    for (const scanner of this.#processes) if (scanner !== fresh) scanner.retired = true;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearInterval(this.#ticker);
+    this.#turnAway(Number.POSITIVE_INFINITY);
+    for (const scanner of this.#processes) scanner.kill();
+    await Promise.all([...this.#processes].map(({ ended }) => ended));
+  }
+
+  /** A process that was killed from outside or stalled says nothing about the message, which gets one more try. */
+  async #run(request: Request, raw?: Buffer): Promise<unknown> {
+    try {
+      return await this.#enqueue(request, raw);
+    } catch (error) {
+      if (!(error instanceof ScannerEnded) || error.why === "time" || error.why === "memory") throw error;
+      return this.#enqueue(request, raw);
+    }
+  }
+
+  #enqueue(request: Request, raw: Buffer | undefined): Promise<unknown> {
+    if (this.#closed || this.#queue.size >= MAX_WAITING_JOBS) return Promise.reject(noScanner());
+    return new Promise((resolve, reject) => {
+      this.#queue.add({ request, raw, since: performance.now(), resolve, reject });
+      this.#dispatch();
+    });
+  }
+
+  /** The oldest process comes first, as it is the warmest. */
+  #dispatch(): void {
+    for (const scanner of this.#processes) {
+      const job = scanner.loaded && !scanner.busy && !scanner.retired ? this.#nextJob() : undefined;
+      if (job) void this.#carryOut(job, scanner);
+    }
+  }
+
+  /** Large messages leave one process to ordinary mail. */
+  #nextJob(): Job | undefined {
+    const roomForLarge = this.#largeRunning < Math.max(1, this.settings.processes - 1);
+    for (const job of this.#queue) if (roomForLarge || !isLarge(job)) return job;
+    return undefined;
+  }
+
+  async #carryOut(job: Job, scanner: ScannerProcess): Promise<void> {
+    this.#queue.delete(job);
+    if (isLarge(job)) this.#largeRunning++;
+    await scanner.ask(job.request, job.raw).then(job.resolve, job.reject);
+    if (isLarge(job)) this.#largeRunning--;
+    this.#dispatch();
+  }
+
+  async #add(options: object): Promise<ScannerProcess> {
+    const program = this.settings.program ?? [installedPath("dist/src/gateway/scanners/main.js")];
+    const scanner = new ScannerProcess(program, this.settings);
+    this.#processes.add(scanner);
+    void scanner.ended.then((end) => {
+      if (!this.#processes.delete(scanner) || this.#closed) return;
+      this.failures++;
+      this.logger.warn({ scanner: scanner.pid }, end.message);
+    });
+    await scanner.ask(options).catch((error: unknown) => {
+      this.#dismiss(scanner);
+      throw error;
+    });
+    scanner.loaded = true;
+    this.#dispatch();
+    return scanner;
+  }
+
+  #dismiss(scanner: ScannerProcess): void {
+    this.#processes.delete(scanner);
+    scanner.kill();
+  }
+
+  #serving(): ScannerProcess[] {
+    return [...this.#processes].filter(({ loaded, retired }) => loaded && !retired);
+  }
+
+  #tick(): void {
+    const now = performance.now();
+    const [, ...spares] = this.#serving();
+    for (const scanner of this.#processes) {
+      scanner.enforceLimits(now);
+      const needless = spares.includes(scanner) && now - scanner.lastUsed > SHRINK_AFTER_IDLE_MS;
+      if (!scanner.busy && (scanner.retired || needless)) this.#dismiss(scanner);
+    }
+    this.#turnAway(now - MAX_WAIT_MS);
+    if (now >= this.#startAfter && this.#needsAnother(now)) this.#grow();
+  }
+
+  #needsAnother(now: number): boolean {
+    const alive = [...this.#processes].filter(({ retired }) => !retired);
+    if (alive.length >= this.settings.processes || alive.some(({ loaded }) => !loaded)) return false;
+    return alive.length === 0 || now - (this.#nextJob()?.since ?? now) > GROW_AFTER_WAIT_MS;
+  }
+
+  #grow(): void {
+    this.#add(this.options).catch((error: unknown) => {
+      if (this.#closed) return;
+      this.#startAfter = performance.now() + RESTART_PAUSE_MS;
+      this.logger.error({ err: error }, "A scanner process could not start");
+      if (this.#serving().length === 0) this.#turnAway(Number.POSITIVE_INFINITY);
+    });
+  }
+
+  #turnAway(waitingSinceBefore: number): void {
+    for (const job of this.#queue) {
+      if (job.since >= waitingSinceBefore) return;
+      this.#queue.delete(job);
+      job.reject(noScanner());
+    }
+  }
+}
+
+function isLarge({ raw }: Job): boolean {
+  return raw !== undefined && raw.length > LARGE_MESSAGE_SIZE;
+}
+
+function noScanner(): MailError {
+  return new MailError(451, "4.3.2", "No scanner is free, try again later");
+}

@@ -1,0 +1,31 @@
+// Says what a peer of the proxy is allowed, by its address.
+import { inNetworks, isLoopback, LOOPBACK } from "../../config/networks.js";
+import type { Config } from "../../config/schema.js";
+
+type Test = (address: string) => boolean;
+
+export interface Peers {
+  readonly isLocal: Test;
+  /** Not one of the site's own machines, and so subject to the limits per client. */
+  readonly isOutside: Test;
+  readonly mayConnect: Test;
+  readonly mayXclient: Test;
+  readonly mayXforward: Test;
+  readonly sendsProxyLine: Test;
+}
+
+export function peersOf(smtp: NonNullable<Config["smtp"]>, { trustedRelays, outgoingNetworks }: Config): Peers {
+  const filter = smtp.mode === "content_filter";
+  const forwarders = smtp.xforwardFrom ?? (filter ? LOOPBACK : []);
+  const isListed = inNetworks([...forwarders, ...smtp.xclientFrom, ...trustedRelays, ...outgoingNetworks]);
+  const isForwarder = inNetworks(forwarders);
+  return {
+    isLocal: isLoopback,
+    isOutside: (address) => !isLoopback(address) && !isListed(address),
+    // A content filter passes mail for any domain, so only Postfix may reach it.
+    mayConnect: (address) => !filter || isLoopback(address) || isForwarder(address),
+    mayXclient: inNetworks(smtp.xclientFrom),
+    mayXforward: inNetworks([...forwarders, ...trustedRelays]),
+    sendsProxyLine: inNetworks(smtp.proxyFrom),
+  };
+}
