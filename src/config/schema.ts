@@ -29,7 +29,8 @@ export const configSchema = z.strictObject({
 export type Config = z.output<typeof configSchema>;
 
 /** Says what is wrong with settings that are each valid alone. */
-export function contradictionIn({ smtp, relay, maildir, domains }: Config): string | undefined {
+export function contradictionIn({ smtp, relay, maildir, domains, arc, dns }: Config): string | undefined {
+  if (arc && !dns.enabled) return "arc has no results to seal while dns.enabled is false; remove one of the two";
   if (relay && maildir) return "both relay and maildir are set; keep one of them";
   if (!maildir && !relay?.to && (smtp || !relay?.reinject)) {
     return 'mail has nowhere to go; add relay: { to: "127.0.0.1:10025" } or maildir: /path/to/Maildir';

@@ -1,0 +1,60 @@
+// Chooses the edits for the one copy that all delivered recipients share: the strictest among them.
+import { createSealer } from "../auth/arc-sealer.js";
+import type { Authenticated } from "../auth/authenticator.js";
+import type { Config } from "../config/schema.js";
+import { authservIdOf } from "../config/sections/dns.js";
+import type { Edit } from "../edit/edit.js";
+import { planEdits } from "../edit/plan-edits.js";
+import type { Policy } from "../policy/live-policy.js";
+import { ACTIONS, type Outcome } from "../policy/outcome.js";
+import { reasonsFor } from "../policy/reasons.js";
+import { SITE } from "../policy/settings.js";
+import type { Scan } from "../scan/scanner.js";
+import type { Store } from "../store/store.js";
+
+interface Judged {
+  /** In the message log. */
+  readonly id: string;
+  readonly raw: Buffer;
+  readonly scan: Scan;
+  readonly authenticated: Authenticated | undefined;
+}
+
+export interface Editor {
+  editsFor(message: Judged, delivered: readonly Outcome[]): Promise<readonly Edit[]>;
+}
+
+const VERDICTS = ["clean", "suspicious", "phishing"];
+
+export function clickPageUrlOf({ web }: Config): string | undefined {
+  return web?.click?.publicUrl ?? web?.publicUrl;
+}
+
+export async function createEditor(config: Config, policy: Policy, store: Store): Promise<Editor> {
+  const authservId = authservIdOf(config);
+  const publicUrl = clickPageUrlOf(config);
+  const key = await store.keys.secret("click");
+  const seal = await createSealer(config.arc);
+  return {
+    async editsFor({ id, raw, scan, authenticated }, delivered) {
+      const [strictest] = delivered.toSorted((a, b) => strictnessOf(b) - strictnessOf(a));
+      if (!strictest) return [];
+      const languages = new Set(delivered.map(({ recipient }) => policy.settingsFor(recipient).language));
+      const recipient = delivered.length === 1 ? strictest.recipient : undefined;
+      const edits = planEdits(raw, {
+        assessment: { ...scan.assessment, reasons: reasonsFor(scan, strictest) },
+        verdict: strictest.verdict,
+        action: strictest.action,
+        language: policy.settingsFor(languages.size === 1 ? strictest.recipient : SITE).language,
+        authservId,
+        authenticationResults: authenticated?.results,
+        click: publicUrl ? { publicUrl, key, message: id, recipient } : undefined,
+      });
+      return seal && authenticated ? seal(raw, edits, authenticated) : edits;
+    },
+  };
+}
+
+function strictnessOf({ action, verdict }: Outcome): number {
+  return ACTIONS.indexOf(action) * VERDICTS.length + VERDICTS.indexOf(verdict);
+}

@@ -1,0 +1,147 @@
+// The way of a message, for both fronts: look up, scan, decide, hold, edit, hand over.
+// Held copies are synced before a front may signal success, and are withdrawn if the rest is not accepted.
+import type { Logger } from "pino";
+import type { Authenticated, Authenticator } from "../auth/authenticator.js";
+import { asMailError, MailError } from "../delivery/mail-error.js";
+import type { Authentication, ScanContext } from "../detect/context.js";
+import type { Edit } from "../edit/edit.js";
+import type { Envelope } from "../mail/envelope.js";
+import type { Policy } from "../policy/live-policy.js";
+import type { Outcome } from "../policy/outcome.js";
+import type { Scanner } from "../scan/scanner.js";
+import { newId } from "../store/ids.js";
+import type { Store } from "../store/store.js";
+import type { Editor } from "./editor.js";
+import { headersOf, senderIn } from "./headers.js";
+import type { Entry, Front, Journal } from "./journal.js";
+import type { Provenance } from "./provenance.js";
+
+export interface Arrival {
+  readonly front: Front;
+  readonly envelope: Envelope;
+  readonly raw: Buffer;
+  /** Our Received line, for held copies. */
+  readonly trace: () => string;
+  /**
+   * One of the site's servers has accepted the message already, so a refusal would become a bounce.
+   * If the envelope has no client, that server's Received line is believed.
+   */
+  readonly queued?: boolean;
+}
+
+export interface Passage {
+  /** Those who are not held. With none left, the front discards the message. */
+  readonly recipients: readonly string[];
+  readonly edits: readonly Edit[];
+}
+
+/** Passes the message on, and gives the reply for the log. It throws if the message was not accepted. */
+export type HandOver = (passage: Passage) => Promise<string>;
+
+export interface PipelineParts {
+  readonly scanner: Pick<Scanner, "scan">;
+  readonly authenticator: Authenticator | undefined;
+  readonly provenance: Provenance;
+  readonly policy: Policy;
+  readonly store: Store;
+  readonly editor: Editor;
+  readonly journal: Journal;
+  readonly logger: Logger;
+  /** What is the same for every message. */
+  readonly context: ScanContext;
+}
+
+type Progress = { -readonly [K in keyof Entry]: Entry[K] } & { id: string };
+
+export class Pipeline {
+  readonly #underWay = new Set<Promise<unknown>>();
+
+  constructor(private readonly parts: PipelineParts) {}
+
+  /** Outgoing mail is neither scanned nor edited, so `process` needs none of its bytes. */
+  isOutgoing(envelope: Envelope): boolean {
+    return this.parts.provenance.isOutgoing(envelope);
+  }
+
+  /** Gives what `handOver` gave, and rejects only with a MailError. Either way the message is logged and counted. */
+  process(arrival: Arrival, handOver: HandOver): Promise<string> {
+    const result = this.#process(arrival, handOver).finally(() => this.#underWay.delete(result));
+    this.#underWay.add(result);
+    return result;
+  }
+
+  /** Resolves when the messages now under way are through, including those whose client has left. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#underWay);
+  }
+
+  async #process(arrival: Arrival, handOver: HandOver): Promise<string> {
+    const started = performance.now();
+    const { front, envelope, raw } = arrival;
+    const progress: Progress = { id: newId(), front, envelope, size: raw.length };
+    try {
+      if (this.isOutgoing(envelope)) progress.outgoing = true;
+      const untouched = { recipients: envelope.recipients, edits: [] };
+      progress.reply = await handOver(progress.outgoing ? untouched : await this.#judge(arrival, progress));
+      return progress.reply;
+    } catch (cause) {
+      progress.error = asMailError(cause);
+      await this.#withdraw(progress);
+      throw progress.error;
+    } finally {
+      progress.ms = performance.now() - started;
+      this.parts.journal.message(progress);
+    }
+  }
+
+  async #judge(arrival: Arrival, progress: Progress): Promise<Passage> {
+    const { scanner, authenticator, provenance, policy, store, editor } = this.parts;
+    const { raw, queued = false } = arrival;
+    const relayed = provenance.isRelayed(arrival.envelope) || (queued && !arrival.envelope.client);
+    const envelope = relayed ? provenance.behindRelays(arrival.envelope, raw) : arrival.envelope;
+    progress.envelope = envelope;
+
+    const authenticated: Authenticated | undefined = await authenticator?.authenticate(raw, envelope);
+    const authentication = authenticated?.authentication;
+    const knownSender = authentication && (await this.#knownSender(raw, authentication));
+    const { protectedNames } = policy;
+    const scan = await scanner.scan(raw, { ...this.parts.context, protectedNames, authentication, knownSender });
+    const outcomes = withOneReply(policy.decide({ envelope, scan, authentication }), queued || relayed);
+    Object.assign(progress, { authentication, scan, outcomes });
+    if (outcomes.some(({ action }) => action === "reject")) {
+      throw new MailError(550, "5.7.1", `The message was refused as unsafe (reference ${progress.id})`);
+    }
+
+    const held = outcomes.filter(({ action }) => action === "quarantine");
+    const delivered = outcomes.filter(({ action }) => action !== "quarantine");
+    if (held.length > 0) {
+      const trace = arrival.trace();
+      progress.hold = await store.quarantine.hold({ envelope, raw, trace, scan, authentication, outcomes: held });
+    }
+    const edits = await editor.editsFor({ id: progress.id, raw, scan, authenticated }, delivered);
+    return { recipients: delivered.map(({ recipient }) => recipient), edits };
+  }
+
+  /** Anyone can write a familiar From address, so it counts as known only with authentication behind it. */
+  async #knownSender(raw: Buffer, { alignedDomain }: Authentication): Promise<boolean | undefined> {
+    const known = await this.parts.store.senders.known(senderIn(headersOf(raw)).address);
+    return known && alignedDomain === undefined ? undefined : known;
+  }
+
+  /** A copy that cannot be withdrawn does no harm: the client's next attempt finds it there. */
+  async #withdraw(progress: Progress): Promise<void> {
+    if (!progress.hold) return;
+    try {
+      await this.parts.store.quarantine.withdraw(progress.hold);
+      progress.hold = undefined;
+    } catch (err) {
+      this.parts.logger.error({ err }, "Held copies of a message that was not accepted stay in the quarantine");
+    }
+  }
+}
+
+/** SMTP has one reply for all recipients. Where it cannot be a refusal, those who would reject get a held copy. */
+function withOneReply(outcomes: readonly Outcome[], queued: boolean): readonly Outcome[] {
+  if (!queued && outcomes.every(({ action }) => action === "reject")) return outcomes;
+  return outcomes.map((outcome) => (outcome.action === "reject" ? { ...outcome, action: "quarantine" } : outcome));
+}
