@@ -109,7 +109,7 @@ export class ImitatedNames {
 
 /** Whether the labels hold a word such as "login" or "parcel". */
 export function hasBait(labels: string): boolean {
-  return BAIT_ANYWHERE.test(labels);
+  return BAIT_ANYWHERE.test(labels) || BAIT_WORD.test(labels);
 }
 
 /** Whether a reader takes labels[start, end) for the name, and not for a part of some other word. */
