@@ -36,6 +36,8 @@ export interface Attachment {
   readonly filename: string;
   /** As declared, in lower case and without parameters. */
   readonly contentType: string;
+  /** Its first kilobyte or so, enough to tell its kind, without decoding the rest. */
+  readonly head: () => Buffer;
   /** Decodes the part when first called. */
   readonly content: () => Buffer;
 }

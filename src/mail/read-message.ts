@@ -7,7 +7,7 @@ import { enforceLimit } from "./limits.js";
 import { LinkList } from "./links/link-list.js";
 import { findTextLinks } from "./links/text-links.js";
 import type { Attachment, Message } from "./message.js";
-import { partBytes, partText } from "./mime/content.js";
+import { partBytes, partHead, partText } from "./mime/content.js";
 import { type Part, parsePart, type Tally } from "./mime/part.js";
 import { tidyText } from "./tidy-text.js";
 
@@ -85,10 +85,11 @@ class Body {
   }
 
   #readHtml(part: Part, shown: boolean): void {
-    const { text, hiddenText, links, imageCount } = readHtml(partText(part));
+    const { text, hiddenText, links, imageCount, embedded } = readHtml(partText(part));
     this.#write(text, shown);
     this.hiddenText.push(hiddenText);
     for (const link of links) this.links.add(link, "html");
+    for (const file of embedded) this.attachments.push(file);
     if (shown) this.imageCount += imageCount;
   }
 
@@ -107,7 +108,12 @@ class Body {
     // A picture with a Content-ID is counted where the HTML shows it.
     if (contentType.startsWith("image/") && headerValue(headers, "content-id") === undefined) this.imageCount++;
     let bytes: Buffer | undefined;
-    this.attachments.push({ filename, contentType, content: () => (bytes ??= partBytes(part)) });
+    this.attachments.push({
+      filename,
+      contentType,
+      head: () => partHead(part),
+      content: () => (bytes ??= partBytes(part)),
+    });
   }
 }
 

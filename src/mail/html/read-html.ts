@@ -1,9 +1,12 @@
 // Reads an HTML document as a client shows it: the text that can be seen, the text that cannot, and every link.
 import type { WrittenLink } from "../links/link-list.js";
 import { findTextLinks } from "../links/text-links.js";
+import type { Attachment } from "../message.js";
 import { tidyLine, tidyText } from "../tidy-text.js";
 import { type Appearance, appearanceOf, PAGE, showsPictures, showsText } from "./appearance.js";
 import { BLOCKS, type HtmlElement, type HtmlNode, parseHtml } from "./document.js";
+import { embeddedFile } from "./embedded-file.js";
+import { addressOf } from "./link-elements.js";
 import { Stylesheet } from "./stylesheet.js";
 
 export interface HtmlReading {
@@ -11,6 +14,8 @@ export interface HtmlReading {
   readonly hiddenText: string;
   readonly links: readonly WrittenLink[];
   readonly imageCount: number;
+  /** Pictures and pages that are written into the document as data: addresses. */
+  readonly embedded: readonly Attachment[];
 }
 
 interface Anchor {
@@ -54,6 +59,7 @@ class HtmlReader {
   readonly #stylesheet: Stylesheet;
   readonly #contexts = new Map<HtmlElement | undefined, Context>();
   readonly #anchors: Anchor[] = [];
+  readonly #embedded: Attachment[] = [];
   #text = "";
   #hiddenText = "";
   /** Visible text outside anchors since the last one: clients make the addresses in it clickable. */
@@ -87,6 +93,7 @@ class HtmlReader {
       hiddenText: tidyText(this.#hiddenText),
       links,
       imageCount: this.#imageCount,
+      embedded: this.#embedded,
     };
     return this.#forOutlook === "" ? reading : withOutlookContent(reading, this.#forOutlook);
   }
@@ -108,6 +115,8 @@ class HtmlReader {
       anchor = { url, text: "", alt: attributes.get("alt") ?? "", hidden: !acts && !showsPictures(appearance) };
       this.#anchors.push(anchor);
     }
+    const file = embeddedFile(url ?? (name === "img" ? attributes.get("src") : undefined), attributes.get("download"));
+    if (file) this.#embedded.push(file);
     const same = appearance === outer.appearance && anchor === outer.anchor;
     const context = same ? outer : { appearance, textShows: showsText(appearance), anchor };
     this.#contexts.set(element, context);
@@ -174,32 +183,6 @@ class HtmlReader {
     for (const written of findTextLinks(this.#unlinked))
       this.#anchors.push({ url: written, text: "", alt: "", hidden: false });
     this.#unlinked = "";
-  }
-}
-
-/** Where the element sends the reader, if anywhere. */
-export function addressOf({ name, attributes }: HtmlElement): string | undefined {
-  switch (name) {
-    case "a":
-    case "area":
-      return attributes.get("href") ?? attributes.get("xlink:href");
-    case "form":
-      return attributes.get("action");
-    case "button":
-    case "input":
-      return attributes.get("formaction");
-    case "iframe":
-    case "frame":
-    case "embed":
-      return attributes.get("src");
-    case "object":
-      return attributes.get("data");
-    case "meta":
-      if (attributes.get("http-equiv")?.trim().toLowerCase() !== "refresh") return undefined;
-      return /^[\s\d.]*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)/i.exec(tidyLine(attributes.get("content") ?? ""))?.[1];
-    default:
-      // Outlook draws buttons with VML shapes.
-      return name.startsWith("v:") ? attributes.get("href") : undefined;
   }
 }
 

@@ -17,6 +17,11 @@ export interface WrittenLink {
 // Clients open `www.example.org` and `example.org/page` on the web, but not `page.html`.
 const SCHEMELESS = /^(?:www\.[^\s/@]+(?:[/?#]|$)|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?\/)/i;
 
+/** The address with the scheme that a client assumes where it has none. */
+export function withScheme(url: string): string {
+  return (/^[/\\]{2}/.test(url) ? "https:" : SCHEMELESS.test(url) ? "http://" : "") + url;
+}
+
 export class LinkList {
   readonly #links = new Map<string, Link>();
   readonly #destinations = new Map<string, readonly Destination[]>();
@@ -48,8 +53,7 @@ export class LinkList {
     if (base !== undefined) return url.startsWith("#") ? [] : destinationsOf(url, base);
     let destinations = this.#destinations.get(url);
     if (!destinations) {
-      const scheme = /^[/\\]{2}/.test(url) ? "https:" : SCHEMELESS.test(url) ? "http://" : "";
-      destinations = destinationsOf(scheme + url);
+      destinations = destinationsOf(withScheme(url));
       this.#destinations.set(url, destinations);
     }
     return destinations;

@@ -5,11 +5,19 @@ import { decode as decodeQuotedPrintable } from "libqp";
 import { headerValue } from "../header-block.js";
 import type { Part } from "./part.js";
 
+const HEAD_BYTES = 1100;
+
 export function partBytes({ headers, body }: Part): Buffer {
   const encoding = headerValue(headers, "content-transfer-encoding") ?? "";
   if (/quoted-printable/i.test(encoding)) return decodeQuotedPrintable(body);
   if (/base64/i.test(encoding)) return decodeBase64(body.toString("latin1"));
   return body;
+}
+
+export function partHead(part: Part): Buffer {
+  const start = partBytes({ ...part, body: part.body.subarray(0, 2 * HEAD_BYTES) });
+  // Line breaks and soft breaks decode to nothing, and any number of them may come first.
+  return (start.length < HEAD_BYTES ? partBytes(part) : start).subarray(0, HEAD_BYTES);
 }
 
 export function partText(part: Part): string {

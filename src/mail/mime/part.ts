@@ -7,6 +7,8 @@ import { enforceLimit } from "../limits.js";
 import type { Header } from "../message.js";
 
 export interface Part {
+  /** The whole part, headers included. */
+  readonly raw: Buffer;
   readonly headers: readonly Header[];
   /** In lower case and without parameters. */
   readonly contentType: string;
@@ -48,6 +50,7 @@ export function parsePart(raw: Buffer, tally: Tally, depth = 0, defaultType = "t
     if (children.length === 0) contentType = "text/plain";
   }
   return {
+    raw,
     headers,
     contentType,
     parameters: type.params,

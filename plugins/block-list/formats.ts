@@ -1,0 +1,52 @@
+// Reads the forms in which block lists are published: one address or host a line, hosts files, Adblock's ||host^,
+// and CSV or JSON with a "url" or "domain" field, as from PhishTank, URLhaus and OpenPhish.
+import { parse as parseCsv } from "csv-parse/sync";
+
+const COLUMN = /^(?:url|domain|host|hostname)$/i;
+const HEADER_LINES = 30;
+const COMMENT = /^(?:[#;![]|\/\/|@@)/;
+const SINKHOLE = /^(?:0\.0\.0\.0|127\.0\.0\.1|::1?|255\.255\.255\.255|f[ef][\da-f]{2}::\S*)$/;
+
+/** The candidates for entries, as they are written. */
+export function entriesOf(text: string): string[] {
+  if (/^\s*\[\s*[{"]/.test(text)) return jsonEntries(text);
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
+  for (const [index, line] of lines.slice(0, HEADER_LINES).entries()) {
+    const delimiter = /[,;\t]/.exec(line)?.[0] ?? ",";
+    // URLhaus writes its header as a comment.
+    const cells = line
+      .replace(/^#/, "")
+      .split(delimiter)
+      .map((cell) => cell.replaceAll('"', "").trim());
+    const urlColumn = cells.findIndex((cell) => cell.toLowerCase() === "url");
+    const column = urlColumn >= 0 ? urlColumn : cells.findIndex((cell) => COLUMN.test(cell));
+    const isHeader = column >= 0 && cells.length > 1 && cells.every((cell) => !cell.includes("."));
+    const rows = isHeader ? lines.slice(index + 1).filter((row) => row !== "" && !row.startsWith("#")) : [];
+    if (rows[0]?.includes(delimiter)) return csvEntries(rows, delimiter, column);
+  }
+  return lines.filter((line) => !COMMENT.test(line)).flatMap(lineEntries);
+}
+
+function jsonEntries(text: string): string[] {
+  const records: (string | { url?: unknown; domain?: unknown } | null)[] = JSON.parse(text);
+  return records.map((record) => String(typeof record === "string" ? record : (record?.url ?? record?.domain ?? "")));
+}
+
+function csvEntries(rows: readonly string[], delimiter: string, column: number): string[] {
+  const records = parseCsv(rows.join("\n"), {
+    delimiter,
+    relax_column_count: true,
+    relax_quotes: true,
+    skip_records_with_error: true,
+  });
+  return records.map((cells) => cells[column]?.trim() ?? "");
+}
+
+function lineEntries(line: string): string[] {
+  const [first = "", ...rest] = line.replace(/\s#.*/, "").split(/\s+/);
+  if (SINKHOLE.test(first)) return rest.filter((host) => !SINKHOLE.test(host) && !host.startsWith("localhost"));
+  if (/^h[tx]{2}ps?:/i.test(first)) return [first];
+  // In a row without a header, the first address is the entry, and any later one a page about it.
+  const address = /(?:^|[",;\t])(h[tx]{2}ps?:[^",;\s]+)/i.exec(line)?.[1];
+  return [address ?? first.replace(/^"|^\|\||^\*?\./, "").split(/[",;^]/, 1)[0] ?? ""];
+}

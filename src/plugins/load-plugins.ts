@@ -1,0 +1,71 @@
+// Sets up the bundled plugins and the user's own. A bundled plugin's code is imported when a file of its kind
+// first comes by, so mail without attachments pays nothing. A module that cannot be used stops the start.
+import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import type { Reason } from "../detect/reason.js";
+import type { Message } from "../mail/message.js";
+import { UserError } from "../user-error.js";
+import type { CreatePlugin, FileKind, Plugin } from "./api.js";
+import { type Inspected, Inspection } from "./inspection.js";
+import { BUNDLED_PLUGINS, type BundledPlugin, DEFAULT_TIME_LIMIT_MS, type PluginSettings } from "./settings.js";
+
+export interface Plugins {
+  /** Its reasons include those of `inspectUrl` for every link. */
+  inspect(message: Message): Promise<Inspected>;
+  inspectUrl(target: string): Reason[];
+}
+
+type Import = () => Promise<{ default: CreatePlugin }>;
+
+const BUNDLED: Record<BundledPlugin, readonly [Import, kinds?: readonly FileKind[]]> = {
+  "risky-files": [() => import("../../plugins/risky-files/index.js")],
+  html: [() => import("../../plugins/html/index.js"), ["html", "svg"]],
+  calendar: [() => import("../../plugins/calendar/index.js"), ["calendar"]],
+  pdf: [() => import("../../plugins/pdf/index.js"), ["pdf"]],
+  qr: [() => import("../../plugins/qr/index.js"), ["image", "svg"]],
+};
+
+export async function loadPlugins(settings: PluginSettings = {}): Promise<Plugins> {
+  const { disabled = [], blockLists = [], modules = [], timeLimit = DEFAULT_TIME_LIMIT_MS } = settings;
+  const plugins = BUNDLED_PLUGINS.filter((name) => !disabled.includes(name)).map((name) =>
+    onFirstUse(...BUNDLED[name]),
+  );
+  if (blockLists.length > 0) {
+    const { default: create } = await import("../../plugins/block-list/index.js");
+    plugins.push(await create({ files: blockLists }));
+  }
+  for (const { module, options = {} } of modules) plugins.push(await loadModule(module, options));
+  return {
+    inspect: (message) => new Inspection(message, timeLimit).run(plugins),
+    inspectUrl: (target) => plugins.flatMap((plugin) => plugin.inspectUrl?.(target) ?? []),
+  };
+}
+
+function onFirstUse(load: Import, kinds?: readonly FileKind[]): Plugin {
+  let loaded: Promise<Plugin> | undefined;
+  return {
+    kinds,
+    async inspectFile(file, report) {
+      loaded ??= load().then((module) => module.default({}));
+      await (await loaded).inspectFile?.(file, report);
+    },
+  };
+}
+
+async function loadModule(path: string, options: Record<string, unknown>): Promise<Plugin> {
+  const refuse = (cause: string): UserError =>
+    new UserError(`The plugin ${path} ${cause}. Mend it, or take it out of plugins.modules.`);
+  if (!existsSync(path)) throw new UserError(`There is no plugin at ${path}. Correct its path in plugins.modules.`);
+  let plugin: Plugin | undefined;
+  try {
+    const { default: create }: { default?: CreatePlugin } = await import(pathToFileURL(path).href);
+    if (typeof create !== "function") throw refuse("must export a function as its default");
+    plugin = await create(options);
+  } catch (error) {
+    throw error instanceof UserError ? error : refuse(`failed to start (${String(error).split("\n", 1)[0]})`);
+  }
+  if (!plugin?.inspectMessage && !plugin?.inspectFile && !plugin?.inspectUrl) {
+    throw refuse("must return an object with inspectMessage, inspectFile or inspectUrl");
+  }
+  return plugin;
+}

@@ -1,0 +1,15 @@
+// What can be set about plugins. It is plain JSON, as it is sent to the scanner processes.
+
+export const BUNDLED_PLUGINS = ["risky-files", "html", "calendar", "pdf", "qr"] as const;
+export type BundledPlugin = (typeof BUNDLED_PLUGINS)[number];
+
+export const DEFAULT_TIME_LIMIT_MS = 8000;
+
+export interface PluginSettings {
+  readonly disabled?: readonly BundledPlugin[];
+  /** Paths of files. */
+  readonly blockLists?: readonly string[];
+  readonly modules?: readonly { readonly module: string; readonly options?: Record<string, unknown> }[];
+  /** For all plugins on one message, in milliseconds. */
+  readonly timeLimit?: number;
+}
