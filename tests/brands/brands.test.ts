@@ -31,6 +31,7 @@ test("finds a brand however it is written", () => {
 test("ordinary words are no brand, or an ambiguous one", () => {
   assert.deepEqual(named("We'll see 11 groups in Amazonia at the pineapple stall, in g minor"), []);
   assert.deepEqual(named("Chase Miller put one drive in the drop box"), ["~Chase", "~Microsoft", "~Dropbox"]);
+  assert.deepEqual(named("Écrivez lundi à anna@gmail.com, pas à service@paypal.com"), ["PayPal"]);
   assert.deepEqual(named("An apple for your Apple ID"), ["Apple"]);
 });
 
@@ -76,7 +77,7 @@ test("names the kind of look-alike", () => {
 });
 
 test("leaves honest hosts alone", () => {
-  const hosts = `applebees.com groups.io morton.com interactive.org sportonline.net sparkasse-musterstadt.de
+  const hosts = `applebees.com groups.io lundi.fr morton.com interactive.org sportonline.net sparkasse-musterstadt.de
     hotmail.fr mail.northwind.org northwind.sharepoint.com northwind.zendesk.com 192.0.2.1 free-recipes.org`;
   for (const host of hosts.split(/\s+/)) assert.equal(lookalikeOf(host, ["northwind.org"]), undefined, host);
 });

@@ -2,7 +2,8 @@
 // spaced out or disguised.
 import { BRANDS, type Brand, type BrandName } from "./brand-table.js";
 import { foldLetters } from "./fold-letters.js";
-import { bareLetters, isUnspaced, NameTree, shapeAt } from "./name-tree.js";
+import { bareLetters, isUnspaced, keepsDigits, NameTree, shapeAt } from "./name-tree.js";
+import { isOpenToAll } from "./ownership.js";
 
 export interface BrandMention {
   readonly brand: Brand;
@@ -16,6 +17,8 @@ export interface BrandMention {
 const MAX_GAP_CHARACTERS = 3;
 /** Shorter names turn up by chance, so they must be written just as the brand writes them. */
 const DISTINCT_NAME_LETTERS = 5;
+const DISTINCT_PHRASE_LETTERS = 10;
+const MAX_DOMAIN_CHARACTERS = 64;
 
 type Entry = { brand: Brand; name: BrandName };
 let names: NameTree<Entry> | undefined;
@@ -28,7 +31,8 @@ export function brandsIn(text: string): BrandMention[] {
   let longest: BrandMention | undefined;
   let longestEnd = 0;
   const found = (entry: Entry, start: number, end: number): void => {
-    const mention = endsWord(folded, start, end) && mentionOf(entry, folded.slice(start, end));
+    if (!endsWord(folded, start, end) || isMailboxAt(folded, start)) return;
+    const mention = mentionOf(entry, folded.slice(start, end));
     if (mention) [longest, longestEnd] = [mention, end];
   };
 
@@ -52,6 +56,13 @@ function endsWord(text: string, start: number, end: number): boolean {
   return end - start >= DISTINCT_NAME_LETTERS && /^[a-z][A-Z\d]$/.test(text.slice(end - 1, end + 1));
 }
 
+/** anna@gmail.com does not speak of Google, while service@paypal.com does of PayPal. */
+function isMailboxAt(text: string, start: number): boolean {
+  return (
+    text[start - 1] === "@" && isOpenToAll(/^[\w.-]*/.exec(text.slice(start, start + MAX_DOMAIN_CHARACTERS))?.[0] ?? "")
+  );
+}
+
 function mentionOf({ brand, name }: Entry, written: string): BrandMention | undefined {
   if (written === name.text) return { brand, written, ambiguous: name.ambiguous };
   const letters = bareLetters(written);
@@ -59,16 +70,21 @@ function mentionOf({ brand, name }: Entry, written: string): BrandMention | unde
   const spelledOut = words.length > 2 && words.length === letters.length;
   const ownWords = wordsOf(name.text).length;
   const splitUp = words.length > ownWords && !spelledOut;
+  const sameLetters = letters === bareLetters(name.text);
+  if (!sameLetters && (splitUp || !keepsDigits(letters, name.text))) return undefined;
 
   if (letters.length < DISTINCT_NAME_LETTERS) {
-    const sameLetters = letters === bareLetters(name.text);
     if (splitUp || !(sameLetters || /^[A-Z]{2,}[l10]?[A-Z]*$/.test(written)) || /^\d/.test(written)) return undefined;
     const clear = sameLetters && words.length >= ownWords && (letters.length > 3 || written === written.toUpperCase());
     return { brand, written, ambiguous: name.ambiguous || !clear };
   }
   // "one drive" and "an post" are ordinary words, while "Pay Pal" and "wells fargo" are not.
-  const asProse = words.length > 1 && /^\p{Ll}/u.test(words.at(-1) ?? "") && (splitUp || letters.length < 10);
-  return { brand, written, ambiguous: name.ambiguous || (asProse && !spelledOut) };
+  const asProse =
+    words.length > 1 &&
+    words.some((word) => /^\p{Ll}/u.test(word)) &&
+    (splitUp || letters.length < DISTINCT_PHRASE_LETTERS);
+  const byChance = !sameLetters && letters.length === DISTINCT_NAME_LETTERS;
+  return { brand, written, ambiguous: name.ambiguous || byChance || (asProse && !spelledOut) };
 }
 
 function wordsOf(text: string): string[] {

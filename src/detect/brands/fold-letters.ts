@@ -12,7 +12,7 @@ export interface FoldedText {
 
 /** Anything but Latin letters, punctuation, common symbols, kana, Chinese characters and Hangul. */
 const UNUSUAL =
-  /[^\t-\xac\xae-\u024f\u1e00-\u1eff\u2000-\u200a\u2010-\u2029\u202f-\u205f\u20a0-\u20bf\u2122\u2190-\u23ff\u2500-\u27bf\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3]/g;
+  /[^\t-\xac\xae-\u024f\u1e00-\u1eff\u2000-\u200a\u2010-\u2029\u202f-\u205f\u20a0-\u20bf\u2122\u2190-\u23ff\u2500-\u27bf\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff0f\uff1a-\uff20\uff5b-\uff9d]/g;
 /** Longer runs are taken in pieces, which bounds the work on each. */
 const WORD = /[\p{L}\p{M}\p{N}\p{DI}\u24b6-\u24e9\u{1f130}-\u{1f149}]{1,200}/gu;
 const INVISIBLE = /\p{DI}/gu;
@@ -25,6 +25,7 @@ const AFTER_EMOJI = /[\p{ExtPict}\p{EMod}]$/u;
 const STRAY_MARKS = /(?<=[a-zA-Z])\p{M}+|(?<=\p{sc=Latn})(?![\u0300-\u0304](?!\p{M}))\p{M}+/gu;
 const PLAIN_LATIN = /[a-zA-Z\xc0-\u024f]/;
 const EAST_ASIAN = /[\u3041-\u30ff\u4e00-\u9fff\uac00-\ud7a3]/;
+const ONLY_GREEK_OR_CYRILLIC = /^[!-@«»\u0386-\u03ce\u0400-\u045f\u2010-\u2027]+$/;
 const BORROWED_WORD = /(?<!\p{L})[\u0370-\u058f]{2,40}(?!\p{L})/gu;
 /** Science writes μm, TNFα and Δt. */
 const GREEK_SYMBOL = /^[α-ξπ-ω][^\u0370-\u058f]{1,2}$|^[^\u0370-\u058f]{1,4}[α-ξπ-ω]\d*$/;
@@ -55,6 +56,8 @@ export function foldLetters(text: string): FoldedText {
     while (start > done && text.charCodeAt(start - 1) > 32) start--;
     while (text.charCodeAt(end) > 32) end++;
     const run = text.slice(start, end);
+    UNUSUAL.lastIndex = end;
+    if (ONLY_GREEK_OR_CYRILLIC.test(run) && !around().latin) continue;
     folded += text.slice(done, start);
     folded += run.replace(WORD, (word: string, at: number) => {
       const joiner = EMOJI_JOINER.exec(word)?.[0];
@@ -67,7 +70,6 @@ export function foldLetters(text: string): FoldedText {
       return kept + plain;
     });
     done = end;
-    UNUSUAL.lastIndex = end;
   }
   return { text: folded + text.slice(done), firstDisguised, disguisedWords };
 }

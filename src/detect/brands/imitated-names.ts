@@ -1,7 +1,7 @@
 // The rules by which the labels of a host imitate one of a set of names. The shorter or more ordinary a name is,
 // the more it takes: applebees.com and groups.io imitate nobody, while apple-id-login.com does.
 import type { Brand } from "./brand-table.js";
-import { NameTree } from "./name-tree.js";
+import { keepsDigits, NameTree } from "./name-tree.js";
 import { isTypoOf, MIN_TYPO_LETTERS } from "./typo.js";
 
 export type LookalikeKind = "homoglyph" | "punycode" | "typo" | "subdomain" | "extra-words" | "other-suffix";
@@ -134,6 +134,7 @@ function standsOut(imitated: Imitated, labels: string, start: number, end: numbe
 }
 
 function isHomoglyph(letters: string, imitated: Imitated): boolean {
+  if (!keepsDigits(letters, imitated.letters)) return false;
   return imitated.letters.length > WORD_LETTERS || (imitated.letters.length === WORD_LETTERS && /[01]/.test(letters));
 }
 

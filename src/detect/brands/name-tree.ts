@@ -35,6 +35,11 @@ export function isUnspaced(shape: number): boolean {
   return shape >= FIRST_UNSPACED && shape <= LAST_UNSPACED;
 }
 
+/** Digits pass for letters, but not the other way round: French "lundi" is not 1und1. */
+export function keepsDigits(letters: string, name: string): boolean {
+  return (name.match(/\d+/g) ?? []).every((digits) => letters.includes(digits));
+}
+
 export class NameTree<Value> {
   /** From a node and a shape to the next node. The root is 0. */
   readonly #edges = new Map<number, number>();

@@ -54,7 +54,8 @@ export function customersPart(host: string): string | undefined {
   return OPEN_MAILBOXES.has(site.domain) || brandOwning(host) ? "" : undefined;
 }
 
-function isOpenToAll(host: string): boolean {
+/** Whether anyone can have a mailbox or a page there. */
+export function isOpenToAll(host: string): boolean {
   const site = siteOf(host);
   if (OPEN_MAILBOXES.has(site.host) || listedPart(host, OPEN_SERVICES)) return true;
   // Governments list suffixes such as service.gov.uk too, but hand out no names to the public.
