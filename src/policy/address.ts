@@ -1,24 +1,17 @@
 // One spelling for each address and domain, so that lists, aliases and settings compare equal to envelopes.
 import { domainToASCII } from "node:url";
 import { z } from "zod";
-
-export function domainOf(address: string): string {
-  const at = address.lastIndexOf("@");
-  return at < 0 ? "" : address.slice(at + 1);
-}
+import { domainOf, normaliseAddress } from "../mail/address.js";
 
 export function localPartOf(address: string): string {
   const at = address.lastIndexOf("@");
   return at < 0 ? address : address.slice(0, at);
 }
 
-/** In lower case, without quotes, and with the domain in ASCII. */
+/** Normalised, and without the quotes that SMTP allows around a local part. */
 export function plainAddress(address: string): string {
-  const lower = address.toLowerCase();
-  if (/^[\w.+@-]*\w$/.test(lower)) return lower;
-  const local = localPartOf(lower).replace(/^"(.*)"$/, (_, quoted: string) => quoted.replace(/\\(.)/g, "$1"));
-  const domain = domainOf(lower).replace(/\.$/, "");
-  return domain ? `${local}@${domainToASCII(domain) || domain}` : local;
+  const unquoted = address.replace(/^"(.*)"(?=@|$)/, (_, quoted: string) => quoted.replace(/\\(.)/g, "$1"));
+  return normaliseAddress(unquoted);
 }
 
 /** Reads an address, also as `Name <address>`, or a domain, also as `@domain`, `*@domain` or `*.domain`. */

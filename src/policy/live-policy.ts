@@ -7,7 +7,7 @@ import { columnText } from "../store/text.js";
 import { UserError } from "../user-error.js";
 import { decide, type ScannedMail } from "./decide.js";
 import type { ListEntry, ListName, WrittenEntry } from "./list-entry.js";
-import type { Arrival, Miss } from "./lists.js";
+import { type Arrival, decidingEntry, type Miss } from "./lists.js";
 import type { Outcome } from "./outcome.js";
 import type { Ownership } from "./ownership.js";
 import { type Preview, preview } from "./preview.js";
@@ -127,6 +127,13 @@ export class Policy {
   missedEntries(mail: Arrival): { entry: ListEntry; why: Miss }[] {
     const scopes = mail.envelope.recipients.flatMap((recipient) => this.#rules.for(recipient).scopes);
     return this.#rules.sources.lists.misses(mail, scopes);
+  }
+
+  /** Takes a held copy. */
+  isBlockedByAdministrator(mail: Arrival, recipient: string): boolean {
+    const { scopes } = this.#rules.for(recipient);
+    const entries = this.#rules.sources.lists.matching(mail).filter(({ authority }) => authority === "administrator");
+    return decidingEntry(entries, scopes)?.list === "block";
   }
 
   get releasedSenders(): ReleasedSender[] {

@@ -1,7 +1,8 @@
 // Whose mail an address gets. A filter sees a recipient before Postfix expands it, so letter case, extensions and
 // aliases are resolved here. An address that more than one person reads has reviewers instead of an owner.
 import { LRUCache } from "lru-cache";
-import { domainOf, localPartOf, plainAddress } from "./address.js";
+import { domainOf } from "../mail/address.js";
+import { localPartOf, plainAddress } from "./address.js";
 import type { Aliases } from "./aliases.js";
 
 const CACHED_MAILBOXES = 50_000;
@@ -33,10 +34,13 @@ export class Ownership {
   readonly #holders = new LRUCache<string, Holder>({ max: CACHED_MAILBOXES });
   readonly #ownDomains: ReadonlySet<string>;
   readonly #named: ReadonlySet<string>;
+  /** Some alias, such as a catch-all, stands for addresses that `addressesOf` cannot list. */
+  readonly hasPatterns: boolean;
   #spelledOut: string[] | undefined;
 
   constructor(private readonly site: Site) {
     this.#ownDomains = new Set([...site.domains, ...[...site.aliases.keys()].map(domainOf)]);
+    this.hasPatterns = [...site.aliases.keys()].some((alias) => alias.startsWith("@") || !/[@.]/.test(alias));
     this.#named = new Set(Object.values(site.reviewers).flat());
   }
 
@@ -70,12 +74,14 @@ export class Ownership {
     return this.holderOf(mailbox).reviewers.includes(user);
   }
 
-  /** The user's own address, and the aliases and shared addresses that they review. A catch-all cannot be listed. */
+  /** The user's own address, and the aliases and shared addresses that they review.  */
   addressesOf(user: string): string[] {
     const { aliases, reviewers, headersOnly } = this.site;
-    this.#spelledOut ??= [...aliases.keys(), ...Object.keys(reviewers), ...headersOnly].filter(
-      (name) => name.indexOf("@") > 0,
-    );
+    this.#spelledOut ??= [
+      ...[...aliases.keys()].map((alias) => (alias.includes("@") ? alias : `${alias}@${this.site.domains[0]}`)),
+      ...Object.keys(reviewers),
+      ...headersOnly,
+    ].filter((name) => name.indexOf("@") > 0);
     return [...new Set([user, ...this.#spelledOut.filter((mailbox) => this.reviews(user, mailbox))])];
   }
 

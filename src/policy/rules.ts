@@ -1,6 +1,6 @@
 // Everything that `decide` goes by, at one moment. It never changes: a new setting makes a new one.
 import { LRUCache } from "lru-cache";
-import { domainOf } from "./address.js";
+import { domainOf } from "../mail/address.js";
 import type { Lists } from "./lists.js";
 import { isRoleAddress, Ownership, type Site } from "./ownership.js";
 import { type Layer, type Scope, SETTING_NAMES, type SettingValues, SITE, settingIn } from "./settings.js";

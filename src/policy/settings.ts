@@ -2,8 +2,9 @@
 // The narrowest scope wins (user, domain, site), and within a scope the store wins over the file.
 import { z } from "zod";
 import { LANGUAGES } from "../catalogue/catalogue.js";
+import { domainOf } from "../mail/address.js";
 import { UserError } from "../user-error.js";
-import { addressOrDomain, domainOf, mailAddress } from "./address.js";
+import { addressOrDomain, mailAddress } from "./address.js";
 import { ACTIONS } from "./outcome.js";
 
 export const FREQUENCIES = ["hourly", "daily", "weekly", "never"] as const;

@@ -1,9 +1,6 @@
 // Loads what the rules are made of, from the configuration, the aliases file and the store.
 import { readFile, stat } from "node:fs/promises";
-import type { z } from "zod";
 import type { Config } from "../config/schema.js";
-import type { policySection } from "../config/sections/policy.js";
-import type { reportsSection } from "../config/sections/reports.js";
 import type { Settings, SettingsPart } from "../store/settings.js";
 import { fromJson } from "../store/tables.js";
 import { UserError } from "../user-error.js";
@@ -14,8 +11,10 @@ import type { RuleSources } from "./rules.js";
 import { flatten, type Scope, type SettingValues, SITE } from "./settings.js";
 import type { ReleasedSender } from "./similar-mail.js";
 
-export type PolicySettings = Pick<Config, "domains"> &
-  z.output<z.ZodObject<typeof policySection & typeof reportsSection>>;
+export type PolicySettings = Pick<
+  Config,
+  "domains" | "admins" | "aliases" | "recipientDelimiter" | "policy" | "language" | "timeZone" | "reports"
+>;
 
 export function fileSources(config: PolicySettings): RuleSources {
   const { policy, language, timeZone, reports, domains, admins, recipientDelimiter } = config;

@@ -9,12 +9,16 @@ export function* batchesOf<T>(rows: readonly T[], size = INSERT_ROWS): Generator
 }
 
 /** Repeats a deletion of at most `rows` rows until it finds fewer, and gives the total. */
-export async function deleteInBatches(remove: (rows: number) => Promise<number>, rows = DELETE_ROWS): Promise<number> {
+export async function deleteInBatches(
+  remove: (rows: number) => Promise<number>,
+  signal: AbortSignal | undefined,
+  rows = DELETE_ROWS,
+): Promise<number> {
   let total = 0;
   for (;;) {
     const removed = await remove(rows);
     total += removed;
-    if (removed < rows) return total;
+    if (removed < rows || signal?.aborted) return total;
     await breathe();
   }
 }

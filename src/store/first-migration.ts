@@ -50,6 +50,7 @@ export async function createTables(db: Kysely<unknown>, dialect: StoreDialect): 
     keyed("log_keys", ["day", "key", "log_id"], { day: "integer", key: "text", log_id: "text" }),
     keyed("counts", ["kind", "key", "hour"], { kind: "text", key: "text", hour: "integer", count: "bigint" }),
     keyed("senders", ["address"], { address: "text", known_from: "bigint", last_seen: "bigint" }),
+    index("senders", "last_seen"),
 
     // The bytes come last, so that reading the other columns does not walk through them.
     table("held_messages", ["id"], {
@@ -103,6 +104,7 @@ export async function createTables(db: Kysely<unknown>, dialect: StoreDialect): 
       message_id: "text",
       attempts: "integer",
       due_at: "bigint",
+      leased_until: "bigint",
       reply: ["text", "null"],
       raw: ["bytea", "null"],
     }),

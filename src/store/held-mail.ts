@@ -6,7 +6,7 @@ import type { Verdict } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
 import type { Rule } from "../policy/outcome.js";
-import { timeOf } from "./ids.js";
+import { firstIdAt, timeOf } from "./ids.js";
 import { type Page, type PageRequest, readPage } from "./paging.js";
 import { type Database, fromJson, type HeldState, type Label, type Tables } from "./tables.js";
 import { contains, keyText, searchWords } from "./text.js";
@@ -16,6 +16,8 @@ const WINDOW_ROWS = 5000;
 /** One recipient's copy of a held message. */
 export interface HeldCopy {
   readonly id: string;
+  /** Shared by the copies of one message. */
+  readonly message: string;
   readonly at: number;
   readonly state: HeldState;
   readonly recipient: string;
@@ -40,8 +42,6 @@ export interface HeldCopy {
 }
 
 export interface HeldMessage extends HeldCopy {
-  /** Shared by the copies of one message. */
-  readonly message: string;
   readonly messageId: string;
   /** Names this copy's recipient only, as the others may be blind copies. */
   readonly envelope: Envelope;
@@ -84,6 +84,7 @@ function copyOf(row: Tables["held_copies"]): HeldCopy {
       reply,
     },
     from: { name: row.from_name, address: row.from_address },
+    message: row.message,
     reasons: fromJson(row.reasons),
     requestedAt: row.requested_at,
     changedAt: row.changed_at,
@@ -125,8 +126,12 @@ export class HeldMail {
     });
   }
 
-  async count(query: Pick<HeldQuery, "state" | "mailboxes" | "releaseRequested"> = {}): Promise<number> {
-    const counted = this.#indexed(query).select((row) => row.fn.countAll().as("count"));
+  async count(
+    query: Pick<HeldQuery, "state" | "mailboxes" | "releaseRequested" | "since" | "until"> = {},
+  ): Promise<number> {
+    let counted = this.#indexed(query).select((row) => row.fn.countAll().as("count"));
+    if (query.since !== undefined) counted = counted.where("id", ">=", firstIdAt(query.since));
+    if (query.until !== undefined) counted = counted.where("id", "<", firstIdAt(query.until));
     return Number((await counted.executeTakeFirstOrThrow()).count);
   }
 
@@ -156,7 +161,7 @@ export class HeldMail {
     const copy = copyOf(row);
     return {
       ...copy,
-      message: row.message,
+
       messageId: row.message_id,
       envelope: { ...fromJson(row.envelope), recipients: [copy.recipient] },
       trace: row.trace,

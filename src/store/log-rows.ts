@@ -2,6 +2,7 @@
 import type { JudgedLink } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
 import type { Envelope } from "../mail/envelope.js";
+import { isAuthentic } from "../policy/lists.js";
 import { ACTIONS, type Outcome } from "../policy/outcome.js";
 import type { Scan } from "../scan/scanner.js";
 import { DAY_MS } from "../time.js";
@@ -115,9 +116,9 @@ export class LogBatch {
     for (const outcome of outcomes)
       if (outcome.verdict !== "clean") this.tally.add("target", keyText(outcome.mailbox), at);
 
-    // With DNS checks off there is no authentication to ask for.
-    const genuine = !input.authentication || input.authentication.alignedDomain !== undefined;
-    if (result === "accepted" && verdict === "clean" && genuine && from.address) {
+    // Otherwise anyone could make a forged From address known.
+    const genuine = isAuthentic({ envelope, from, authentication: input.authentication });
+    if (result === "accepted" && verdict === "clean" && genuine) {
       this.contacts.push({ address: from.address, at, direction: "from" });
     }
   }

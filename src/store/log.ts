@@ -86,10 +86,15 @@ export class Log extends LogWriter {
     return (await this.#entries([id]))[0];
   }
 
-  /** Whether mail with this Message-ID, queue ID or sender has come since then. */
-  async has(name: string, since: number): Promise<boolean> {
+  /** Whether mail with this Message-ID has come for this mailbox since then. */
+  async has(messageId: string, mailbox: string, since: number): Promise<boolean> {
     await this.flush();
-    const { items } = await this.#find({ since, limit: 1 }, [nameKey(name)], [], await this.#days());
+    const { items } = await this.#find(
+      { since, limit: 1, mailboxes: [mailbox] },
+      [nameKey(messageId)],
+      [],
+      await this.#days(),
+    );
     return items.length > 0;
   }
 

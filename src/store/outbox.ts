@@ -28,7 +28,7 @@ async function queue(
   const id = newId();
   await db
     .insertInto("outbox")
-    .values({ ...item, id, state: "queued", attempts: 0, due_at: 0, reply: null })
+    .values({ ...item, id, state: "queued", attempts: 0, due_at: 0, leased_until: 0, reply: null })
     .execute();
   return id;
 }
@@ -50,14 +50,19 @@ export class Outbox {
     return (await due.orderBy("due_at").limit(limit).execute()).map(({ id }) => id);
   }
 
-  /** Undefined if the item is not due, or another attempt has it. */
+  async ofRelease(heldId: string): Promise<string | undefined> {
+    const queued = this.db.selectFrom("outbox").select("id").where("state", "=", "queued");
+    return (await queued.where("held_id", "=", heldId).executeTakeFirst())?.id;
+  }
+
+  /** Undefined if the item has gone out, or another attempt has it. */
   lease(id: string, now: number): Promise<OutboxItem | undefined> {
     return this.db
       .updateTable("outbox")
-      .set((row) => ({ due_at: now + LEASE_MS, attempts: row("attempts", "+", 1) }))
+      .set((row) => ({ due_at: now + LEASE_MS, leased_until: now + LEASE_MS, attempts: row("attempts", "+", 1) }))
       .where("id", "=", id)
       .where("state", "=", "queued")
-      .where("due_at", "<=", now)
+      .where("leased_until", "<=", now)
       .returningAll()
       .executeTakeFirst();
   }
@@ -70,7 +75,9 @@ export class Outbox {
       if (ending.state !== "sent") leased = leased.where("attempts", "=", item.attempts);
       // The bytes go once they are not needed: our own mail carries sign-in links.
       const change = ending.state === "queued" ? { due_at: ending.retryAt } : { due_at: now, raw: null };
-      const { numUpdatedRows } = await leased.set({ ...change, state: ending.state, reply }).executeTakeFirstOrThrow();
+      const { numUpdatedRows } = await leased
+        .set({ ...change, state: ending.state, reply, leased_until: 0 })
+        .executeTakeFirstOrThrow();
       if (numUpdatedRows === 0n || item.held_id === null) return;
 
       const copy = {
@@ -88,7 +95,7 @@ export class Outbox {
   }
 
   /** Newest first. For "sent" and "failed", `since` is when the last attempt ended. */
-  list(state: OutboxItem["state"], since: number, limit: number): Promise<Omit<OutboxItem, "raw">[]> {
+  list(state: OutboxItem["state"], since: number, limit: number): Promise<Omit<OutboxItem, "raw" | "leased_until">[]> {
     return this.db
       .selectFrom("outbox")
       .select(["id", "state", "held_id", "sender", "recipient", "message_id", "attempts", "due_at", "reply"])

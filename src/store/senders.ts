@@ -1,5 +1,5 @@
-// Whom the site has dealt with: addresses that it wrote to, and those whose clean mail began at least a day ago,
-// so that one harmless message does not make the next minute's lure look familiar.
+// Whom the site has dealt with: addresses that it wrote to, and those whose clean, authenticated mail began
+// at least a day ago, so that one harmless message does not make the next minute's lure look familiar.
 
 import { sql } from "kysely";
 import { LRUCache } from "lru-cache";
@@ -58,7 +58,9 @@ export class Senders {
       this.#cache.delete(key);
       rows.set(key, { address: key, known_from: knownFrom, last_seen: at });
     }
-    if (contacts[0] && this.#startedAt === undefined) await raiseMark(db, STARTED, contacts[0].at, 0);
+    // Where incoming mail is not authenticated, the history never learns who writes to the site.
+    const first = contacts.find(({ direction }) => direction === "from");
+    if (first && this.#startedAt === undefined) await raiseMark(db, STARTED, first.at, 0);
 
     const earlier = sql<number>`case when excluded.known_from < senders.known_from
       then excluded.known_from else senders.known_from end`;

@@ -1,11 +1,12 @@
 // SQLite: the only file that knows it. A commit has reached the disk when it returns, several processes may
 // share the file, and only the service's user can read it or its backups.
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, linkSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import {
   CompiledQuery,
   type DatabaseConnection,
+  DEFAULT_MIGRATION_TABLE,
   SqliteAdapter,
   type SqliteDatabase,
   SqliteDriver,
@@ -14,6 +15,7 @@ import {
   sql,
 } from "kysely";
 import { LRUCache } from "lru-cache";
+import { UserError } from "../user-error.js";
 import type { StoreDialect } from "./dialect.js";
 
 const BUSY_TIMEOUT_MS = 10_000;
@@ -95,4 +97,52 @@ export function sqliteDialect(dataDir: string): StoreDialect {
     keyed: (table) => table.modifyEnd(sql`without rowid`),
     backUpBefore: async (migration) => snapshot(database, asideFile(dataDir, migration)),
   };
+}
+
+const sqliteCode = (error: unknown): string => (error instanceof Sqlite.SqliteError ? error.code : "");
+
+/** Neither migrates nor locks the store, so it is safe beside a running gateway of any version. */
+export function backUpSqlite(dataDir: string, target: string): void {
+  const database = new Sqlite(storeFile(dataDir), { fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
+  try {
+    snapshot(database, target);
+  } finally {
+    database.close();
+  }
+}
+
+/** Copies a backup to `target` if it is whole, and gives the names in its table of migrations. */
+export function copyChecked(backup: string, target: string): string[] {
+  const database = new Sqlite(backup, { readonly: true, fileMustExist: true });
+  try {
+    const applied = database.prepare<[], string>(`select name from ${DEFAULT_MIGRATION_TABLE}`).pluck().all();
+    if (database.pragma("quick_check", { simple: true }) !== "ok") throw new Error("it is damaged");
+    snapshot(database, target);
+    return applied;
+  } finally {
+    database.close();
+  }
+}
+
+/** Gives where the store that was there has been kept. It may be damaged, which is no obstacle. */
+export function replaceStore(dataDir: string, replacement: string): string | undefined {
+  const file = storeFile(dataDir);
+  const aside = existsSync(file) ? asideFile(dataDir, "restore") : undefined;
+  if (aside) {
+    const database = new Sqlite(file, { timeout: 0 });
+    try {
+      // Leaving WAL mode needs the file to itself, and folds the write-ahead log into it.
+      database.pragma("journal_mode = delete");
+    } catch (error) {
+      if (sqliteCode(error).startsWith("SQLITE_BUSY")) throw new UserError("The store is in use; stop Mailweir first.");
+    } finally {
+      database.close();
+    }
+    linkSync(file, aside);
+    if (existsSync(`${file}-wal`)) renameSync(`${file}-wal`, `${aside}-wal`);
+  }
+  for (const stale of ["-wal", "-shm"]) rmSync(file + stale, { force: true });
+  renameSync(replacement, file);
+  sync(dataDir);
+  return aside;
 }

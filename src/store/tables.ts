@@ -101,8 +101,10 @@ export interface Tables {
     message_id: string;
     raw: Buffer | null;
     attempts: number;
-    /** The next attempt, the end of a running attempt's lease, or when the last attempt ended. */
+    /** When to try next or, once sent or failed, when that was. */
     due_at: number;
+    /** Until then an attempt is under way, and no other may start. */
+    leased_until: number;
     reply: string | null;
   };
 

@@ -1,0 +1,48 @@
+// The recurring work, apart from whatever schedules it. Each handler may run at any time, late, twice, or on
+// several nodes at once, and what it does still happens once.
+import { expireHeld, expireRecords } from "../store/retention.js";
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../time.js";
+import { alertOnJump, alertOnLoop } from "./alerts.js";
+import type { Services } from "./services.js";
+import { queueSummary } from "./summary.js";
+import { queueUserReports } from "./user-reports.js";
+
+const OUTBOX_BATCH = 100;
+/** So many deferrals in a row mean that the next hop is down; the rest waits for the next run. */
+const MAX_DEFERRALS = 5;
+
+export interface Job {
+  readonly everyMs: number;
+  /** A long job stops between two steps once `signal` is aborted. */
+  run(services: Services, now: number, signal?: AbortSignal): Promise<void>;
+}
+
+async function sendOutbox({ store, post }: Services, now: number, signal?: AbortSignal): Promise<void> {
+  let deferrals = 0;
+  for (
+    let due = await store.outbox.due(now, OUTBOX_BATCH);
+    due.length > 0;
+    due = await store.outbox.due(now, OUTBOX_BATCH)
+  ) {
+    for (const id of due) {
+      if (signal?.aborted || deferrals >= MAX_DEFERRALS) return;
+      const ending = await post.attempt(id, Math.max(now, Date.now()));
+      deferrals = ending?.state === "queued" ? deferrals + 1 : 0;
+    }
+  }
+}
+
+async function applyRetention({ store, config, logger }: Services, now: number, signal?: AbortSignal): Promise<void> {
+  const held = await expireHeld(store.db, now - config.retention.held, signal);
+  const logged = await expireRecords(store.db, now - config.retention.log, now, signal);
+  if (held + logged > 0) logger.info({ held, logged }, "expired mail and log entries deleted");
+}
+
+export const JOBS = {
+  outbox: { everyMs: 5 * SECOND_MS, run: sendOutbox },
+  reports: { everyMs: 5 * MINUTE_MS, run: queueUserReports },
+  summary: { everyMs: 5 * MINUTE_MS, run: queueSummary },
+  jump: { everyMs: 5 * MINUTE_MS, run: alertOnJump },
+  loop: { everyMs: MINUTE_MS, run: alertOnLoop },
+  retention: { everyMs: HOUR_MS, run: applyRetention },
+} as const satisfies Record<string, Job>;

@@ -1,0 +1,46 @@
+// Reports, summaries and alerts in English.
+
+export const en = {
+  noSubject: "(no subject)",
+  from: "From",
+  to: "To",
+  review: "Review this message",
+  openReview: "Open the quarantine",
+
+  reportSubject: (count: number): string =>
+    count === 1 ? "1 message was held for you" : `${count} messages were held for you`,
+  reportIntro:
+    "This mail looked unsafe, so it was kept out of your inbox. If you were not expecting it, there is nothing to do.",
+  reportMore: "More mail was held than fits here. These are the newest messages.",
+  reportAsk: "If you need one of these messages, ask your mail administrator to release it.",
+  reportFooter: (days: number): string =>
+    days === 1 ? "Held mail is deleted after a day." : `Held mail is deleted after ${days} days.`,
+  reportPreferences: "Change or stop these reports",
+
+  requestSubject: (user: string): string => `${user} asks for the release of a held message`,
+  requestIntro: "Only an administrator can release this message. Look at its reasons before you do.",
+  requestCommand: (id: string): string => `To release it from a terminal: mailweir quarantine release ${id}`,
+
+  summarySubject: (held: string, all: string): string => `Mail summary: ${held} of ${all} held`,
+  summaryPeriod: (from: string, to: string): string => `From ${from} to ${to}.`,
+  scanned: "Messages scanned",
+  heldInPeriod: "Held or refused",
+  heldNow: "In the quarantine now",
+  requests: "Requests for release waiting",
+  undelivered: "Releases and reports that could not be sent",
+  lures: "What the risky mail was after",
+  targets: "Most targeted",
+
+  alertSubject: "Much more mail than usual is being held",
+  alertIntro: (held: string, all: string, share: string): string =>
+    `In the last two hours, ${held} of ${all} messages (${share}) were held or refused.`,
+  alertUsual: (share: string): string => `In the week before, it was ${share}.`,
+  alertAdvice:
+    "Either a phishing campaign is under way, or legitimate mail is being held. Look at the newest held mail, and at any recent change of settings.",
+
+  loopSubject: "Released mail is passing the filter again",
+  loopIntro:
+    "Mail that Mailweir sent came back to it. A released message that does so is held again and does not reach its recipient.",
+  loopAdvice:
+    "Set relay.reinject to an smtpd that has no content filter and no milters, then release the message again.",
+};

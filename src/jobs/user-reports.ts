@@ -1,0 +1,81 @@
+// Tells each user of the mail newly held for them, once a period. A user's mark is the end of the last period
+// reported, so a period that was missed while Mailweir was down is covered by the next report.
+import { setImmediate as breathe } from "node:timers/promises";
+import { batchesOf } from "../store/batches.js";
+import type { HeldCopy } from "../store/held-mail.js";
+import { raiseMark, readMark } from "../store/marks.js";
+import { DAY_MS } from "../time.js";
+import { heldCard } from "./letters/held-card.js";
+import { LETTER_WORDS } from "./letters/words.js";
+import { lastPeriod, scheduleOf } from "./periods.js";
+import { type LetterWriter, queueOnce, type Services } from "./services.js";
+
+/** Gmail cuts off HTML past 102 KB. */
+const MAX_CARDS = 50;
+const MAILBOXES_AT_A_TIME = 500;
+
+/** The mailboxes with held mail, by who reviews them. */
+async function usersWithMail({
+  store,
+  policy,
+}: Services): Promise<Map<string, { mailbox: string; newestAt: number }[]>> {
+  const users = new Map<string, { mailbox: string; newestAt: number }[]>();
+  for (const [index, held] of (await store.quarantine.mailboxes()).entries()) {
+    for (const user of policy.ownership.holderOf(held.mailbox).reviewers) {
+      if (!users.get(user)?.push(held)) users.set(user, [held]);
+    }
+    if (index % MAILBOXES_AT_A_TIME === 0) await breathe();
+  }
+  return users;
+}
+
+function report(copies: readonly HeldCopy[], count: number, keptMs: number): LetterWriter {
+  return (reader, links) => {
+    const words = LETTER_WORDS[reader.language];
+    return {
+      language: reader.language,
+      subject: words.reportSubject(count),
+      paragraphs: [words.reportIntro, ...(count > copies.length ? [words.reportMore] : [])],
+      cards: copies.map((copy) => heldCard(copy, reader, links?.review(copy.id))),
+      closing: links ? undefined : words.reportAsk,
+      button: links && { label: words.openReview, url: links.review() },
+      footer: words.reportFooter(Math.floor(keptMs / DAY_MS)),
+      footerLink: links && { label: words.reportPreferences, url: links.preferences },
+    };
+  };
+}
+
+export async function queueUserReports(services: Services, now: number, signal?: AbortSignal): Promise<void> {
+  const { store, policy, config } = services;
+  const ends = new Map<string, number | undefined>();
+  for (const [user, held] of await usersWithMail(services)) {
+    await breathe();
+    if (signal?.aborted) return;
+    const schedule = scheduleOf(policy.settingsFor(user));
+    const key = JSON.stringify(schedule);
+    if (!ends.has(key)) ends.set(key, lastPeriod(schedule, now)?.until);
+    const until = ends.get(key);
+    if (until === undefined) continue;
+
+    const mark = `report ${user}`;
+    const since = (await readMark(store.db, mark)) ?? 0;
+    const mailboxes = held.filter(({ newestAt }) => newestAt >= since).map(({ mailbox }) => mailbox);
+    if (until <= since || mailboxes.length === 0) continue;
+
+    let count = 0;
+    let copies: HeldCopy[] = [];
+    for (const some of batchesOf(mailboxes, MAILBOXES_AT_A_TIME)) {
+      count += await store.quarantine.count({ mailboxes: some, since, until });
+      const { items } = await store.quarantine.list({ mailboxes: some, since, until, limit: MAX_CARDS });
+      copies = [...copies, ...items].sort((a, b) => b.at - a.at).slice(0, MAX_CARDS);
+    }
+    if (copies.length === 0) await raiseMark(store.db, mark, until, since);
+    else
+      await queueOnce(
+        services,
+        { mark, value: until, ifAtMost: since },
+        [user],
+        report(copies, count, config.retention.held),
+      );
+  }
+}

@@ -1,0 +1,121 @@
+// Allow and block lists as CSV. Import takes a file as a spreadsheet saves it, with or without a header, and either
+// reads every row or names the first that it cannot. Export keeps a spreadsheet from running a cell as a formula.
+import { CsvError, parse } from "csv-parse/sync";
+import { UserError } from "../user-error.js";
+import { type ListEntry, type ListName, readEntry, type WrittenEntry } from "./list-entry.js";
+
+const MAX_ROWS = 20_000;
+const MAX_BYTES = 5 * 2 ** 20;
+const DELIMITERS = [",", ";", "\t", "|"];
+
+const COLUMNS = {
+  list: /^(list|type|action)$/,
+  sender: /^(sender|from|(sender|e?mail)?(address|domain)|e?mail|entry)s?$/,
+  network: /^(network|ip|ipaddress|cidr|client)s?$/,
+  for: /^(for|recipient|scope|to|user)s?$/,
+  note: /^(note|comment|description|reason)s?$/,
+};
+type Column = keyof typeof COLUMNS;
+type Row = { readonly cells: string[]; readonly line: number };
+
+const columnOf = (cell: string): Column | undefined =>
+  (Object.keys(COLUMNS) as Column[]).find((column) => COLUMNS[column].test(cell.toLowerCase().replace(/[\s_-]/g, "")));
+const isHeader = ({ cells }: Row): boolean =>
+  cells.some((cell) => ["sender", "network"].includes(columnOf(cell) ?? ""));
+
+function listOf(cell: string): ListName | undefined {
+  if (/^(allow(ed)?|white|safe)[ -]?(list)?$/i.test(cell)) return "allow";
+  return /^(block(ed)?|black|deny)[ -]?(list)?$/i.test(cell) ? "block" : undefined;
+}
+
+function rowsOf(text: string, delimiter: string): Row[] {
+  const rows: Row[] = [];
+  parse(text, {
+    delimiter,
+    record_delimiter: ["\r\n", "\n", "\r"],
+    relax_column_count: true,
+    relax_quotes: true,
+    trim: true,
+    comment: "#",
+    comment_no_infix: true,
+    on_record: (record: string[], { lines }) => {
+      const cells = record.map((cell) => cell.trim().replace(/^'(?=[=+@'-])/, ""));
+      if (cells.some(Boolean) && rows.push({ cells, line: lines }) > MAX_ROWS + 1) {
+        throw new UserError(`The list has more than ${MAX_ROWS} rows; import it in parts.`);
+      }
+      return null;
+    },
+  });
+  return rows;
+}
+
+/** Rows above the header are a title. Without a header, the columns are those of an export, with or without `list`. */
+function tableOf(text: string): { columns: (Column | undefined)[]; rows: Row[] } {
+  const lines = text.split(/[\r\n]+/, 50).filter((line) => !line.startsWith("#"));
+  const cellsOf = (line: string): string[] => line.replaceAll('"', "").split(/[,;\t|]/);
+  const telling =
+    lines.find((line) => isHeader({ cells: cellsOf(line), line: 0 })) ?? lines.find((line) => /[,;\t|]/.test(line));
+  const delimiter = [...(telling ?? "")].find((character) => DELIMITERS.includes(character)) ?? ",";
+  const rows = rowsOf(text, delimiter);
+
+  const firstEntry = rows.findIndex(({ cells }) =>
+    cells.some((sender) => sender && typeof readEntry({ sender }) !== "string"),
+  );
+  const header = rows.slice(0, firstEntry < 0 ? undefined : firstEntry).findLast(isHeader);
+  if (!header) {
+    const columns = Object.keys(COLUMNS) as Column[];
+    return { columns: listOf(rows[0]?.cells[0] ?? "") ? columns : columns.slice(1), rows };
+  }
+  const columns = header.cells.map(columnOf);
+  // Passing over a column could widen an entry that was meant for one recipient or one network.
+  const odd = header.cells.find((cell, at) => cell && (!columns[at] || columns.indexOf(columns[at]) < at));
+  if (odd) {
+    const names = Object.keys(COLUMNS).join(", ");
+    throw new UserError(`Line ${header.line}: the column ${JSON.stringify(odd)} is unknown or repeated; use ${names}.`);
+  }
+  return {
+    columns,
+    rows: rows.filter(({ line, cells }) => line > header.line && cells.join() !== header.cells.join()),
+  };
+}
+
+/** `list` is for rows that name none. */
+export function entriesFromCsv(bytes: Uint8Array, list?: ListName): (WrittenEntry & { list: ListName })[] {
+  if (bytes.length > MAX_BYTES) throw new UserError(`The list is over ${MAX_BYTES / 2 ** 20} MB; import it in parts.`);
+  const text = new TextDecoder().decode(bytes);
+  if (/[\0\uFFFD]/.test(text)) throw new UserError('The list is not UTF-8 text; save it as "CSV UTF-8".');
+  let table: ReturnType<typeof tableOf>;
+  try {
+    table = tableOf(text);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new UserError(`Line ${error.lines}: a quotation mark is not closed, or text follows it; mend the quotes.`);
+  }
+  return table.rows.map(({ cells, line }) => {
+    const wrong = (cause: string): UserError => new UserError(`Line ${line}: ${cause}.`);
+    if (cells.some((cell, at) => cell && !table.columns[at]))
+      throw wrong("a value has no column; put one entry on each line");
+    const cellIn = (column: Column): string | undefined => cells[table.columns.indexOf(column)];
+    const named = cellIn("list") ? listOf(cellIn("list") ?? "") : list;
+    if (!named) throw wrong('say "allow" or "block" in the column "list"');
+    const entry = readEntry({
+      sender: cellIn("sender"),
+      network: cellIn("network"),
+      for: cellIn("for"),
+      note: cellIn("note"),
+    });
+    if (typeof entry === "string") throw wrong(entry);
+    return { ...entry, list: named };
+  });
+}
+
+function csvCell(text: string): string {
+  const inert = /^\s*[=+@'-]/.test(text) ? `'${text}` : text;
+  return /[",;|\s#]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+/** With a byte order mark, without which Excel misreads UTF-8. */
+export function entriesToCsv(entries: readonly ListEntry[]): string {
+  const rows = entries.map(({ list, sender, network, scope, note }) => [list, sender, network, scope, note]);
+  return `\uFEFF${[Object.keys(COLUMNS), ...rows].map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("")}`;
+}

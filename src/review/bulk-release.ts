@@ -1,0 +1,25 @@
+// Releases everything that a filter finds, as after a rule that held legitimate mail for an afternoon.
+import type { HeldCopy, HeldMail, HeldQuery } from "../store/held-mail.js";
+import { everyItem } from "../store/paging.js";
+import type { Actor, Release, ReleaseOptions, Review } from "./review.js";
+
+export type HeldFilter = Omit<HeldQuery, "cursor" | "limit">;
+
+/** Newest first, in constant memory. Mail held after the call began is not among it. */
+export function everyCopy(quarantine: HeldMail, filter: HeldFilter): AsyncGenerator<HeldCopy> {
+  return everyItem((page) => quarantine.list({ ...filter, ...page }));
+}
+
+/** Stops at a loop, as each further release would only be held again. */
+export async function* releaseAll(
+  review: Review,
+  actor: Actor,
+  copies: AsyncIterable<Pick<HeldCopy, "id">> | Iterable<Pick<HeldCopy, "id">>,
+  options?: ReleaseOptions,
+): AsyncGenerator<Release & { id: string }> {
+  for await (const { id } of copies) {
+    const release = await review.release(actor, id, options);
+    yield { id, ...release };
+    if (release.status === "looped") return;
+  }
+}

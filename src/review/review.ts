@@ -1,0 +1,190 @@
+// What people do with held mail, written once for the CLI, the pages and the API. Each operation checks its actor:
+// to a user, someone else's copy does not exist.
+import { heldCard } from "../jobs/letters/held-card.js";
+import { LETTER_WORDS } from "../jobs/letters/words.js";
+import { letterFor, type Services } from "../jobs/services.js";
+import { type ListName, readEntry } from "../policy/list-entry.js";
+import { isAuthentic } from "../policy/lists.js";
+import { type Scope, SITE } from "../policy/settings.js";
+import { likenessOf } from "../policy/similar-mail.js";
+import type { HeldCopy, HeldMessage } from "../store/held-mail.js";
+import { queueOwnMail } from "../store/outbox.js";
+import type { Authority } from "../store/tables.js";
+
+export interface Actor {
+  /** A user's address as `userOf` gives it; for an administrator, any name that says who. */
+  readonly name: string;
+  readonly administrator: boolean;
+}
+
+export interface Reach {
+  /** An administrator's feedback or list entry holds for everyone unless this is set. A user's is always their own. */
+  readonly recipientOnly?: boolean | undefined;
+}
+
+export interface ReleaseOptions extends Reach {
+  /** Labels the message as legitimate, and lets similar mail of its sender through if that is authenticated. */
+  readonly notPhishing?: boolean | undefined;
+}
+
+export interface Release {
+  /**
+   * "queued": the next hop deferred it, and it will be retried. "refused": it is back in the quarantine.
+   * "looped": it was sent, passed the filter again and was held anew.
+   */
+  readonly status:
+    | "delivered"
+    | "queued"
+    | "refused"
+    | "looped"
+    | "already-released"
+    | "needs-administrator"
+    | "not-found";
+  readonly reply?: string;
+  /** Whether similar mail will now be let through. */
+  readonly remembered?: boolean;
+}
+
+const authorityOf = (actor: Actor): Authority => (actor.administrator ? "administrator" : "user");
+
+export class Review {
+  constructor(private readonly services: Services) {}
+
+  /** The mailboxes that a user may see, for `quarantine.list`; undefined, which is all, for an administrator. */
+  async mailboxesOf(actor: Actor): Promise<string[] | undefined> {
+    if (actor.administrator) return undefined;
+    const { ownership } = this.services.policy;
+    const spelledOut = ownership.addressesOf(actor.name);
+    if (!ownership.hasPatterns) return spelledOut;
+    const held = (await this.services.store.quarantine.mailboxes()).map(({ mailbox }) => mailbox);
+    return [...new Set([...spelledOut, ...held.filter((mailbox) => ownership.reviews(actor.name, mailbox))])];
+  }
+
+  async find(actor: Actor, id: string): Promise<HeldMessage | undefined> {
+    const copy = await this.services.store.quarantine.get(id);
+    return copy && (actor.administrator || this.services.policy.ownership.reviews(actor.name, copy.mailbox))
+      ? copy
+      : undefined;
+  }
+
+  /** Otherwise the actor can only ask. */
+  mayRelease(actor: Actor, copy: HeldCopy | HeldMessage): boolean {
+    if (actor.administrator) return true;
+    const { policy } = this.services;
+    if (copy.state === "confirmed" || copy.risk >= policy.settingsFor(copy.recipient).userReleaseBelow) return false;
+    const arrival = { envelope: { sender: copy.sender, recipients: [copy.recipient] }, ...copy };
+    return !policy.isBlockedByAdministrator(arrival, copy.recipient);
+  }
+
+  /** Waits for the next hop's answer. For a copy that was deferred, it tries again at once. */
+  async release(actor: Actor, id: string, options: ReleaseOptions = {}): Promise<Release> {
+    const { store, post } = this.services;
+    const copy = await this.find(actor, id);
+    if (!copy) return { status: "not-found" };
+    if (copy.state === "released") return { status: "already-released" };
+    if (!this.mayRelease(actor, copy)) return { status: "needs-administrator" };
+
+    const started = await store.quarantine.startRelease(copy.id, actor.name, options.notPhishing ? "legitimate" : null);
+    const remembered = Boolean(started && options.notPhishing) && (await this.#remember(actor, copy, options));
+    const item = started ?? (await store.outbox.ofRelease(copy.id));
+    const ending = item === undefined ? undefined : await post.attempt(item);
+    if (!ending) {
+      if (started) return { status: "queued", remembered };
+      return { status: (await store.quarantine.get(copy.id)) ? "already-released" : "not-found" };
+    }
+    const looped = ending.state === "sent" && (await store.quarantine.cameBack([copy.id])).length > 0;
+    const status = ({ sent: "delivered", queued: "queued", failed: "refused" } as const)[ending.state];
+    return { status: looped ? "looped" : status, reply: ending.reply, remembered };
+  }
+
+  /** Mails the administrators at once, and only the first time. */
+  async requestRelease(actor: Actor, id: string): Promise<"requested" | "already-requested" | "not-found"> {
+    const { store, post, config } = this.services;
+    const copy = await this.find(actor, id);
+    if (copy?.state !== "held") return "not-found";
+    if (copy.requestedAt !== null) return "already-requested";
+
+    const mails = await Promise.all(
+      config.admins.map(async (admin) => {
+        const letter = await letterFor(this.services, admin, (reader, links) => {
+          const words = LETTER_WORDS[reader.language];
+          return {
+            language: reader.language,
+            subject: words.requestSubject(actor.name),
+            paragraphs: [words.requestIntro],
+            cards: [heldCard(copy, reader, undefined)],
+            button: links && { label: words.review, url: links.review(copy.id) },
+            footer: words.requestCommand(copy.id),
+          };
+        });
+        return post.compose(admin, letter);
+      }),
+    );
+    const queued: string[] = [];
+    const first = await store.quarantine.requestRelease(copy.id, async (db) => {
+      for (const mail of mails) queued.push(await queueOwnMail(db, mail));
+    });
+    for (const item of queued) post.hasten(item);
+    return first ? "requested" : "already-requested";
+  }
+
+  /** False if there is no such copy, or it is on its way out. */
+  async delete(actor: Actor, id: string): Promise<boolean> {
+    const copy = await this.find(actor, id);
+    return copy !== undefined && this.services.store.quarantine.delete(copy.id);
+  }
+
+  /** Labels a held copy as phishing and takes it off the list. It is kept for `export` until it expires. */
+  async confirm(actor: Actor, id: string): Promise<boolean> {
+    const copy = await this.find(actor, id);
+    return copy !== undefined && this.services.store.quarantine.confirm(copy.id, actor.name);
+  }
+
+  /** Puts the copy's From address on a list. "unauthenticated": it was added, but would not have let this mail in. */
+  async listSender(
+    actor: Actor,
+    id: string,
+    list: ListName,
+    reach: Reach = {},
+  ): Promise<"listed" | "unauthenticated" | "no-sender" | "needs-administrator" | "not-found"> {
+    const copy = await this.find(actor, id);
+    if (!copy) return "not-found";
+    if (list === "allow" && !this.mayRelease(actor, copy)) return "needs-administrator";
+    const sender = copy.from.address || copy.sender;
+    const entry = readEntry({ sender });
+    // A From of "*@example.org" would be read as the whole domain.
+    if (typeof entry === "string" || !entry.sender.includes("@")) return "no-sender";
+
+    const { policy } = this.services;
+    const [scope, authority] = [this.#scope(actor, copy, reach), authorityOf(actor)];
+    const opposite = policy.entries.filter(
+      (old) =>
+        old.sender === entry.sender &&
+        old.list !== list &&
+        old.scope === scope &&
+        old.authority === authority &&
+        old.origin === "store",
+    );
+    await policy.addEntries([{ ...entry, for: scope, list }], actor.name, authority);
+    if (opposite.length > 0) await policy.removeEntries(opposite.map((old) => old.id));
+    return list === "allow" && !isAuthentic(copy) ? "unauthenticated" : "listed";
+  }
+
+  async #remember(actor: Actor, copy: HeldMessage, reach: Reach): Promise<boolean> {
+    if (!isAuthentic(copy) || copy.rule !== "threshold") return false;
+    const scope = this.#scope(actor, copy, reach);
+    const released = {
+      sender: copy.from.address,
+      scope,
+      authority: authorityOf(actor),
+      ...likenessOf(copy.assessment),
+    };
+    await this.services.policy.rememberReleased(released);
+    return true;
+  }
+
+  #scope(actor: Actor, { mailbox }: HeldCopy, { recipientOnly }: Reach): Scope {
+    if (actor.administrator && !recipientOnly) return SITE;
+    return this.services.policy.ownership.holderOf(mailbox).owner ?? mailbox;
+  }
+}
