@@ -56,10 +56,9 @@ export function changeTexts(raw: Buffer, root: Part, changeFor: (part: Part) => 
     for (const child of part.children) {
       const edits = editsOf(child);
       if (edits.length === 0) continue;
-      const section = sectionOf(child, part);
-      const start = section.byteOffset - part.body.byteOffset;
-      pieces.push(part.body.subarray(at, start), ...applyEdits(section, edits, lineEnd));
-      at = start + section.length;
+      const start = child.raw.byteOffset - part.body.byteOffset;
+      pieces.push(part.body.subarray(at, start), ...applyEdits(child.raw, edits, lineEnd));
+      at = start + child.raw.length;
       // An empty part may share its line end with the boundary before it.
       if (part.body[at] === 0x2d) pieces.push(Buffer.from(lineEnd));
     }
@@ -80,15 +79,8 @@ export function prependText(raw: Buffer, root: Part, text: string): Edit[] {
   const change: TextChange = { prefix: text, rewrite: (rest) => rest };
   const part = applyEdits(blank, changeText(parsePart(blank, { parts: 0, headerBytes: 0 }, 1), change, lineEnd));
   const delimiter = Buffer.from(`${lineEnd}--${root.parameters.boundary}${lineEnd}`);
-  const at = sectionOf(first, root).byteOffset - root.body.byteOffset;
+  const at = first.raw.byteOffset - root.body.byteOffset;
   if (root.body[at - 1] !== 0x0a) return [];
   const body = Buffer.concat([root.body.subarray(0, at), ...part, delimiter, root.body.subarray(at)]);
   return [{ kind: "replace-body", body }];
-}
-
-/** A part with its headers, which begin on the line after its delimiter. */
-function sectionOf(child: Part, { body, parameters }: Part): Buffer {
-  const bodyAt = child.body.byteOffset - body.byteOffset;
-  const delimiterAt = body.lastIndexOf(`\n--${parameters.boundary}`, Math.max(0, bodyAt - 2)) + 1;
-  return body.subarray(Math.min(bodyAt, body.indexOf(0x0a, delimiterAt) + 1), bodyAt + child.body.length);
 }

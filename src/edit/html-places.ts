@@ -16,8 +16,8 @@ export interface HtmlPlaces {
   readonly spans: readonly (Span & { readonly kind: "href" | "text" | "conditional" })[];
 }
 
-/** `v:` shapes are the buttons of Outlook for Windows. `v:image` is none. */
-const LINK_TAG = /^(?:a|area|v:(?:roundrect|rect|shape|oval))$/;
+/** `v:` shapes are the buttons of Outlook for Windows. */
+const LINK_TAG = /^(?:a|area|v:\w+)$/;
 const HEAD_TAG = /^(?:html|head|meta|link|base|title|style|script)$/;
 const UNSHOWN_TEXT_TAG = /^(?:title|style|script|textarea|xmp|iframe|noembed|noframes|plaintext|option)$/;
 

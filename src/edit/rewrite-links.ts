@@ -1,13 +1,13 @@
 // Sends the web links of a text or of HTML through the click page. Only the addresses change, a link that already
 // leads there is left as it is, and a message grows by a bounded amount.
 import { decodeHTMLAttribute } from "entities/decode";
+import { withScheme } from "../mail/links/link-list.js";
 import { findTextLinks } from "../mail/links/text-links.js";
 import { type Click, type ClickPage, clickLink, clickTarget } from "./click-link.js";
 import { findPlaces } from "./html-places.js";
 
 /** Enough for 10,000 ordinary links. Past it, links are left, so that the next hop's size limit is not met. */
 const MAX_CLICK_LINK_BYTES = 4 * 1024 * 1024;
-const SCHEMELESS = /^(?:www\.[^\s/@]+(?:[/?#]|$)|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?\/)/i;
 
 export type ClickSettings = ClickPage & Omit<Click, "url">;
 /** Gives the click link for an address as it is written, or undefined to leave it. */
@@ -19,8 +19,7 @@ export function createWrap(settings: ClickSettings): Wrap {
   return (written, base) => {
     const address = written.trim();
     if (budget <= 0 || address === "" || address.startsWith("#")) return undefined;
-    const scheme = base ? "" : /^[/\\]{2}/.test(address) ? "https:" : SCHEMELESS.test(address) ? "http://" : "";
-    const parsed = URL.parse(scheme + address, base);
+    const parsed = URL.parse(base ? address : withScheme(address), base);
     // A base is read again for every link, even for one that is then left.
     budget -= base?.length ?? 0;
     if (!parsed || !/^https?:$/.test(parsed.protocol) || clickTarget(parsed.href, settings.publicUrl)) return undefined;

@@ -1,0 +1,168 @@
+// One connection from the mail server. Each message gets exactly one answer, in one write: acceptance or discard
+// only from within the pipeline, after held copies are synced, and a temporary refusal for any fault of ours.
+import type { Socket } from "node:net";
+import { asMailError, clientGone, MailError } from "../../delivery/mail-error.js";
+import type { Client } from "../../mail/envelope.js";
+import { acceptance, DISCARD, refusal } from "./answer.js";
+import { negotiate, type Options } from "./options.js";
+import { encodePackets, MilterProtocolError, type Packet, PacketReader, type Reply, stringsOf } from "./packet.js";
+import { type MilterParts, submit } from "./submit.js";
+import { addressIn, clientIn, Transaction } from "./transaction.js";
+
+/** Postfix waits 300 s for the answer to a message, and may then be set to let it pass unscanned. */
+export const ANSWER_DEADLINE_MS = 120_000;
+/** As in libmilter. We hear nothing while a slow client is sending its message to the mail server. */
+const IDLE_MS = 2 * 3_600_000;
+
+export class Connection {
+  readonly #reader = new PacketReader();
+  #options: Options | undefined;
+  #client: Client | undefined;
+  /** Macros come before the command that they belong to. */
+  #mailMacros: ReadonlyMap<string, string> | undefined;
+  #receiving: Transaction | undefined;
+  /** The message whose answer the mail server is waiting for. */
+  #awaited: Transaction | undefined;
+  #draining = false;
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly parts: MilterParts,
+  ) {
+    socket.setTimeout(IDLE_MS, () => socket.destroy());
+    socket.on("data", (chunk: Buffer) => this.#read(chunk));
+    socket.on("drain", () => socket.resume());
+    socket.on("error", () => socket.destroy());
+    socket.on("close", () => this.#abandon());
+  }
+
+  /** Closes once no message is under way. */
+  drain(): void {
+    this.#draining = true;
+    if (!this.#receiving && !this.#awaited) this.socket.destroySoon();
+  }
+
+  #read(chunk: Buffer): void {
+    try {
+      for (const packet of this.#reader.read(chunk)) if (this.socket.writable) this.#handle(packet);
+      if (this.#draining) this.drain();
+    } catch (err) {
+      const { logger } = this.parts;
+      if (err instanceof MilterProtocolError)
+        logger.warn({ cause: err.message }, "A milter connection broke the protocol");
+      else logger.error({ err }, "A milter connection failed");
+      this.socket.destroy();
+    }
+  }
+
+  #handle({ code, data }: Packet): void {
+    if (code === "O") {
+      this.#options = negotiate(data);
+      this.#send([this.#options.reply]);
+      return;
+    }
+    const options = this.#options;
+    if (!options) throw new MilterProtocolError("a command before the options");
+    if (this.#awaited && !"AKQ".includes(code)) throw new MilterProtocolError("a command before our answer");
+    switch (code) {
+      case "D":
+        this.#takeMacros(data);
+        break;
+      case "C":
+      case "K":
+        this.#abandon();
+        this.#client = code === "C" ? clientIn(data) : undefined;
+        break;
+      case "H":
+        this.#client &&= { ...this.#client, helo: stringsOf(data)[0] };
+        break;
+      case "M":
+        this.#begin(addressIn(stringsOf(data)[0] ?? ""));
+        break;
+      case "R":
+        this.#current().addRecipient(data);
+        break;
+      case "L":
+        this.#current().addHeader(data, options.leadingSpace);
+        break;
+      case "B":
+        this.#current().addBody(data);
+        break;
+      case "E":
+        this.#current().addBody(data);
+        void this.#answer(this.#current(), options);
+        break;
+      case "A":
+        this.#abandon();
+        break;
+      case "Q":
+        this.#abandon();
+        this.socket.destroySoon();
+        break;
+      default:
+        if (!"TNU".includes(code)) throw new MilterProtocolError(`the unknown command ${code.charCodeAt(0)}`);
+    }
+    if (options.waitsAfter(code)) this.#send([["c"]]);
+  }
+
+  #takeMacros(data: Buffer): void {
+    const words = stringsOf(data, 1);
+    const macros = new Map<string, string>();
+    for (let at = 0; at < words.length; at += 2) macros.set(words[at]?.replace(/[{}]/g, "") ?? "", words[at + 1] ?? "");
+    if (data.toString("latin1", 0, 1) === "M") this.#mailMacros = macros;
+    else if (this.#receiving) this.#receiving.queueId ||= macros.get("i");
+  }
+
+  #begin(sender: string): void {
+    const macros = this.#mailMacros;
+    this.#abandon();
+    const origin = { sender, client: this.#client, saslUser: macros?.get("auth_authen") || undefined };
+    const isOutgoing = this.parts.pipeline.isOutgoing({ ...origin, recipients: [] });
+    this.#receiving = new Transaction(origin, isOutgoing ? undefined : this.parts.spool.open());
+    this.#receiving.queueId = macros?.get("i");
+  }
+
+  #current(): Transaction {
+    if (!this.#receiving) throw new MilterProtocolError("part of a message before MAIL");
+    return this.#receiving;
+  }
+
+  #abandon(): void {
+    this.#receiving?.intake?.discard();
+    this.#receiving = undefined;
+    this.#awaited = undefined;
+    this.#mailMacros = undefined;
+  }
+
+  async #answer(message: Transaction, { leadingSpace }: Options): Promise<void> {
+    this.#receiving = undefined;
+    this.#awaited = message;
+    const reply = (packets: readonly Reply[]): boolean => {
+      if (this.#awaited !== message || !this.socket.writable) return false;
+      this.#awaited = undefined;
+      this.#send(packets);
+      if (this.#draining) this.drain();
+      return true;
+    };
+    const deadline = setTimeout(() => {
+      reply(refusal(new MailError(451, "4.3.0", "The mail filter took too long, try again later")));
+    }, ANSWER_DEADLINE_MS);
+    try {
+      await submit(message, this.parts, async ({ recipients, edits }) => {
+        const isHeld = recipients.length === 0;
+        const packets = isHeld ? DISCARD : acceptance(edits, message.recipientsOtherThan(recipients), leadingSpace);
+        if (!reply(packets)) throw clientGone();
+        return isHeld ? "held" : "accepted";
+      });
+    } catch (error) {
+      reply(refusal(asMailError(error)));
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
+  /** A peer that does not read is not read from either, so answers cannot pile up. */
+  #send(packets: readonly Reply[]): void {
+    if (!this.socket.write(encodePackets(packets))) this.socket.pause();
+  }
+}

@@ -1,0 +1,85 @@
+// Gathers one message from milter commands: its envelope, and its bytes as the sender signed them.
+// It is made anew at each MAIL, so nothing of one message can reach the next.
+import type { Client, Envelope } from "../../mail/envelope.js";
+import type { Intake } from "../spool.js";
+import { MilterProtocolError, stringsOf } from "./packet.js";
+
+/** Room for a hundred times the recipients that Postfix takes by default. */
+const MAX_RECIPIENT_BYTES = 4 * 1024 * 1024;
+/** Headers are gathered up to this size, so that the spool gets one write for all of them. */
+const HEADER_BATCH_BYTES = 64 * 1024;
+
+export class Transaction {
+  queueId: string | undefined;
+  readonly #origin: Omit<Envelope, "recipients">;
+  /** The mail server deletes a recipient only by the very words in which it named them. */
+  readonly #written = new Set<string>();
+  #recipientBytes = 0;
+  #head = "";
+  #inBody = false;
+
+  /** Without an intake, the bytes are dropped. */
+  constructor(
+    origin: Omit<Envelope, "recipients">,
+    readonly intake: Intake | undefined,
+  ) {
+    this.#origin = origin;
+  }
+
+  get envelope(): Envelope {
+    return { ...this.#origin, recipients: [...new Set([...this.#written].map(addressIn))], queueId: this.queueId };
+  }
+
+  addRecipient(data: Buffer): void {
+    this.#recipientBytes += data.length;
+    if (this.#recipientBytes > MAX_RECIPIENT_BYTES) throw new MilterProtocolError("too many recipients");
+    this.#written.add(stringsOf(data)[0] ?? "");
+  }
+
+  recipientsOtherThan(kept: readonly string[]): string[] {
+    const addresses = new Set(kept);
+    return [...this.#written].filter((written) => !addresses.has(addressIn(written)));
+  }
+
+  addHeader(data: Buffer, hasLeadingSpace: boolean): void {
+    const [name, value] = stringsOf(data);
+    if (value === undefined || this.#inBody)
+      throw new MilterProtocolError("a header without a value, or after the body");
+    const lines = value.includes("\n") ? value.replace(/\r?\n/g, "\r\n") : value;
+    this.#head += `${name}:${hasLeadingSpace ? "" : " "}${lines}\r\n`;
+    if (this.#head.length > HEADER_BATCH_BYTES) this.#flushHead();
+  }
+
+  addBody(chunk: Buffer): void {
+    if (!this.#inBody) {
+      this.#inBody = true;
+      this.#head += "\r\n";
+      this.#flushHead();
+    }
+    this.intake?.write(chunk);
+  }
+
+  #flushHead(): void {
+    this.intake?.write(Buffer.from(this.#head, "latin1"));
+    this.#head = "";
+  }
+}
+
+/** From the argument of MAIL or RCPT, without its brackets and source route. */
+export function addressIn(written: string): string {
+  const text = /[\x80-\xff]/.test(written) ? Buffer.from(written, "latin1").toString() : written;
+  return text
+    .replace(/^<(.*)>$/s, "$1")
+    .replace(/^@[^:]*:/, "")
+    .trim();
+}
+
+/** From a connect command: a name, a family letter, and for TCP a port and an address. */
+export function clientIn(data: Buffer): Client | undefined {
+  const nameEnd = data.indexOf(0);
+  if (nameEnd < 0 || !/[46]/.test(data.toString("latin1", nameEnd + 1, nameEnd + 2))) return undefined;
+  const address = stringsOf(data, nameEnd + 4)[0]?.replace(/^IPv6:/i, "");
+  const name = data.toString("latin1", 0, nameEnd);
+  // A client without a confirmed name is called by its address in brackets.
+  return address ? { address, ...(/^[\w.-]+$/.test(name) && name !== "unknown" && { name }) } : undefined;
+}
