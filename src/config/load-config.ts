@@ -13,10 +13,23 @@ import { withPathsFrom } from "./values.js";
 type Mapping = Record<string, unknown>;
 
 const KEYS = keysOf(configSchema);
+const VARIABLES = "the MAILWEIR_* variables";
 
 /** Without a file (or MAILWEIR_CONFIG), every front listens on loopback and mail goes to a Maildir. */
 export function loadConfig(file?: string, environment: NodeJS.ProcessEnv = process.env): Config {
-  const source = file ?? (environment.MAILWEIR_CONFIG || undefined);
+  const config = loadSettings(file, environment);
+  const contradiction = contradictionIn(config);
+  if (contradiction) throw new UserError(`${configFile(file, environment) ?? VARIABLES}: ${contradiction}`);
+  return config;
+}
+
+export function configFile(file: string | undefined, environment = process.env): string | undefined {
+  return file ?? (environment.MAILWEIR_CONFIG || undefined);
+}
+
+/** For commands that move no mail, and so need no place for it to go. */
+export function loadSettings(file?: string, environment: NodeJS.ProcessEnv = process.env): Config {
+  const source = configFile(file, environment);
   const settings: Mapping = source === undefined ? { smtp: {}, milter: {}, web: {} } : readSettings(source);
   const overrides = overridesIn(environment, KEYS);
   for (const { path, value } of overrides) setAt(settings, path, value);
@@ -24,10 +37,7 @@ export function loadConfig(file?: string, environment: NodeJS.ProcessEnv = proce
   if (source === undefined && !settings.relay) settings.maildir ??= join(String(settings.dataDir ?? "data"), "Maildir");
 
   const result = withPathsFrom(dirname(source ?? "."), () => configSchema.safeParse(settings, { reportInput: true }));
-  const where = source ?? "the MAILWEIR_* variables";
-  if (!result.success) throw new UserError(explain(result.error.issues, where, overrides));
-  const contradiction = contradictionIn(result.data);
-  if (contradiction) throw new UserError(`${where}: ${contradiction}`);
+  if (!result.success) throw new UserError(explain(result.error.issues, source ?? VARIABLES, overrides));
   return result.data;
 }
 

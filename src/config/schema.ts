@@ -5,6 +5,7 @@ import { arcSection } from "./sections/arc.js";
 import { dnsSection } from "./sections/dns.js";
 import { milterSection } from "./sections/milter.js";
 import { operationSettings } from "./sections/operation.js";
+import { pluginSettings } from "./sections/plugins.js";
 import { policySection } from "./sections/policy.js";
 import { reportsSection } from "./sections/reports.js";
 import { siteSettings } from "./sections/site.js";
@@ -23,6 +24,7 @@ export const configSchema = z.strictObject({
   ...policySection,
   ...reportsSection,
   ...storeSection,
+  ...pluginSettings,
   ...operationSettings,
 });
 

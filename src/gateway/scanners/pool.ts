@@ -37,7 +37,7 @@ export class ScannerPool {
   failures = 0;
   readonly #processes = new Set<ScannerProcess>();
   readonly #queue = new Set<Job>();
-  readonly #ticker = setInterval(() => this.#tick(), TICK_MS).unref();
+  readonly #ticker = setInterval(() => this.#tick(), TICK_MS);
   #largeRunning = 0;
   #startAfter = 0;
   #closed = false;

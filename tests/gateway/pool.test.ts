@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, type TestContext, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { pino } from "pino";
+import { ScannerPool } from "../../src/gateway/scanners/pool.js";
+
+const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
+const program = ["--import", "tsx", fileURLToPath(new URL("moody-scanner.ts", import.meta.url))];
+const order = (body: string) => Buffer.from(`From: Ann <ann@a.example>\r\nSubject: Plans\r\n\r\n${body}`);
+after(() => rmSync(folder, { recursive: true }));
+
+async function start(t: TestContext, settings = {}, name = "first") {
+  const usual = { program, processes: 2, deadline: 60_000, memory: 300e6 };
+  const pool = await ScannerPool.start({ ...usual, ...settings }, { name }, pino({ enabled: false }));
+  t.after(() => pool.close());
+  return pool;
+}
+
+test("each message gets its own answer, whatever its size, and errors keep their kind", async (t) => {
+  const pool = await start(t);
+  const messages = [0, 70_000, 5, 5_000_000, 65_536].map((size) => order("x".repeat(size)));
+  const scans = await Promise.all(messages.map((raw) => pool.scan(raw)));
+  assert.deepEqual(
+    scans.map(({ subject }) => subject),
+    messages.map(({ length }) => `first read ${length}`),
+  );
+  await assert.rejects(pool.checkUrl("x"), { name: "UserError", message: "x is no web address" });
+  await assert.rejects(pool.scan(order("throw")), /a bug/);
+  await assert.rejects(pool.scan(order("nan")), /not a number/);
+});
+
+test("ordinary mail passes a slow message", async (t) => {
+  const pool = await start(t);
+  const slow = pool.scan(order(`wait ${join(folder, "go")}`));
+  assert.equal((await pool.scan(order("ordinary"))).assessment.risk, 0);
+  writeFileSync(join(folder, "go"), "");
+  assert.equal((await slow).assessment.risk, 0);
+});
+
+for (const [body, deadline, cause] of [
+  ["spin", 500, /too long/],
+  ["fill-heap", 60_000, /memory/],
+  ["fill-buffers", 60_000, /memory/],
+] as const) {
+  test(`a message that makes the scanner ${body} is not scanned, and the next one is`, async (t) => {
+    const pool = await start(t, { deadline });
+    const { from, subject, assessment } = await pool.scan(order(body));
+    assert.deepEqual([from.address, subject, assessment.risk], ["ann@a.example", "Plans", 1]);
+    assert.match(JSON.stringify(assessment.reasons), cause);
+    assert.equal((await pool.scan(order("ordinary"))).assessment.risk, 0);
+  });
+}
+
+test("a scanner that is killed or stopped from outside is not the message's fault", async (t) => {
+  const pool = await start(t, { deadline: 1000 });
+  for (const fate of ["die", "stall"]) {
+    assert.equal((await pool.scan(order(`${fate} ${join(folder, fate)}`))).assessment.risk, 0);
+  }
+  await assert.rejects(pool.scan(order("die")), /SIGKILL/);
+});
+
+test("processes are replaced without dropping a message, and stay if the new one cannot load", async (t) => {
+  const pool = await start(t);
+  await assert.rejects(pool.replace({ name: "broken" }), /no model/);
+  const underWay = pool.scan(order(`wait ${join(folder, "replaced")}`));
+  await pool.replace({ name: "second" });
+  assert.match((await pool.scan(order("ordinary"))).subject, /^second/);
+  writeFileSync(join(folder, "replaced"), "");
+  assert.match((await underWay).subject, /^first/);
+});
+
+test("a full queue defers mail", async (t) => {
+  const pool = await start(t, { processes: 1 });
+  const scans = Array.from({ length: 2002 }, () => pool.scan(order("ordinary")));
+  await assert.rejects(scans.pop(), { code: 451 });
+  await Promise.all(scans);
+});
+
+test("a scanner that cannot load stops the start with its own words", async (t) => {
+  await assert.rejects(start(t, {}, "broken"), { name: "UserError", message: "no model" });
+});
