@@ -8,6 +8,7 @@ import { operationSettings } from "./sections/operation.js";
 import { pluginSettings } from "./sections/plugins.js";
 import { policySection } from "./sections/policy.js";
 import { reportsSection } from "./sections/reports.js";
+import { scanSection } from "./sections/scan.js";
 import { siteSettings } from "./sections/site.js";
 import { smtpSettings } from "./sections/smtp.js";
 import { storeSection } from "./sections/store.js";
@@ -24,6 +25,7 @@ export const configSchema = z.strictObject({
   ...policySection,
   ...reportsSection,
   ...storeSection,
+  ...scanSection,
   ...pluginSettings,
   ...operationSettings,
 });

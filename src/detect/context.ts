@@ -26,4 +26,6 @@ export interface ScanContext {
   readonly knownSender?: boolean;
   readonly ownDomains?: readonly string[];
   readonly protectedNames?: readonly ProtectedName[];
+  /** Our click page, so that links to it in a quoted message count as their targets. */
+  readonly clickPageUrl?: string;
 }

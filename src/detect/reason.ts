@@ -31,6 +31,8 @@ export interface Evidence extends Record<`wording-${Lure}`, { quote: string }> {
   "link-odd-path": OfLink;
   /** A name before an @, escapes or other symbols hide where it leads. */
   "link-disguised": OfLink;
+  /** The link model doubts it, and no single trait stands out. */
+  "risky-link": OfLink;
   "link-unknown-site": OfLink;
   /** The link's text names a brand, and it leads to a site that is not that brand's. */
   "link-text-brand": { brand: string; host: string };

@@ -27,6 +27,7 @@ export const de: Words = {
     "link-odd-ending": (e) => `Ein Link führt zu ${e.host}. Die Endung „${e.ending}“ ist bei Betrugsseiten häufig.`,
     "link-odd-path": (e) => `Die Adresse eines Links zu ${e.host} ist aufgebaut wie die von Betrugsseiten.`,
     "link-disguised": (e) => `Ein Link ist so geschrieben, dass sein Ziel ${e.host} schwer zu erkennen ist.`,
+    "risky-link": (e) => `Der Link zu ${e.host} ähnelt denen in Phishing-Mails.`,
     "link-unknown-site": (e) => `Ein Link führt zu ${e.host}, einer wenig bekannten Website.`,
     "link-text-brand": (e) =>
       `Ein Link nennt ${e.brand}, führt aber zu ${e.host}, keiner bekannten Adresse von ${e.brand}.`,

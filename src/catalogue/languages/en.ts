@@ -24,6 +24,7 @@ export const en: Words = {
     "link-odd-ending": (e) => `A link leads to ${e.host}, whose ending "${e.ending}" is common among fraudulent sites.`,
     "link-odd-path": (e) => `The address of a link to ${e.host} is built like those of fraudulent pages.`,
     "link-disguised": (e) => `A link is written in a way that makes it hard to see that it leads to ${e.host}.`,
+    "risky-link": (e) => `The link to ${e.host} resembles those in phishing mail.`,
     "link-unknown-site": (e) => `A link leads to ${e.host}, which is not a well-known site.`,
     "link-text-brand": (e) => `A link says ${e.brand} but leads to ${e.host}, which is not known to be theirs.`,
     "link-text-address": (e) => `A link shows ${e.shown} but really leads to ${e.host}.`,

@@ -31,6 +31,7 @@ export const es: Words = {
       `Un enlace lleva a ${e.host}, cuya terminación «${e.ending}» es frecuente en sitios fraudulentos.`,
     "link-odd-path": (e) => `La dirección de un enlace a ${e.host} está formada como las de páginas fraudulentas.`,
     "link-disguised": (e) => `Un enlace está escrito de forma que cuesta ver que lleva a ${e.host}.`,
+    "risky-link": (e) => `El enlace a ${e.host} se parece a los de los correos fraudulentos.`,
     "link-unknown-site": (e) => `Un enlace lleva a ${e.host}, un sitio poco conocido.`,
     "link-text-brand": (e) => `Un enlace dice ${e.brand} pero lleva a ${e.host}, que no consta como dirección suya.`,
     "link-text-address": (e) => `Un enlace muestra ${e.shown} pero en realidad lleva a ${e.host}.`,

@@ -29,6 +29,7 @@ export const fr: Words = {
       `Un lien mène à ${e.host}, dont la terminaison « ${e.ending} » est fréquente sur les sites frauduleux.`,
     "link-odd-path": (e) => `L'adresse d'un lien vers ${e.host} est construite comme celles des pages frauduleuses.`,
     "link-disguised": (e) => `Un lien est écrit de telle façon qu'on voit mal qu'il mène à ${e.host}.`,
+    "risky-link": (e) => `Le lien vers ${e.host} ressemble à ceux des messages d’hameçonnage.`,
     "link-unknown-site": (e) => `Un lien mène à ${e.host}, un site peu connu.`,
     "link-text-brand": (e) =>
       `Un lien annonce ${e.brand} mais mène à ${e.host}, qui n'est pas une de ses adresses connues.`,

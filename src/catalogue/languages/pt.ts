@@ -26,6 +26,7 @@ export const pt: Words = {
     "link-odd-ending": (e) => `Um link leva a ${e.host}, cuja terminação “${e.ending}” é comum em sites fraudulentos.`,
     "link-odd-path": (e) => `O endereço de um link para ${e.host} é formado como os de páginas fraudulentas.`,
     "link-disguised": (e) => `Um link está escrito de um modo que dificulta ver que ele leva a ${e.host}.`,
+    "risky-link": (e) => `O link para ${e.host} se parece com os de mensagens fraudulentas.`,
     "link-unknown-site": (e) => `Um link leva a ${e.host}, um site pouco conhecido.`,
     "link-text-brand": (e) => `Um link diz ${e.brand}, mas leva a ${e.host}, que não é um endereço conhecido da marca.`,
     "link-text-address": (e) => `Um link mostra ${e.shown}, mas na verdade leva a ${e.host}.`,

@@ -1,0 +1,49 @@
+// Has the three judges look at a message, and gathers the signals that they give. Training exports exactly these.
+import { domainOf } from "../../mail/address.js";
+import type { Message } from "../../mail/message.js";
+import type { ScanContext } from "../context.js";
+import type { LinkModel } from "../links/link-model.js";
+import { siteOf } from "../links/site.js";
+import { splitUrl } from "../links/url-parts.js";
+import { addressSignals } from "../sender/address.js";
+import { claimSignals } from "../sender/claims.js";
+import type { WordingModel } from "../wording/wording-model.js";
+import { linkSignals } from "./link-signals.js";
+import type { Case, Host, Signal } from "./signal.js";
+import { contactSignals, wordingSignals } from "./wording-signals.js";
+
+export interface Judges {
+  readonly links: LinkModel;
+  readonly wording: WordingModel;
+}
+
+export async function buildCase(message: Message, context: ScanContext, judges: Judges): Promise<Case> {
+  const hostOf = (name: string): Host => ({ site: siteOf(name), reputation: judges.links.reputation(name) });
+  return {
+    message,
+    context,
+    wording: await judges.wording.judge(message),
+    sender: hostOf(domainOf(message.from.address)),
+    links: message.links.map((link) => {
+      const { site, reputation } = hostOf(splitUrl(link.target).host);
+      return { link, site, reputation, logOdds: judges.links.score(link.target, context.ownDomains) };
+    }),
+  };
+}
+
+/** The strongest signal of each name. */
+export function signalsOf(of: Case, links: LinkModel): Signal[] {
+  const strongest = new Map<string, Signal>();
+  for (const signals of [
+    wordingSignals(of),
+    linkSignals(of),
+    addressSignals(of),
+    claimSignals(of),
+    contactSignals(of, links),
+  ]) {
+    for (const signal of signals) {
+      if (signal.value > (strongest.get(signal.name)?.value ?? 0)) strongest.set(signal.name, signal);
+    }
+  }
+  return [...strongest.values()];
+}

@@ -1,0 +1,109 @@
+// Signals from a message's links. Each rests on one link, or asks something of them all, so that a crowd of good
+// links cannot outvote a bad one.
+import { brandsIn } from "../brands/brands-in.js";
+import { lookalikeOf } from "../brands/lookalike.js";
+import { brandOwning, isRunBy } from "../brands/ownership.js";
+import { siteOf } from "../links/site.js";
+import { type Case, doubt, type Host, ramp, type ScoredLink, type Signal } from "./signal.js";
+
+/** In characters. A longer link text is a headline about a brand, not a button that claims to be it. */
+const BUTTON_LENGTH = 50;
+const SHOWN_ADDRESS = /^(?:https?:\/\/|(?=www\.))([a-z\d.-]+\.[a-z]{2,})(?:[/?]\S*)?$/i;
+/** The top 10,000 sites. */
+export const WELL_KNOWN = 3;
+
+function isSenders({ site }: Host, { sender, context }: Case): boolean {
+  if (context.ownDomains?.some((domain) => siteOf(domain).domain === site.domain)) return true;
+  if (sender.reputation.freeMail) return false;
+  const owner = brandOwning(sender.site.host);
+  return site.domain === sender.site.domain || (owner !== undefined && brandOwning(site.host) === owner);
+}
+
+function worstOf(links: readonly ScoredLink[]): ScoredLink | undefined {
+  return links.reduce<ScoredLink | undefined>(
+    (worst, link) => (worst && worst.logOdds >= link.logOdds ? worst : link),
+    undefined,
+  );
+}
+
+function riskOf(name: string, { link, site }: ScoredLink, value: number): Signal {
+  return { name, value, finding: { code: "risky-link", evidence: { host: site.host } }, target: link.target };
+}
+
+export function* linkSignals(of: Case): Generator<Signal> {
+  const { message, wording, sender } = of;
+  const links = of.links.filter(({ link }) => !link.hidden);
+  const own = links.filter((link) => isSenders(link, of) && !link.link.carriedBy);
+  const foreign = links.filter((link) => !isSenders(link, of));
+  const strange = foreign.filter(({ reputation }) => !reputation.tracker && reputation.linkPopularity < WELL_KNOWN);
+  // A newsletter among whose links stands a stranger's is ordinary. A message with none of its sender's own is less so.
+  const apart = own.length > 0 ? "beside-own" : "alone";
+
+  const worst = worstOf(foreign);
+  if (worst) {
+    yield riskOf(`foreign-link-${apart}`, worst, ramp(worst.logOdds, -4, 0));
+    yield riskOf("bad-link", worst, ramp(worst.logOdds, 0, 4));
+  }
+  const worstOwn = worstOf(own);
+  if (worstOwn) yield riskOf("own-link", worstOwn, ramp(worstOwn.logOdds, -3, 3));
+
+  const stranger = worstOf(strange);
+  if (stranger && own.length === 0 && message.from.address) {
+    const evidence = { host: stranger.site.host, domain: sender.site.domain };
+    yield { name: "link-not-senders", value: doubt(wording), finding: { code: "link-not-senders", evidence } };
+  }
+  for (const [code, kind] of [
+    ["link-shortener", "shortener"],
+    ["link-shared-hosting", "sharedHosting"],
+  ] as const) {
+    const host = worstOf(strange.filter(({ reputation }) => reputation[kind]))?.site.host;
+    if (host) yield { name: `${code}-${apart}`, value: 1, finding: { code, evidence: { host } } };
+  }
+  const numeric = strange.find(({ site }) => site.isIp)?.site.host;
+  if (numeric)
+    yield {
+      name: "link-ip-address",
+      value: doubt(wording),
+      finding: { code: "link-ip-address", evidence: { host: numeric } },
+    };
+
+  const only = stranger ?? worst ?? worstOwn;
+  if (only && message.imageCount > 0) {
+    const finding = { code: "picture-only", evidence: { host: only.site.host } } as const;
+    yield { name: `picture-only-${apart}`, value: ramp(message.text.length, 200, 40), finding };
+  }
+
+  if (worstOwn && strange.length === 0) {
+    const finding = { code: "links-to-sender", evidence: { domain: sender.site.domain } } as const;
+    const standing = brandOwning(sender.site.host) ? 1 : ramp(sender.reputation.linkPopularity, 0, 2);
+    yield { name: "links-to-sender", value: ramp(worstOwn.logOdds, 0, -4), finding };
+    yield { name: "links-to-established-sender", value: standing, finding };
+  }
+  yield* disguises(strange, of);
+}
+
+/** Links that pose as something else. A mail provider's click counter does so in every newsletter, and is not among `strange`. */
+function* disguises(strange: readonly ScoredLink[], { wording, context }: Case): Generator<Signal> {
+  const value = doubt(wording);
+  for (const { link, site, reputation, logOdds } of strange) {
+    const { host } = site;
+    const lookalike = lookalikeOf(host, context.ownDomains);
+    if (lookalike?.deceptive && reputation.linkPopularity === 0) {
+      yield {
+        name: "lookalike-link",
+        value: 1,
+        finding: { code: "lookalike-domain", evidence: { host, brand: lookalike.name } },
+      };
+    }
+    if (value === 0) continue;
+    const shown = SHOWN_ADDRESS.exec(link.text)?.[1];
+    if (shown && siteOf(shown).domain !== site.domain) {
+      const finding = { code: "link-text-address", evidence: { shown, host } } as const;
+      yield { name: "link-text-address", value: value * ramp(logOdds, -7, -2), finding };
+    } else if (link.text.length <= BUTTON_LENGTH && !shown) {
+      const brand = brandsIn(link.text).find(({ brand, ambiguous }) => !ambiguous && !isRunBy(host, brand))?.brand.name;
+      if (brand)
+        yield { name: "link-text-brand", value, finding: { code: "link-text-brand", evidence: { brand, host } } };
+    }
+  }
+}

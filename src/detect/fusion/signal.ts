@@ -1,0 +1,45 @@
+// The evidence that the fusion weighs. Its weights are fitted in training, by these names.
+import type { Link, Message } from "../../mail/message.js";
+import type { ScanContext } from "../context.js";
+import type { Reputation } from "../links/link-model.js";
+import type { Site } from "../links/site.js";
+import type { Finding } from "../reason.js";
+import type { Wording } from "../wording/wording-model.js";
+
+export interface Signal {
+  readonly name: string;
+  /** 1 for a plain fact. Never negative: the weight's sign says which way the evidence points. */
+  readonly value: number;
+  readonly finding: Finding;
+  /** The link whose own explanation says more than `finding` does. */
+  readonly target?: string;
+}
+
+export interface Host {
+  readonly site: Site;
+  readonly reputation: Reputation;
+}
+
+export interface ScoredLink extends Host {
+  readonly link: Link;
+  readonly logOdds: number;
+}
+
+/** All that the judges found, for signals to be drawn from. */
+export interface Case {
+  readonly message: Message;
+  readonly context: ScanContext;
+  readonly wording: Wording;
+  readonly sender: Host;
+  readonly links: readonly ScoredLink[];
+}
+
+/** Rises in a straight line from 0 at `from` to 1 at `to`, and is level outside. */
+export function ramp(value: number, from: number, to: number): number {
+  return Math.min(1, Math.max(0, (value - from) / (to - from)));
+}
+
+/** Much that is telling in a lure is ordinary in other mail, and counts only as far as the wording leaves doubt. */
+export function doubt(wording: Wording): number {
+  return ramp(wording.logOdds, -4, 1);
+}

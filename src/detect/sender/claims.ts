@@ -1,0 +1,57 @@
+// Signals from who a message claims to be from, when its address and links do not bear that out.
+import type { Brand } from "../brands/brand-table.js";
+import { brandsIn } from "../brands/brands-in.js";
+import { lookalikeOf } from "../brands/lookalike.js";
+import { bareLetters } from "../brands/name-tree.js";
+import { brandOwning, speaksFor } from "../brands/ownership.js";
+import { type Case, doubt, type Signal } from "../fusion/signal.js";
+
+/** In characters: where a letterhead stands. */
+const HEAD_LENGTH = 300;
+
+export function* claimSignals({ message, wording, sender, links, context }: Case): Generator<Signal> {
+  const { site, reputation } = sender;
+  const { domain } = site;
+  const lookalike = site.host ? lookalikeOf(site.host, context.ownDomains) : undefined;
+  if (lookalike && reputation.linkPopularity === 0 && !reputation.freeMail) {
+    const finding = { code: "lookalike-sender", evidence: { domain: site.host, brand: lookalike.name } } as const;
+    if (lookalike.deceptive) yield { name: "lookalike-sender", value: 1, finding };
+    else yield { name: "sender-bears-brand", value: doubt(wording), finding };
+  }
+
+  /** Brands have more domains than any table knows: a popular one that bears the name is taken for theirs. */
+  const isSender = (brand: Brand): boolean =>
+    speaksFor(site.host, brand) ||
+    ((reputation.linkPopularity > 0 || brand.federation) &&
+      !reputation.freeMail &&
+      brand.names.some(({ text }) => bareLetters(site.name).includes(bareLetters(text))));
+
+  const { name } = message.from;
+  const named = / via /i.test(name) ? [] : brandsIn(name);
+  if (named.some(({ brand }) => isSender(brand))) return;
+  const claim = named.find(({ ambiguous }) => !ambiguous) ?? named[0];
+  if (claim) {
+    const finding = { code: "sender-claims-brand", evidence: { brand: claim.brand.name, domain } } as const;
+    // A brand's mail provider or survey firm writes in its name, but then all links lead to the brand or to them.
+    const leadsHome =
+      links.some((link) => speaksFor(link.site.host, claim.brand)) &&
+      links.every(({ reputation }) => reputation.tracker || reputation.linkPopularity > 0);
+    if (!claim.ambiguous && !leadsHome) yield { name: "sender-claims-brand", value: 1, finding };
+    yield { name: "sender-claims-brand-in-lure", value: doubt(wording), finding };
+    return;
+  }
+
+  // Real mail names other brands all the time, so this counts only in a lure, and not from another brand.
+  if (doubt(wording) === 0 || brandOwning(site.host)) return;
+  for (const [where, text] of [
+    ["subject", message.subject],
+    ["text", message.text.slice(0, HEAD_LENGTH)],
+  ] as const) {
+    const brand = brandsIn(text).find(({ brand, ambiguous }) => !ambiguous && !isSender(brand))?.brand;
+    if (brand && !(links.length > 0 && links.every((link) => speaksFor(link.site.host, brand)))) {
+      const finding = { code: "text-claims-brand", evidence: { brand: brand.name, domain } } as const;
+      yield { name: `${where}-claims-brand`, value: doubt(wording), finding };
+      return;
+    }
+  }
+}

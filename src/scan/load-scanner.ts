@@ -1,0 +1,106 @@
+// Loads the models and plugins, and joins reader, judges and fusion into a Scanner.
+import { join } from "node:path";
+import { notScanned, type UrlAssessment } from "../detect/assessment.js";
+import type { ScanContext } from "../detect/context.js";
+import { buildCase, type Judges } from "../detect/fusion/case.js";
+import {
+  type FusionWeights,
+  fuse,
+  loadFusionWeights,
+  merged,
+  probability,
+  reasonsAmong,
+} from "../detect/fusion/fusion.js";
+import { loadLinkModel } from "../detect/links/link-model.js";
+import type { Reason } from "../detect/reason.js";
+import { DEFAULT_THRESHOLDS } from "../detect/verdict.js";
+import { loadWordingModel } from "../detect/wording/wording-model.js";
+import { withoutQuotedWarnings } from "../edit/quoted-warnings.js";
+import { installedPath } from "../installation.js";
+import { headerValue } from "../mail/header-block.js";
+import { type Message, UnreadableMessageError } from "../mail/message.js";
+import { readMessage } from "../mail/read-message.js";
+import { destinationsOf } from "../mail/resolve-link.js";
+import { loadPlugins } from "../plugins/load-plugins.js";
+import type { PluginSettings } from "../plugins/settings.js";
+import { UserError } from "../user-error.js";
+import type { Scan, Scanner } from "./scanner.js";
+
+export interface ScanOptions {
+  /** A folder of models; by default, those that ship. */
+  readonly models?: string;
+  readonly plugins?: PluginSettings;
+}
+
+async function loadModels(folder: string): Promise<Judges & { fusion: FusionWeights }> {
+  try {
+    return {
+      links: loadLinkModel(join(folder, "links")),
+      fusion: loadFusionWeights(join(folder, "fusion.json")),
+      wording: await loadWordingModel(join(folder, "wording")),
+    };
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const cause = String(error instanceof Error ? error.message : error).split("\n", 1)[0];
+    throw new UserError(
+      `The models in ${folder} cannot be loaded (${cause}). Name a folder that training wrote, or reinstall.`,
+    );
+  }
+}
+
+export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
+  const models = await loadModels(options.models ?? installedPath("models"));
+  const plugins = await loadPlugins(options.plugins);
+
+  return {
+    async scan(raw: Buffer, context: ScanContext = {}): Promise<Scan> {
+      let read: Message | undefined;
+      try {
+        read = readMessage(raw);
+        const { message, reasons } = await plugins.inspect(withoutQuotedWarnings(read, context.clickPageUrl));
+        const assessment = fuse(await buildCase(message, context, models), reasons, models.fusion, models.links);
+        return { ...heading(read), assessment };
+      } catch (error) {
+        if (!(error instanceof UnreadableMessageError)) throw error;
+        return { ...heading(read), assessment: notScanned(error.message) };
+      }
+    },
+
+    checkUrl(url: string, { ownDomains }: ScanContext = {}): UrlAssessment {
+      const judged = destinationsOf(url).map(({ target }) => {
+        const listed = plugins.inspectUrl(target);
+        const logOdds = listed.reduce((sum, { weight }) => sum + weight, models.links.score(target, ownDomains));
+        return { target, listed, logOdds };
+      });
+      const [worst] = judged.sort((a, b) => b.logOdds - a.logOdds);
+      if (!worst) throw new UserError("That is no web address. Give one that begins with http:// or https://.");
+      const { target, listed } = worst;
+      const risk = probability(worst.logOdds);
+      let contributions: Reason[] | undefined;
+      // SHAP costs far more than the score, so it runs only for a caller that reads these.
+      return {
+        url,
+        target,
+        risk,
+        blocked: judged.some((each) => each.listed.some(({ code }) => code === "blocked-link")),
+        get contributions(): Reason[] {
+          contributions ??= merged([...listed, ...models.links.explain(target, ownDomains)]);
+          return contributions;
+        },
+        get reasons(): Reason[] {
+          return risk < DEFAULT_THRESHOLDS.suspicious ? [] : reasonsAmong(this.contributions, risk);
+        },
+      };
+    },
+
+    close: () => models.wording.close(),
+  };
+}
+
+function heading(message: Message | undefined): Omit<Scan, "assessment"> {
+  return {
+    from: message?.from ?? { name: "", address: "" },
+    subject: message?.subject ?? "",
+    messageId: headerValue(message?.headers ?? [], "message-id") ?? "",
+  };
+}

@@ -1,0 +1,57 @@
+// Lists the training messages of a corpus folder, and the model-written ones that the project brings along.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { installedPath } from "../../src/installation.js";
+
+/** A row of mail/index.tsv. */
+export interface Entry {
+  readonly id: string;
+  readonly split: string;
+  readonly label: string;
+  readonly lure: string;
+  readonly kind: string;
+  readonly form: string;
+  readonly source: string;
+  readonly month: string;
+  readonly group: string;
+}
+
+interface Written {
+  readonly label: string;
+  readonly lure: string;
+  readonly subject: string;
+  readonly text: string;
+}
+
+export function* corpusMail(corpus: string): Generator<[Entry, Buffer]> {
+  const entries = parse<Entry>(readFileSync(join(corpus, "mail/index.tsv")), { delimiter: "\t", columns: true });
+  for (const entry of entries) {
+    if (entry.split === "train")
+      yield [entry, readFileSync(join(corpus, "mail/train", entry.label, `${entry.id}.eml`))];
+  }
+}
+
+export function* writtenMail(): Generator<[Entry, Written]> {
+  const folder = installedPath("training/data");
+  for (const file of readdirSync(folder).filter((name) => name.endsWith(".jsonl"))) {
+    const lines = readFileSync(join(folder, file), "utf8").split("\n").filter(Boolean);
+    for (const [index, line] of lines.entries()) {
+      const written: Written = JSON.parse(line);
+      const id = `${file}:${index + 1}`;
+      const { label, lure } = written;
+      yield [
+        { id, split: "train", label, lure, kind: "written", form: "text", source: "written", month: "", group: id },
+        written,
+      ];
+    }
+  }
+}
+
+/** Endless threads of harmless mail, of about 500 words each, to pad a lure with. */
+export function* harmlessTexts(): Generator<string, never> {
+  const texts = [...writtenMail()].filter(([entry]) => entry.label === "legit").map(([, { text }]) => text);
+  for (let start = 0; ; start += 7) {
+    yield Array.from({ length: 8 }, (_, place) => texts[(start + place) % texts.length]).join("\n\n");
+  }
+}

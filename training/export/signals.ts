@@ -1,0 +1,47 @@
+// Writes the fusion's signals for every training message, each from models that did not learn from it, and again for
+// an evasive rewrite of each phishing message: node signals.js CORPUS WORK LINK_MODEL
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { buildCase, signalsOf } from "../../src/detect/fusion/case.js";
+import { type LinkModel, loadLinkModel } from "../../src/detect/links/link-model.js";
+import { loadWordingModel, type WordingModel } from "../../src/detect/wording/wording-model.js";
+import { readMessage } from "../../src/mail/read-message.js";
+import { corpusMail, type Entry, harmlessTexts } from "./corpus.js";
+import { EVASIONS, type Evasion, evade } from "./evasions.js";
+
+const [corpus = "", work = "", linkFolder = ""] = process.argv.slice(2);
+const folds: Record<string, number> = JSON.parse(readFileSync(join(work, "wording/folds.json"), "utf8"));
+const students: WordingModel[] = [];
+for (const fold of new Set(Object.values(folds)))
+  students[fold] = await loadWordingModel(join(work, `wording/fold-${fold}`));
+
+const fitted = loadLinkModel(linkFolder);
+const scores = parse(readFileSync(join(work, "links/mail-link-scores.tsv")), {
+  delimiter: "\t",
+  from: 2,
+  quote: false,
+});
+const outOfFold = new Map(scores.map(([target, logOdds]) => [target, Number(logOdds)]));
+const links: LinkModel = { ...fitted, score: (target) => outOfFold.get(target) ?? fitted.score(target) };
+
+async function line(entry: Entry, raw: Buffer, evasion: string): Promise<string> {
+  const fold = folds[entry.id] as number;
+  const of = await buildCase(readMessage(raw), {}, { links, wording: students[fold] as WordingModel });
+  const signals = Object.fromEntries(signalsOf(of, links).map(({ name, value }) => [name, value]));
+  return `${JSON.stringify({ ...entry, fold, evasion, wording: of.wording.logOdds, signals })}\n`;
+}
+
+const evasions = Object.keys(EVASIONS) as Evasion[];
+const harmless = harmlessTexts();
+const lines: string[] = [];
+let evaded = 0;
+for (const [entry, raw] of corpusMail(corpus)) {
+  if (entry.label === "spam") continue;
+  lines.push(await line(entry, raw, ""));
+  if (entry.label === "phishing") {
+    const evasion = evasions[evaded++ % evasions.length] as Evasion;
+    lines.push(await line(entry, await evade(raw, evasion, harmless.next().value), evasion));
+  }
+}
+writeFileSync(join(work, "signals.jsonl"), lines.join(""));

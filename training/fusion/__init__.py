@@ -1,0 +1,1 @@
+"""The fusion: one additive model over the signals of links, wording and sender."""

@@ -1,0 +1,75 @@
+"""Fits the fusion's weights on out-of-fold signals, and measures it by grouped cross-validation."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from training.fusion.priors import OF_SENDER, PRIORS
+from training.records import Record, balance, read_records
+
+Floats = NDArray[np.float64]
+
+NAMES = list(PRIORS)
+# The weights of all messages together, against a prior whose spread is 1. Far fewer than there are rows, as mail
+# comes in campaigns from a few dozen sources.
+EVIDENCE = 600.0
+# Some labels are wrong, and a message that no model can get right should not bend the weights.
+LABEL_NOISE = 0.01
+# How much each kind of legitimate mail counts. Companies' mail is what a false alarm usually hits.
+KIND_WEIGHT = {"commercial": 3.0}
+# The share of commercial mail, in cross-validation, whose risk may pass 0.5.
+FALSE_ALARMS = 0.005
+
+
+def signal_matrix(records: Sequence[Record]) -> Floats:
+    unknown = {name for record in records for name in record["signals"]} - set(NAMES)
+    if unknown:
+        raise ValueError(f"training/fusion/priors.py has no entry for {sorted(unknown)}")
+    return np.array([[record["signals"].get(name, 0.0) for name in NAMES] for record in records])
+
+
+def fit_weights(records: Sequence[Record]) -> Floats:
+    true_headers = np.array([record["form"] == "raw" for record in records])
+    signals = signal_matrix(records) * np.where([name in OF_SENDER for name in NAMES], true_headers[:, None], True)
+    # Mail with and without true headers was collected apart, so each gets an intercept, which is then dropped.
+    design = np.column_stack([signals, true_headers, ~true_headers])
+    labels = np.array([record["label"] == "phishing" for record in records])
+    weights = balance(records) * [KIND_WEIGHT.get(record["kind"], 1.0) for record in records]
+    weights *= EVIDENCE / weights.sum()
+    prior = np.array([*PRIORS.values(), -3.0, -3.0])
+    signs = np.where(labels, 1.0, -1.0)
+
+    def loss(coefficients: Floats) -> tuple[float, Floats]:
+        right = expit(signs * (design @ coefficients))
+        likelihood = LABEL_NOISE + (1 - 2 * LABEL_NOISE) * right
+        slope = weights * signs * (1 - 2 * LABEL_NOISE) * right * (1 - right) / likelihood
+        away = coefficients - prior
+        return float(away @ away / 2 - weights @ np.log(likelihood)), away - design.T @ slope
+
+    bounds = [(0, None) if value > 0 else (None, 0) for value in PRIORS.values()] + [(None, None)] * 2
+    fitted: Floats = minimize(loss, prior, jac=True, bounds=bounds, method="L-BFGS-B").x
+    return fitted[: len(NAMES)]
+
+
+def cross_validate(records: Sequence[Record]) -> Floats:
+    folds = np.array([record["fold"] for record in records])
+    signals, sums = signal_matrix(records), np.zeros(len(records))
+    for fold in set(folds):
+        sums[folds == fold] = signals[folds == fold] @ fit_weights([r for r in records if r["fold"] != fold])
+    return sums
+
+
+def fit(work: Path, folder: Path) -> None:
+    records = read_records(work / "signals.jsonl")
+    sums = cross_validate(records)
+    legitimate = [(r["kind"], value) for r, value in zip(records, sums, strict=True) if r["label"] == "legit"]
+    commercial = [value for kind, value in legitimate if kind == "commercial"] or [value for _, value in legitimate]
+    intercept = -float(np.quantile(commercial, 1 - FALSE_ALARMS))
+    weights = dict(zip(NAMES, fit_weights(records).round(3), strict=True))
+    (folder / "fusion.json").write_text(json.dumps({"intercept": round(intercept, 3), "weights": weights}, indent=2) + "\n")
+    np.save(work / "cross-validated.npy", expit(sums + intercept))
