@@ -1,0 +1,23 @@
+// The options that the commands which judge mail and addresses have in common.
+import { type Command, Option } from "commander";
+import { LANGUAGES, type Language } from "../catalogue/catalogue.js";
+
+export interface JudgingOptions {
+  readonly json?: boolean;
+  readonly explain?: boolean;
+  readonly config?: string;
+  readonly language?: Language;
+  readonly trustAuth?: string;
+}
+
+export function withJudgingOptions(command: Command, jsonMeans: string): Command {
+  const config = "take thresholds, language, own domains, protected names and plugins from this configuration";
+  return command
+    .option("--json", jsonMeans)
+    .addOption(new Option("--config <file>", config).env("MAILWEIR_CONFIG"))
+    .addOption(new Option("--language <code>", "the language of reasons and actions").choices(LANGUAGES));
+}
+
+export function trustOption(): Option {
+  return new Option("--trust-auth <id>", "believe the Authentication-Results headers that this mail server wrote");
+}

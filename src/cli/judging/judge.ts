@@ -1,0 +1,56 @@
+// A scanner in this process, set up from a command's options. It uses no network and no store, and the
+// configuration's libraries are loaded only if there is one, as they would double the time to start.
+import type { Telling } from "../../catalogue/assessment-json.js";
+import { notScanned, type UrlAssessment } from "../../detect/assessment.js";
+import type { ScanContext } from "../../detect/context.js";
+import { DEFAULT_THRESHOLDS } from "../../detect/verdict.js";
+import { loadScanner } from "../../scan/load-scanner.js";
+import type { Scan } from "../../scan/scanner.js";
+import type { StoredMessage } from "../../sources/read-mail.js";
+import type { JudgingOptions } from "../judging-options.js";
+
+export interface Judge {
+  readonly telling: Required<Telling>;
+  /** Never rejects: one message must not end a run over thousands. */
+  scan(message: StoredMessage): Promise<Scan>;
+  checkUrl(url: string): UrlAssessment;
+}
+
+export async function withJudge(options: JudgingOptions, work: (judge: Judge) => Promise<void>): Promise<void> {
+  const config = options.config
+    ? (await import("../../config/load-config.js")).loadSettings(options.config)
+    : undefined;
+  const site: ScanContext = config ? { ownDomains: config.domains, protectedNames: config.policy.protectedNames } : {};
+  const contextOf = await contextReader(site, options.trustAuth);
+  const scanner = await loadScanner(config ? { models: config.models, plugins: config.plugins } : {});
+
+  const scan = async (message: StoredMessage): Promise<Scan> => {
+    if ("cause" in message) return unscanned(message.cause);
+    try {
+      return await scanner.scan(message.raw, contextOf(message.raw));
+    } catch (error) {
+      process.exitCode = 1;
+      return unscanned(`the scanner failed (${error instanceof Error ? error.message : error})`);
+    }
+  };
+  const telling = {
+    language: options.language ?? config?.language ?? "en",
+    thresholds: config?.policy.thresholds ?? DEFAULT_THRESHOLDS,
+    explain: options.explain === true,
+  };
+  try {
+    await work({ telling, scan, checkUrl: (url) => scanner.checkUrl(url, site) });
+  } finally {
+    await scanner.close();
+  }
+}
+
+async function contextReader(site: ScanContext, authservId: string | undefined): Promise<(raw: Buffer) => ScanContext> {
+  if (!authservId) return () => site;
+  const { trustedAuthentication } = await import("../../auth/trusted-authentication.js");
+  return (raw) => ({ ...site, authentication: trustedAuthentication(raw, authservId) });
+}
+
+function unscanned(cause: string): Scan {
+  return { from: { name: "", address: "" }, subject: "", messageId: "", assessment: notScanned(cause) };
+}
