@@ -18,17 +18,22 @@ export interface NextHopSettings {
   readonly timeout: number;
 }
 
-/** Each idle connection keeps one of Postfix's 100 smtpd processes from other work. */
+// Each connection keeps one of Postfix's 100 smtpd processes from other work, so slow clients may hold only some.
 const MAX_IDLE_CONNECTIONS = 20;
+const MAX_LINGERING_CONNECTIONS = 50;
 const IDLE_TIMEOUT_MS = 2000;
+const SWEEP_EVERY_MS = 1000;
 const MAX_TRANSACTIONS_PER_CONNECTION = 100;
 
 export class NextHop implements Destination {
   extensions: ReadonlyMap<string, string> | undefined;
   readonly #tls: NonNullable<NextHopSettings["tls"]>;
-  readonly #secureContext: SecureContext;
+  /** Only where TLS is used, as loading the usual authorities costs tens of milliseconds. */
+  readonly #secureContext: SecureContext | undefined;
   #idle: { connection: SmtpConnection; since: number }[] = [];
-  readonly #sweeper = setInterval(() => this.#dismissIdle(Date.now() - IDLE_TIMEOUT_MS), IDLE_TIMEOUT_MS).unref();
+  /** Since when, oldest first. */
+  readonly #lingering = new Map<() => void, number>();
+  readonly #sweeper = setInterval(() => this.#dismissIdle(performance.now() - IDLE_TIMEOUT_MS), SWEEP_EVERY_MS).unref();
   #closed = false;
 
   constructor(
@@ -37,6 +42,7 @@ export class NextHop implements Destination {
     private readonly settings: NextHopSettings,
   ) {
     this.#tls = settings.tls ?? (isLoopback(endpoint.host) ? "none" : "may");
+    if (this.#tls === "none") return;
     try {
       this.#secureContext = createSecureContext(settings.ca ? { ca: readFileSync(settings.ca) } : {});
     } catch (error) {
@@ -63,7 +69,16 @@ export class NextHop implements Destination {
   keep(connection: SmtpConnection): void {
     const worn = connection.refusals > 0 || connection.transactions >= MAX_TRANSACTIONS_PER_CONNECTION;
     if (worn || this.#closed || this.#idle.length >= MAX_IDLE_CONNECTIONS) connection.quit();
-    else this.#idle.push({ connection, since: Date.now() });
+    else this.#idle.push({ connection, since: performance.now() });
+  }
+
+  linger(letGo: () => void): void {
+    if (this.#lingering.size >= MAX_LINGERING_CONNECTIONS) this.#lingering.keys().next().value?.();
+    this.#lingering.set(letGo, performance.now());
+  }
+
+  resume(letGo: () => void): void {
+    this.#lingering.delete(letGo);
   }
 
   async connect(origin?: Origin): Promise<SmtpConnection> {
@@ -88,7 +103,7 @@ export class NextHop implements Destination {
   }
 
   async #secure(connection: SmtpConnection): Promise<void> {
-    if (this.#tls === "none") return;
+    if (!this.#secureContext) return;
     const offered = connection.extensions.has("STARTTLS") && (await connection.command("STARTTLS")).code === 220;
     if (!offered && this.#tls === "may") return;
     if (!offered) throw notReady(`it offers no STARTTLS, which relay.tls: ${this.#tls} requires`);
@@ -107,6 +122,7 @@ export class NextHop implements Destination {
   }
 
   #dismissIdle(before: number): void {
+    for (const [letGo, since] of this.#lingering) if (since < before) letGo();
     for (const { connection, since } of this.#idle) if (since < before) connection.quit();
     this.#idle = this.#idle.filter(({ since }) => since >= before);
   }

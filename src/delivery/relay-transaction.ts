@@ -10,10 +10,10 @@ interface Connections {
   takeIdle(): SmtpConnection | undefined;
   connect(origin?: Origin): Promise<SmtpConnection>;
   keep(connection: SmtpConnection): void;
+  /** While a transaction waits for its client, it may be told to give up its connection. */
+  linger(letGo: () => void): void;
+  resume(letGo: () => void): void;
 }
-
-/** Slow clients would otherwise use up the next hop's processes, and ordinary mail would wait behind them. */
-const PATIENCE_MS = 5000;
 
 const EXTENSION_OF_PARAMETER: Readonly<Record<string, string>> = {
   SIZE: "SIZE",
@@ -31,7 +31,6 @@ export class RelayTransaction implements Transaction {
   #stated: Path[] | undefined;
   #busy = false;
   #ended = false;
-  #patience: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly connections: Connections,
@@ -73,18 +72,18 @@ export class RelayTransaction implements Transaction {
 
   end(): void {
     this.#ended = true;
-    clearTimeout(this.#patience);
     if (!this.#busy) this.#letGo();
   }
 
   async #using<T>(work: () => Promise<T>): Promise<T> {
     this.#busy = true;
+    this.connections.resume(this.#letGo);
     try {
       return await work();
     } finally {
       this.#busy = false;
       if (this.#ended || !this.#stated) this.#letGo();
-      else this.#patience = this.#patience?.refresh() ?? setTimeout(() => this.#busy || this.#letGo(), PATIENCE_MS);
+      else this.connections.linger(this.#letGo);
     }
   }
 
@@ -124,7 +123,8 @@ export class RelayTransaction implements Transaction {
     return forward ? [forward, mail] : [mail];
   }
 
-  #letGo(): void {
+  readonly #letGo = (): void => {
+    this.connections.resume(this.#letGo);
     const connection = this.#connection;
     const inTransaction = this.#stated !== undefined;
     this.#connection = this.#stated = undefined;
@@ -137,7 +137,7 @@ export class RelayTransaction implements Transaction {
         () => {},
       );
     }
-  }
+  };
 }
 
 async function transmit(connection: SmtpConnection, pieces: readonly Buffer[], stop: () => boolean): Promise<Reply> {

@@ -115,7 +115,7 @@ export class Pipeline {
     const held = outcomes.filter(({ action }) => action === "quarantine");
     const delivered = outcomes.filter(({ action }) => action !== "quarantine");
     if (held.length > 0) {
-      const trace = arrival.trace();
+      const trace = arrival.trace() + (authenticated ? `Authentication-Results: ${authenticated.results}\r\n` : "");
       progress.hold = await store.quarantine.hold({ envelope, raw, trace, scan, authentication, outcomes: held });
     }
     const edits = await editor.editsFor({ id: progress.id, raw, scan, authenticated }, delivered);

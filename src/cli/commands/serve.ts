@@ -1,0 +1,84 @@
+// `mailweir serve`: runs the gateway until it is told to stop.
+// A person gets its addresses and a sign-in link; a log collector gets JSON lines, and no link.
+import type { Command } from "commander";
+import type { Logger } from "pino";
+import type { Config } from "../../config/schema.js";
+import type { Service } from "../../gateway/service.js";
+
+/** Milliseconds for closing the store and the rest, once `limits.drain` is over. */
+const CLOSING_MS = 10_000;
+
+export function register(program: Command): void {
+  program
+    .command("serve")
+    .description("Run the gateway: the SMTP proxy, the milter and the review pages.")
+    .option("-c, --config <file>", "the YAML configuration (default: $MAILWEIR_CONFIG)")
+    .addHelpText(
+      "after",
+      `
+Without a configuration, it listens on loopback (SMTP 2525, milter 8891, web 8025)
+and delivers mail for any domain into ./data/Maildir.
+SIGTERM lets messages under way finish. SIGHUP loads the models and plugins again.`,
+    )
+    .action(({ config }: { config?: string }) => serve(config));
+}
+
+async function serve(file: string | undefined): Promise<void> {
+  const { configFile, loadConfig } = await import("../../config/load-config.js");
+  const config = loadConfig(file);
+  const [{ createLogger }, { startService }, { formatEndpoint }] = await Promise.all([
+    import("../../gateway/logger.js"),
+    import("../../gateway/service.js"),
+    import("../../config/values.js"),
+  ]);
+  // Held mail and keys are for this user alone, whichever library creates the file.
+  process.umask(0o077);
+  const tryingOut = !configFile(file) && !config.relay;
+  const forPerson = config.log.format === "auto" ? process.stdout.isTTY || tryingOut : config.log.format === "text";
+  const logger = createLogger(config.log.level, forPerson ? "text" : "json");
+  const service = await startService(config, logger);
+  obeySignals(service, config, logger);
+
+  const relay = config.relay?.to ?? config.relay?.reinject;
+  const deliversTo = relay ? formatEndpoint(relay) : config.maildir;
+  if (!forPerson) return logger.info({ ...service.addresses, deliversTo, pid: process.pid }, "listening");
+  const { smtp, milter, web, click, monitoring } = service.addresses;
+  const rows = {
+    "SMTP proxy": smtp,
+    Milter: milter,
+    "Delivers to": deliversTo,
+    "Review pages": web,
+    "Click page": click,
+    Monitoring: monitoring && `http://${monitoring}/readyz`,
+    // Where the output is kept, a link that signs in would be kept with it.
+    "Sign in (once)": process.stdout.isTTY || tryingOut ? await service.signInLink() : undefined,
+  };
+  const lines = Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(16)}${value}\n` : []));
+  process.stdout.write(`Mailweir is running. Ctrl-C stops it.\n\n${lines.join("")}\n`);
+}
+
+function obeySignals(service: Service, { limits }: Config, logger: Logger): void {
+  let stopping = false;
+  async function stop(): Promise<void> {
+    // npm passes on the Ctrl-C that the terminal has sent us already.
+    if (stopping) return;
+    stopping = true;
+    logger.info("draining");
+    setTimeout(() => {
+      logger.error("Some work did not finish in time; its senders will try again");
+      process.exit(1);
+    }, limits.drain + CLOSING_MS);
+    await service.close();
+    logger.info("stopped");
+    logger.flush(() => process.exit());
+  }
+  process.on("SIGTERM", stop).on("SIGINT", stop);
+  process.on("SIGHUP", () => {
+    // On a terminal, it means that the terminal has gone.
+    if (process.stdout.isTTY) return stop();
+    return service.reload().then(
+      () => logger.info("reloaded"),
+      (err: unknown) => logger.error({ err }, "The old scanners stay, as a new one could not start"),
+    );
+  });
+}

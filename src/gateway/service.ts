@@ -1,0 +1,127 @@
+// Wires the parts of the running service together, and takes them apart in the order that loses nothing:
+// the fronts drain first, and the store closes last.
+import { join } from "node:path";
+import type { Logger } from "pino";
+import { createAuthenticator } from "../auth/authenticator.js";
+import type { Config } from "../config/schema.js";
+import { authservIdOf } from "../config/sections/dns.js";
+import { openDestination } from "../delivery/deliver.js";
+import { asMailError } from "../delivery/mail-error.js";
+import { createServices } from "../jobs/services.js";
+import { startJobs } from "../jobs/timer.js";
+import { openPolicy } from "../policy/live-policy.js";
+import { openStore } from "../store/store.js";
+import { clickPageUrlOf, createEditor } from "./editor.js";
+import { Journal } from "./journal.js";
+import { Metrics } from "./metrics.js";
+import { type Checks, startMonitoring } from "./monitoring.js";
+import { Pipeline } from "./pipeline.js";
+import { Provenance } from "./provenance.js";
+import { ScannerPool } from "./scanners/pool.js";
+import { Spool } from "./spool.js";
+
+export interface Service {
+  /** Where each part listens. */
+  readonly addresses: Readonly<Partial<Record<"smtp" | "milter" | "web" | "click" | "monitoring", string>>>;
+  /** A one-time link for an administrator, if the review pages run. */
+  signInLink(): Promise<string | undefined>;
+  /** Starts new scanners with the models and plugins now on disk, without dropping a message. */
+  reload(): Promise<void>;
+  close(): Promise<void>;
+}
+
+interface Part {
+  close(): unknown;
+}
+
+/** Whatever has started is closed again if a later part cannot. */
+export async function startService(config: Config, logger: Logger): Promise<Service> {
+  const parts: Part[] = [];
+  const fronts: Part[] = [];
+  let draining = false;
+  async function close(): Promise<void> {
+    draining = true;
+    await Promise.all(fronts.splice(0).map((front) => front.close()));
+    for (const part of parts.splice(0).reverse()) await part.close();
+  }
+  try {
+    return { ...(await startParts(config, logger, { parts, fronts, isDraining: () => draining })), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function startParts(
+  config: Config,
+  logger: Logger,
+  { parts, fronts, isDraining }: { parts: Part[]; fronts: Part[]; isDraining(): boolean },
+): Promise<Omit<Service, "close">> {
+  function own<T extends Part>(part: T, list: Part[] = parts): T {
+    list.push(part);
+    return part;
+  }
+  const onError = (err: unknown): void => logger.error({ err }, "A task in the background failed");
+  const store = own(await openStore(config, onError));
+  const policy = own(await openPolicy(config, store, onError));
+  const scanner = own(
+    await ScannerPool.start(config.scanners, { models: config.models, plugins: config.plugins }, logger),
+  );
+  const authenticator = await createAuthenticator(config.dns, authservIdOf(config));
+  const metrics = new Metrics();
+  const journal = new Journal(logger, metrics, store.log);
+  const spool = new Spool(join(config.dataDir, "spool"), config.limits);
+  const pipeline = new Pipeline({
+    scanner,
+    authenticator,
+    provenance: new Provenance(config),
+    policy,
+    store,
+    editor: await createEditor(config, policy, store),
+    journal,
+    logger,
+    context: { ownDomains: config.domains, clickPageUrl: clickPageUrlOf(config) },
+  });
+  own({ close: () => pipeline.settled() });
+
+  const addresses: Partial<Record<keyof Service["addresses"], string>> = {};
+  const checks: Record<string, Checks[string]> = {
+    serving: () => !isDraining(),
+    scanner: () => scanner.pids.length > 0,
+    store: () => store.settings.revision("settings"),
+  };
+
+  if (config.smtp) {
+    const { startProxy } = await import("./smtp/proxy.js");
+    const destination = own(openDestination(config, "to"));
+    checks.nextHop = () => destination.check();
+    // This also learns which extensions the proxy may offer.
+    destination.check().catch((error: unknown) => {
+      logger.warn(
+        { cause: String(asMailError(error).cause) },
+        "The next hop does not answer; mail is deferred until it does",
+      );
+    });
+    const confirmedName = authenticator?.confirmedName;
+    const dependencies = { pipeline, journal, spool, destination, confirmedName, logger };
+    const proxy = own(await startProxy({ ...dependencies, config: { ...config, smtp: config.smtp } }), fronts);
+    metrics.sample("mailweir_smtp_connections", "Open connections to the proxy.", () => proxy.connections);
+    addresses.smtp = proxy.address;
+  }
+
+  if (config.milter) {
+    const { startMilter } = await import("./milter/server.js");
+    const milter = own(await startMilter(config.milter.listen, { config, pipeline, spool, journal, logger }), fronts);
+    metrics.sample("mailweir_milter_connections", "Open connections to the milter.", () => milter.connections);
+    addresses.milter = milter.address;
+  }
+
+  const services = createServices({ config, store, policy, logger });
+  own(startJobs(services));
+
+  metrics.watch(scanner);
+  if (config.monitoring) {
+    addresses.monitoring = own(await startMonitoring(config.monitoring.listen, metrics.registry, checks)).address;
+  }
+  return { addresses, signInLink: async () => undefined, reload: () => scanner.replace() };
+}
