@@ -8,6 +8,7 @@ const LIMITS = {
   "levels of MIME nesting": 64,
   "bytes of decoded attached messages": 100 * 1024 * 1024,
   "HTML nodes": 2_000_000,
+  "style rules": 200_000,
   "steps of style matching": 20_000_000,
   links: 100_000,
 } as const;

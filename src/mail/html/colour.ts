@@ -15,14 +15,20 @@ NAMED.set("transparent", [0, 0, 0, 0]);
 /** Takes lower case. Undefined for what is not understood. */
 export function parseColour(value: string): Colour | undefined {
   if (/^#(?:[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/.test(value)) {
-    const width = value.length > 5 ? 2 : 1;
-    const channel = (index: number): number =>
-      Number.parseInt(value.slice(1 + index * width, 1 + (index + 1) * width) || "f".repeat(width), 16) *
-      (width === 1 ? 17 : 1);
-    return [channel(0), channel(1), channel(2), channel(3) / 255];
+    const digits = value.length > 5 ? value.slice(1) : value.slice(1).replace(/./g, "$&$&");
+    const rgba = Number.parseInt(digits.padEnd(8, "f"), 16);
+    return [rgba >>> 24, (rgba >>> 16) & 255, (rgba >>> 8) & 255, (rgba & 255) / 255];
   }
-  const rgb = /^rgba?\(\s*(\d+)[\s,]+(\d+)[\s,]+(\d+)(?:[\s,/]+([\d.]+))?\s*\)$/.exec(value);
+  const rgb = /^rgba?\( *(\d+) *, *(\d+) *, *(\d+) *(?:, *(\d?\.\d+|\d) *)?\)$/.exec(value);
   return rgb ? [Number(rgb[1]), Number(rgb[2]), Number(rgb[3]), Number(rgb[4] ?? 1)] : NAMED.get(value);
+}
+
+/** HTML attributes know no rgb() or transparency, and make some colour of any other text. */
+export function parseAttributeColour(value: string | undefined): Colour | "unknown" | undefined {
+  if (!value) return undefined;
+  const lower = value.toLowerCase();
+  const colour = /^(?:#\w{3}|#\w{6}|[a-z]+)$/.test(lower) ? parseColour(lower) : undefined;
+  return colour?.[3] === 1 ? colour : "unknown";
 }
 
 export function blendsInto([red, green, blue, alpha]: Colour, background: Colour): boolean {

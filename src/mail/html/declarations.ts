@@ -1,4 +1,5 @@
 // Reads the CSS declarations that bear on whether text can be seen, and passes over the rest.
+// One that may not hold for every reader is reduced to what it could reveal, so that it never hides anything.
 
 export interface Declaration {
   readonly property: string;
@@ -7,36 +8,76 @@ export interface Declaration {
   readonly important: boolean;
 }
 
-const DECLARATION =
-  /(?:^|;)\s*(display|visibility|opacity|font(?:-size)?|color|background(?:-color|-image)?|(?:m(?:ax|in)-)?(?:height|width)|overflow(?:-[xy])?|position|left|top|right|margin-(?:left|top)|text-(?:indent|shadow)|clip|transform|animation(?:-name)?)\s*:([^;]*)/g;
-const OPAQUE = /\\[\s\S]|\/\*[\s\S]*?(?:\*\/|$)|"[^"\n]*"?|'[^'\n]*'?|url\([^)]*\)?/g;
+const PROPERTIES = [
+  "color|background(?:-color|-image)?|font(?:-size)?|display|visibility|opacity|all",
+  "(?:m(?:ax|in)-)?(?:height|width)|overflow(?:-[xy])?|padding(?:-top|-bottom|-left)?",
+  "position|left|top|margin-left|clip|transform|zoom|animation(?:-name)?",
+  "(?:text|box)-shadow|filter|-webkit-text-(?:fill-color|stroke[a-z-]*)",
+];
+const DECLARATION = new RegExp(`(?:^|;)\\s*(${PROPERTIES.join("|")})\\s*:\\s*([^;]*)`, "g");
+const ANY_DECLARATION = new RegExp(DECLARATION.source, "i");
+const OPAQUE =
+  /\\[\s\S]|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\n]|\\[\s\S]){0,5000}"?|'(?:[^'\\\n]|\\[\s\S]){0,5000}'?|url\([^)]*\)?|[^\t\n\r -~]/gi;
+const HIDING_VALUE = /^(?:none|hidden|collapse|absolute|fixed|relative|0[a-z%]*|1px)$/;
 
-/** In lower case, without comments and escapes, and with strings and addresses emptied: a ; or } in one ends nothing. */
+/** Without comments and escapes, and with strings and addresses emptied: a ; or } in one ends nothing. */
 export function simplifyCss(css: string): string {
-  const lower = css.toLowerCase();
-  const unescaped = lower.includes("\\") ? lower.replace(/\\(?:([\da-f]{1,6})\s?|([g-z]))/g, escapedLetter) : lower;
-  return unescaped.replace(OPAQUE, (found) => (found[0] === "u" ? "url()" : found[0] === "/" ? " " : "_"));
+  const unescaped = css.includes("\\") ? css.replace(/\\(?:([\da-f]{1,6})\s?|([g-z]))/gi, escapedLetter) : css;
+  return unescaped.replace(OPAQUE, (found) => (/^u/i.test(found) ? "url()" : found[0] === "/" ? " " : "_"));
 }
 
 function escapedLetter(_: string, hex: string | undefined, letter: string | undefined): string {
-  const character = letter ?? String.fromCharCode(Math.min(Number.parseInt(hex ?? "", 16), 0xffff)).toLowerCase();
-  return /[a-z-]/.test(character) ? character : "_";
+  const character = letter ?? String.fromCharCode(Math.min(Number.parseInt(hex ?? "", 16), 0xffff));
+  return /[a-z-]/i.test(character) ? character : "_";
+}
+
+export function bearsOnVisibility(css: string): boolean {
+  return ANY_DECLARATION.test(css);
 }
 
 /** Takes CSS that has been through `simplifyCss`. */
 export function parseDeclarations(css: string): Declaration[] {
+  const lower = css.toLowerCase();
   const declarations: Declaration[] = [];
   DECLARATION.lastIndex = 0;
-  for (let match = DECLARATION.exec(css); match; match = DECLARATION.exec(css)) {
+  for (let match = DECLARATION.exec(lower); match; match = DECLARATION.exec(lower)) {
     const written = match[2] ?? "";
     const bang = written.indexOf("!");
     const important = bang >= 0;
     if (important && written.slice(bang + 1).trim() !== "important") continue;
-    declarations.push({
-      property: match[1] ?? "",
-      value: (important ? written.slice(0, bang) : written).trim(),
-      important,
-    });
+    const value = (important ? written.slice(0, bang) : written).trimEnd();
+    declarations.push({ property: match[1] ?? "", value, important });
   }
-  return declarations;
+  // In `x:(;display:none;)` a browser sees one declaration, and none that it knows.
+  return mayHaveOpenBracket(lower) && lower.split(";").some(hasOpenBracket)
+    ? onlyRevealing(declarations)
+    : declarations;
+}
+
+/** False for the usual, where each bracket is closed before the next one or the next declaration. */
+function mayHaveOpenBracket(css: string): boolean {
+  return /\((?![^()[\]{};]*\))|\[(?![^()[\]{};]*\])|\{/.test(css);
+}
+
+export function hasOpenBracket(css: string): boolean {
+  if (!mayHaveOpenBracket(css)) return false;
+  const closers: string[] = [];
+  for (const bracket of css.match(/[()[\]{}]/g) ?? []) {
+    const kind = "([{".indexOf(bracket);
+    if (kind >= 0) closers.push(")]}".charAt(kind));
+    else if (closers.at(-1) === bracket) closers.pop();
+  }
+  return closers.length > 0;
+}
+
+/** Drops what could only hide, and gives the rest a value that undoes any hiding by that property. */
+export function onlyRevealing(declarations: readonly Declaration[]): Declaration[] {
+  return declarations
+    .filter(
+      ({ property, value }) =>
+        !HIDING_VALUE.test(value) ||
+        (value === "none" && property.startsWith("max-")) ||
+        /^(?:left|top|margin)/.test(property),
+    )
+    .map(({ property, important }) => ({ property, value: "unknown", important }));
 }

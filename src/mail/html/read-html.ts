@@ -4,9 +4,10 @@ import { findTextLinks } from "../links/text-links.js";
 import type { Attachment } from "../message.js";
 import { tidyLine, tidyText } from "../tidy-text.js";
 import { type Appearance, appearanceOf, PAGE, showsPictures, showsText } from "./appearance.js";
-import { BLOCKS, type HtmlElement, type HtmlNode, parseHtml } from "./document.js";
+import { type HtmlElement, type HtmlNode, parseHtml } from "./document.js";
 import { embeddedFile } from "./embedded-file.js";
 import { addressOf } from "./link-elements.js";
+import { BLOCKS } from "./open-elements.js";
 import { Stylesheet } from "./stylesheet.js";
 
 export interface HtmlReading {
@@ -23,6 +24,8 @@ interface Anchor {
   text: string;
   alt: string;
   hidden: boolean;
+  /** Some text or picture in it can be seen. */
+  shown: boolean;
 }
 
 interface Context {
@@ -31,6 +34,7 @@ interface Context {
   readonly anchor: Anchor | undefined;
 }
 
+const OUTERMOST: Context = { appearance: PAGE, textShows: true, anchor: undefined };
 const NOT_PROSE = new Set([
   "style",
   "script",
@@ -57,7 +61,8 @@ export function readDocument(nodes: readonly HtmlNode[]): HtmlReading {
 class HtmlReader {
   readonly #nodes: readonly HtmlNode[];
   readonly #stylesheet: Stylesheet;
-  readonly #contexts = new Map<HtmlElement | undefined, Context>();
+  /** By the depth of their element. */
+  readonly #contexts: Context[] = [];
   readonly #anchors: Anchor[] = [];
   readonly #embedded: Attachment[] = [];
   #text = "";
@@ -71,15 +76,14 @@ class HtmlReader {
   constructor(nodes: readonly HtmlNode[]) {
     this.#nodes = nodes;
     this.#stylesheet = new Stylesheet(nodes);
-    this.#contexts.set(undefined, { appearance: PAGE, textShows: true, anchor: undefined });
   }
 
   read(): HtmlReading {
     for (const node of this.#nodes) {
       if (node.kind === "element") this.#enter(node);
-      else if (node.kind === "end") this.#leave(node.element);
+      else if (node.kind === "end") this.#separate(node.element.name, this.#contextOf(node.element));
       else if (node.kind === "comment") this.#comment(node.text);
-      else if (!NOT_PROSE.has(node.parent?.name ?? "")) this.#write(node.text, this.#contextOf(node.parent));
+      else if (!NOT_PROSE.has(node.parent.name)) this.#write(node.text, this.#contextOf(node.parent));
     }
     this.#linkBareAddresses();
     const links: WrittenLink[] = this.#anchors.map(({ url, text, alt, hidden }) => ({
@@ -99,38 +103,37 @@ class HtmlReader {
   }
 
   #contextOf(element: HtmlElement | undefined): Context {
-    return this.#contexts.get(element) as Context;
+    return (element && this.#contexts[element.depth]) ?? OUTERMOST;
   }
 
   #enter(element: HtmlElement): void {
     const { name, attributes } = element;
     const outer = this.#contextOf(element.parent);
-    const styled = appearanceOf(element, this.#stylesheet.stylesOf(element), outer.appearance);
-    const appearance = name === "template" ? { ...styled, removed: true } : styled;
+    const appearance = appearanceOf(element, this.#stylesheet.styleOf(element), outer.appearance);
     let anchor = outer.anchor;
     const url = attributes.size > 0 ? addressOf(element) : undefined;
     if (url !== undefined) {
       this.#linkBareAddresses();
       const acts = name === "meta" || name === "area";
-      anchor = { url, text: "", alt: attributes.get("alt") ?? "", hidden: !acts && !showsPictures(appearance) };
+      anchor = {
+        url,
+        text: "",
+        alt: attributes.get("alt") ?? "",
+        hidden: !acts && !showsPictures(appearance),
+        shown: false,
+      };
       this.#anchors.push(anchor);
     }
     const file = embeddedFile(url ?? (name === "img" ? attributes.get("src") : undefined), attributes.get("download"));
     if (file) this.#embedded.push(file);
-    const same = appearance === outer.appearance && anchor === outer.anchor;
-    const context = same ? outer : { appearance, textShows: showsText(appearance), anchor };
-    this.#contexts.set(element, context);
+    const context = { appearance, textShows: showsText(appearance), anchor };
+    this.#contexts[element.depth] = context;
 
     if (name === "img") this.#picture(element, context);
     else if (name === "base") this.#base ??= URL.parse(attributes.get("href") ?? "")?.href;
     else if (name === "input" && /^(?:submit|button)$/i.test(attributes.get("type") ?? "")) {
       this.#write(` ${attributes.get("value") ?? ""} `, context);
     } else this.#separate(name, context);
-  }
-
-  #leave(element: HtmlElement): void {
-    this.#separate(element.name, this.#contextOf(element));
-    this.#contexts.delete(element);
   }
 
   #separate(name: string, { appearance, anchor }: Context): void {
@@ -150,6 +153,7 @@ class HtmlReader {
     // A space in white, or between the columns of a wrapper with no font size, still parts two words.
     if (!textShows && !(blank && !appearance.removed)) {
       this.#hiddenText += text;
+      if (anchor && !blank && !anchor.shown) anchor.hidden = true;
       return;
     }
     this.#text += text;
@@ -157,6 +161,7 @@ class HtmlReader {
     else {
       anchor.text += text;
       anchor.hidden &&= blank;
+      anchor.shown ||= !blank;
     }
   }
 
@@ -169,6 +174,7 @@ class HtmlReader {
     if (!anchor) return;
     anchor.alt ||= attributes.get("alt") ?? "";
     anchor.hidden = false;
+    anchor.shown = true;
   }
 
   #comment(text: string): void {
@@ -181,7 +187,7 @@ class HtmlReader {
 
   #linkBareAddresses(): void {
     for (const written of findTextLinks(this.#unlinked))
-      this.#anchors.push({ url: written, text: "", alt: "", hidden: false });
+      this.#anchors.push({ url: written, text: "", alt: "", hidden: false, shown: true });
     this.#unlinked = "";
   }
 }

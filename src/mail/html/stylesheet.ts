@@ -1,174 +1,166 @@
-// Applies a document's <style> rules and inline styles to its elements. A rule that holds only for some readers
-// (a phone, dark mode, a selector that is not understood) is kept apart, so that it can reveal text but never hide it.
+// Applies a document's <style> rules and inline styles to its elements. Mail repeats the same few styles
+// on hundreds of elements, so each combination is worked out once.
 import { enforceLimit } from "../limits.js";
-import { type Declaration, parseDeclarations, simplifyCss } from "./declarations.js";
+import { type CssRule, parseRules, stepsOf } from "./css-rules.js";
+import { bearsOnVisibility, type Declaration, onlyRevealing, parseDeclarations, simplifyCss } from "./declarations.js";
 import type { HtmlElement, HtmlNode } from "./document.js";
+import { compileStyle, type Style } from "./style.js";
+import { Vocabulary } from "./vocabulary.js";
 
-interface Rule {
-  /** From the element itself outwards; each lists the tag name, .classes and #id that must all be there. */
-  readonly compounds: readonly (readonly string[])[];
-  readonly certain: boolean;
+interface Rule extends CssRule {
+  readonly steps: readonly (readonly string[])[];
+  /** In lower case: outside standards mode the case of a class does not matter, and inside it does. */
+  readonly foldedSteps: readonly (readonly string[])[];
   /** Specificity, then order. */
   readonly rank: number;
+}
+
+/** What all elements with the same tag name, classes and id share. */
+interface Identity {
+  readonly keys: ReadonlySet<string>;
+  readonly foldedKeys: ReadonlySet<string>;
+  /** The rules whose last step fits, weakest first. */
+  readonly rules: readonly Rule[];
+  /** Set if none of those asks about ancestors. */
+  cascade?: Cascade;
+}
+
+/** The declarations of some rules, and their outcome with each inline style. */
+interface Cascade {
   readonly declarations: readonly Declaration[];
+  readonly styles: Map<string, Style>;
 }
-
-export interface Styles {
-  /** The winning declarations for every reader, weakest first. */
-  readonly certain: readonly Declaration[];
-  /** The same with the rules that hold for some readers; absent if none of those applies. */
-  readonly possible?: readonly Declaration[];
-}
-
-const NO_STYLES: Styles = { certain: [] };
-const NARROWEST_SCREEN_PX = 280;
-const WIDEST_SCREEN_PX = 4000;
 
 export class Stylesheet {
-  /** By the last part of the selector. */
+  /** By the last key of the selector, in lower case. */
   readonly #rules = new Map<string, Rule[]>();
-  readonly #inline = new Map<string, Styles>();
+  readonly #identities = new Map<string, Identity>();
+  readonly #cascades = new Map<string, Cascade>();
+  readonly #noRules: Cascade = { declarations: [], styles: new Map() };
+  /** By depth, for the element that is being styled and its ancestors. */
+  readonly #lineage: Identity[] = [];
   #ruleCount = 0;
-  #steps = 0;
+  #work = 0;
 
   constructor(nodes: readonly HtmlNode[]) {
+    const sheets: { css: string; media: string | undefined; applies: boolean }[] = [];
+    let afterTemplate = false;
     for (const node of nodes) {
-      if (node.kind !== "text" || node.parent?.name !== "style") continue;
-      const { attributes, parent } = node.parent;
-      const media = attributes.get("media")?.toLowerCase() ?? "all";
-      const inert =
-        !/^(?:text\/css)?$/i.test(attributes.get("type") ?? "") || /^(?:template|noscript)$/.test(parent?.name ?? "");
-      this.#parse(simplifyCss(node.text), inert ? "some" : audienceOf(`@media ${media}`));
+      if (node.kind === "element") afterTemplate ||= node.name === "template";
+      if (node.kind !== "text" || node.parent.name !== "style") continue;
+      const { attributes } = node.parent;
+      const applies = !afterTemplate && /^(?:text\/css)?$/i.test(attributes.get("type") ?? "");
+      sheets.push({ css: node.text, media: attributes.get("media"), applies });
     }
-  }
-
-  stylesOf(element: HtmlElement): Styles {
-    const inline = this.#inlineStyles(element.attributes.get("style"));
-    if (this.#ruleCount === 0) return inline;
-    const rules: Rule[] = [];
-    for (const key of keysOf(element)) {
-      for (const rule of this.#rules.get(key) ?? []) if (this.#matches(rule, element)) rules.push(rule);
-    }
-    if (rules.length === 0) return inline;
-    rules.sort((a, b) => a.rank - b.rank);
-    const cascade = (applied: readonly Rule[]): Declaration[] =>
-      importantLast([...applied.flatMap((rule) => rule.declarations), ...inline.certain]);
-    const certain = rules.filter((rule) => rule.certain);
-    if (certain.length === rules.length) return { certain: cascade(rules) };
-    return { certain: cascade(certain), possible: cascade(rules) };
-  }
-
-  #inlineStyles(style: string | undefined): Styles {
-    if (!style) return NO_STYLES;
-    let styles = this.#inline.get(style);
-    if (!styles) {
-      styles = { certain: importantLast(parseDeclarations(simplifyCss(style))) };
-      this.#inline.set(style, styles);
-    }
-    return styles;
-  }
-
-  #matches({ compounds, declarations }: Rule, element: HtmlElement): boolean {
-    this.#steps += declarations.length;
-    let matched = 0;
-    for (let at: HtmlElement | undefined = element; at && matched < compounds.length; at = at.parent) {
-      const keys = keysOf(at);
-      const wanted = compounds[matched] ?? [];
-      this.#steps += keys.length * wanted.length;
-      enforceLimit("steps of style matching", this.#steps);
-      if (wanted.every((key) => keys.includes(key))) matched++;
-      else if (matched === 0) return false;
-    }
-    return matched === compounds.length;
-  }
-
-  #parse(css: string, outermost: Audience): void {
-    const blocks: { prelude: string; audience: Audience }[] = [];
-    let start = 0;
-    for (const { 0: brace, index } of css.matchAll(/[{}]/g)) {
-      const text = css.slice(start, index);
-      start = index + 1;
-      if (brace === "}") {
-        const block = blocks.pop();
-        if (block) this.#addRules(block.prelude, block.audience, text);
-        continue;
+    if (sheets.length === 0) return;
+    // Most of a template's rules are for blocks that this message does not use.
+    const vocabulary = new Vocabulary(nodes);
+    for (const { css, media, applies } of sheets) {
+      for (const rule of parseRules(css, media)) {
+        if (vocabulary.mayMatch(rule.selector) && bearsOnVisibility(rule.body)) this.#add(rule, applies);
       }
-      const prelude = text
-        .slice(text.lastIndexOf(";") + 1)
-        .replace(/<!--|-->/g, "")
-        .trim();
-      const outer = blocks.at(-1);
-      const around = outer?.audience ?? outermost;
-      const nested = outer !== undefined && !outer.prelude.startsWith("@");
-      const own = prelude.startsWith("@") ? audienceOf(prelude) : nested ? "some" : "all";
-      blocks.push({ prelude, audience: around === "all" || own === "none" ? own : around });
-    }
-    const unclosed = blocks.pop();
-    if (unclosed) this.#addRules(unclosed.prelude, unclosed.audience, css.slice(start));
-  }
-
-  #addRules(selectors: string, audience: Audience, body: string): void {
-    const declarations = audience === "none" || selectors.startsWith("@") ? [] : parseDeclarations(body);
-    if (declarations.length === 0) return;
-    // A browser drops the whole list for one selector that it does not know, so only a plain list is certain.
-    const list = selectors.split(",").map((selector) => selector.trim());
-    const certain = audience === "all" && list.every((selector) => PLAIN_SELECTOR.test(selector));
-    for (const selector of list) {
-      if (/:(?:hover|active|focus|:?before|:?after)/.test(selector)) continue;
-      const compounds = compoundsOf(selector);
-      const keys = compounds.flat();
-      const specificity = keys.reduce(
-        (sum, key) => sum + (key[0] === "#" ? 1e4 : key[0] === "." ? 100 : key === "*" ? 0 : 1),
-        0,
-      );
-      // What was left out of the selector counts towards its specificity too.
-      const rank = (specificity + (/[[:]/.test(selector) ? 1e6 : 0)) * 1e7 + this.#ruleCount++;
-      const key = compounds[0]?.at(-1) ?? "*";
-      const rule = { compounds, certain, rank, declarations };
-      const rules = this.#rules.get(key);
-      if (rules) rules.push(rule);
-      else this.#rules.set(key, [rule]);
     }
   }
-}
 
-type Audience = "all" | "some" | "none";
+  /** Elements must be asked about in document order. */
+  styleOf(element: HtmlElement): Style {
+    const { declarations, styles } = this.#ruleCount === 0 ? this.#noRules : this.#cascadeOf(element);
+    const inline = element.attributes.get("style") ?? "";
+    let style = styles.get(inline);
+    if (!style) {
+      this.#spend(declarations.length);
+      style = compileStyle(declarations.concat(parseDeclarations(simplifyCss(inline))));
+      styles.set(inline, style);
+    }
+    return style;
+  }
 
-const PLAIN_SELECTOR = /^(?!.*[.#](?![a-z_-]))[a-z*.#][\w\s.#-]{0,500}$/s;
+  #add({ selector, body, certain }: CssRule, applies: boolean): void {
+    const steps = stepsOf(selector);
+    const folded = selector.toLowerCase();
+    const foldedSteps = folded === selector ? steps : stepsOf(folded);
+    // What `stepsOf` leaves out adds to the specificity too.
+    let specificity = /[[:]/.test(selector) ? 1e6 : 0;
+    for (const step of steps) {
+      for (const key of step) specificity += key[0] === "#" ? 1e4 : key[0] === "." ? 100 : key === "*" ? 0 : 1;
+    }
+    const rule = {
+      selector,
+      body,
+      certain: certain && applies,
+      steps,
+      foldedSteps,
+      rank: specificity * 1e7 + this.#ruleCount++,
+    };
+    enforceLimit("style rules", this.#ruleCount);
+    const key = foldedSteps[0]?.at(-1) ?? "*";
+    const rules = this.#rules.get(key);
+    if (rules) rules.push(rule);
+    else this.#rules.set(key, [rule]);
+  }
 
-function audienceOf(atRule: string): Audience {
-  if (/^@media\s+(?:only\s+)?(?:all|screen)?\s*$/.test(atRule)) return "all";
-  if (/^@(?:font-face|[\w-]*keyframes|page)|^@media\s+(?:only\s+)?(?:print|speech)\s*$/.test(atRule)) return "none";
-  const [, bound, pixels] = /^@media[a-z\s]{1,40}\(\s*(min|max)-width\s*:\s*(\d+)px\s*\)$/.exec(atRule) ?? [];
-  const noScreen = bound === "max" ? Number(pixels) < NARROWEST_SCREEN_PX : Number(pixels) > WIDEST_SCREEN_PX;
-  return noScreen && !/\bnot\b/.test(atRule) ? "none" : "some";
-}
+  #cascadeOf(element: HtmlElement): Cascade {
+    const identity = this.#identityOf(element);
+    this.#lineage[element.depth] = identity;
+    if (identity.cascade) return identity.cascade;
+    const matches: [Rule, boolean][] = [];
+    let key = "";
+    for (const rule of identity.rules) {
+      if (!this.#matches(rule.foldedSteps, "foldedKeys", element)) continue;
+      const certain = rule.certain && this.#matches(rule.steps, "keys", element);
+      matches.push([rule, certain]);
+      key += rule.rank + (certain ? "!" : "?");
+    }
+    let cascade = key === "" ? this.#noRules : this.#cascades.get(key);
+    if (!cascade) {
+      const declarations: Declaration[] = [];
+      for (const [{ body }, certain] of matches) {
+        this.#spend(body.length);
+        const parsed = parseDeclarations(body);
+        for (const declaration of certain ? parsed : onlyRevealing(parsed)) declarations.push(declaration);
+      }
+      cascade = { declarations, styles: new Map() };
+      this.#cascades.set(key, cascade);
+    }
+    if (identity.rules.every(({ steps }) => steps.length === 1)) identity.cascade = cascade;
+    return cascade;
+  }
 
-/** Leaves out what it does not understand, so the result matches at least what the selector does. */
-function compoundsOf(selector: string): string[][] {
-  const plain = selector.replace(/\[class~?=([\w-]+)\]/g, ".$1").replace(/\[[^\]]*\]?|\([^)]*\)?|:+[\w-]+/g, "*");
-  const chain = plain.slice(Math.max(plain.lastIndexOf("+"), plain.lastIndexOf("~")) + 1).trim();
-  return chain
-    .split(/[\s>]+/)
-    .map((compound) => compound.match(/[.#]?[^.#*]+/g) ?? ["*"])
-    .reverse();
-}
+  #identityOf({ name, attributes }: HtmlElement): Identity {
+    const classes = attributes.get("class");
+    const id = attributes.get("id");
+    const signature = classes || id ? `${name}\0${classes}\0${id}` : name;
+    let identity = this.#identities.get(signature);
+    if (identity) return identity;
+    const keys = new Set<string>().add("*").add(name);
+    for (const className of classes?.match(/[^\t\n\f\r ]+/g) ?? []) keys.add(`.${className}`);
+    if (id) keys.add(`#${id}`);
+    const foldedKeys = /[A-Z]/.test(signature) ? new Set([...keys].map((key) => key.toLowerCase())) : keys;
+    const rules: Rule[] = [];
+    for (const key of foldedKeys) for (const rule of this.#rules.get(key) ?? []) rules.push(rule);
+    identity = { keys, foldedKeys, rules: rules.sort((a, b) => a.rank - b.rank) };
+    this.#identities.set(signature, identity);
+    return identity;
+  }
 
-const KEYS = new WeakMap<HtmlElement, readonly string[]>();
+  #matches(steps: Rule["steps"], spelling: "keys" | "foldedKeys", element: HtmlElement): boolean {
+    let matched = 0;
+    let work = 0;
+    for (let at: HtmlElement | undefined = element; at && matched < steps.length; at = at.parent) {
+      const keys = this.#lineage[at.depth]?.[spelling];
+      const wanted = steps[matched] ?? [];
+      let found = 0;
+      while (found < wanted.length && keys?.has(wanted[found] as string)) found++;
+      work += found + 1;
+      if (found === wanted.length) matched++;
+      else if (matched === 0) break;
+    }
+    this.#spend(work);
+    return matched === steps.length;
+  }
 
-function keysOf(element: HtmlElement): readonly string[] {
-  const classes = element.attributes.get("class");
-  const id = element.attributes.get("id");
-  if (!classes && !id) return ["*", element.name];
-  const known = KEYS.get(element);
-  if (known) return known;
-  const keys = ["*", element.name];
-  for (const name of classes?.toLowerCase().match(/\S+/g) ?? []) keys.push(`.${name}`);
-  if (id) keys.push(`#${id.toLowerCase()}`);
-  KEYS.set(element, keys);
-  return keys;
-}
-
-function importantLast(declarations: Declaration[]): Declaration[] {
-  return declarations.sort((a, b) => Number(a.important) - Number(b.important));
+  #spend(work: number): void {
+    this.#work += work;
+    enforceLimit("steps of style matching", this.#work);
+  }
 }

@@ -1,9 +1,9 @@
 // Undoes a part's transfer encoding, charset and line flowing. Damaged input gives what can be read of it.
 import libmime from "libmime";
 import { decode as decodeCharset } from "libmime/lib/charset";
-import { decode as decodeQuotedPrintable } from "libqp";
 import { headerValue } from "../header-block.js";
 import type { Part } from "./part.js";
+import { decodeQuotedPrintable } from "./quoted-printable.js";
 
 const HEAD_BYTES = 1100;
 
