@@ -1,6 +1,7 @@
 // Links to the click page. Each carries its own target and a signature, so it needs no stored row, outlives
 // restarts and retention, and cannot be made to lead anywhere that we did not sign.
 import { createHmac, timingSafeEqual } from "node:crypto";
+import { unescape as unescapePercent } from "node:querystring";
 
 /** The click page is served at this path, followed by the token. */
 export const CLICK_PATH = "/click/";
@@ -11,6 +12,7 @@ const SIGNATURE_BYTES = 16;
 const TOKEN_END = "z";
 const TOKEN = String.raw`([\w-]{8,${MAX_TOKEN_CHARS}})\.([\w-]{22})${TOKEN_END}`;
 const WHOLE_TOKEN = new RegExp(`^${TOKEN}$`);
+const LEADING_TOKEN = new RegExp(`^${TOKEN}`);
 const ANY_SITE = String.raw`https?://[^\s"'<>/]{1,260}(?:/[\w.~%-]{1,64}){0,8}?`;
 
 export interface Click {
@@ -54,11 +56,27 @@ export function unwrapClickLinks(text: string, publicUrl?: string, quote = (url:
   });
 }
 
-/** The target, if the whole of `url` is a link to the click page at `publicUrl`. */
+/**
+ * The target, if the normalised `url` leads to the click page at `publicUrl`. It is as lenient as a web server, since a spelling
+ * that worked there and was missed here would pass a link off as the site's own.
+ */
 export function clickTarget(url: string, publicUrl: string): string | undefined {
-  const prefix = clickPrefix(publicUrl);
-  const payload = url.startsWith(prefix) ? WHOLE_TOKEN.exec(url.slice(prefix.length))?.[1] : undefined;
+  const link = url.includes(hostnameOf(publicUrl)) ? URL.parse(url) : undefined;
+  if (!link) return undefined;
+  const page = new URL(clickPrefix(publicUrl));
+  const path = unescapePercent(link.pathname).replace(/\/+/g, "/");
+  const prefix = unescapePercent(page.pathname);
+  if (link.hostname !== page.hostname || !path.startsWith(prefix)) return undefined;
+  const payload = LEADING_TOKEN.exec(path.slice(prefix.length))?.[1];
   return payload && decode(payload)?.url;
+}
+
+let lastPage = { publicUrl: "", hostname: "" };
+
+/** Asked for every link of every message, and always about the same page. */
+function hostnameOf(publicUrl: string): string {
+  if (lastPage.publicUrl !== publicUrl) lastPage = { publicUrl, hostname: new URL(publicUrl).hostname };
+  return lastPage.hostname;
 }
 
 function clickPrefix(publicUrl: string): string {

@@ -7,6 +7,9 @@ import { withoutBanners } from "./banner-words.js";
 import { clickTarget, unwrapClickLinks } from "./click-link.js";
 import { withoutTags } from "./subject-tag.js";
 
+/** Each wrapping makes a link a third longer, so no link of a length that we sign has more. */
+const MAX_WRAPPINGS = 16;
+
 /** Only links to `clickPageUrl` are unwrapped: anyone can give a link on another site the shape of ours. */
 export function withoutQuotedWarnings(message: Message, clickPageUrl?: string): Message {
   const links = clickPageUrl ? restoreLinks(message.links, clickPageUrl) : message.links;
@@ -26,16 +29,14 @@ export function withoutQuotedWarnings(message: Message, clickPageUrl?: string): 
 
 function restoreLinks(links: readonly Link[], clickPageUrl: string): readonly Link[] {
   if (!links.some(({ target }) => clickTarget(target, clickPageUrl))) return links;
-  const restored = links.flatMap((link) => {
-    const url = clickTarget(link.target, clickPageUrl);
+  // A target may be a click link in its turn.
+  const restore = (link: Link, depth: number): Link[] => {
+    const url = depth < MAX_WRAPPINGS && clickTarget(link.target, clickPageUrl);
     const destinations = url ? destinationsOf(url) : [];
-    if (destinations.length === 0) return link;
-    // A click link that only rides in another link stays a passenger.
-    return destinations.map((destination) => ({
-      ...link,
-      ...destination,
-      text: unwrapClickLinks(link.text, clickPageUrl),
-    }));
-  });
-  return new LinkList(restored).links;
+    if (destinations.length === 0) return [link];
+    const text = unwrapClickLinks(link.text, clickPageUrl);
+    // A click link that only rides in another link keeps its `carriedBy`.
+    return destinations.flatMap((destination) => restore({ ...link, ...destination, text }, depth + 1));
+  };
+  return new LinkList(links.flatMap((link) => restore(link, 0))).links;
 }

@@ -3,6 +3,7 @@
 import { decodeHTMLAttribute } from "entities/decode";
 import { withScheme } from "../mail/links/link-list.js";
 import { findTextLinks } from "../mail/links/text-links.js";
+import { destinationsOf } from "../mail/resolve-link.js";
 import { type Click, type ClickPage, clickLink, clickTarget } from "./click-link.js";
 import { findPlaces } from "./html-places.js";
 
@@ -22,7 +23,9 @@ export function createWrap(settings: ClickSettings): Wrap {
     const parsed = URL.parse(base ? address : withScheme(address), base);
     // A base is read again for every link, even for one that is then left.
     budget -= base?.length ?? 0;
-    if (!parsed || !/^https?:$/.test(parsed.protocol) || clickTarget(parsed.href, settings.publicUrl)) return undefined;
+    if (!parsed || !/^https?:$/.test(parsed.protocol)) return undefined;
+    // A quoted link of ours may have come back inside another gateway's wrapper.
+    if (destinationsOf(parsed.href).every(({ target }) => clickTarget(target, settings.publicUrl))) return undefined;
     // What stood in the message is kept where it can be, so that unwrapping gives it back.
     const link = clickLink({ ...settings, url: /^https?:\/\/[!-~]+$/.test(address) ? address : parsed.href }, settings);
     budget -= link?.length ?? 0;

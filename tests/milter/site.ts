@@ -1,0 +1,71 @@
+// A milter on the real pipeline, policy and store. Its scanner takes the risk from the subject, so that a test of
+// the protocol does not depend on what the models think.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { TestContext } from "node:test";
+import { pino } from "pino";
+import { createAuthenticator } from "../../src/auth/authenticator.js";
+import { configSchema } from "../../src/config/schema.js";
+import { authservIdOf } from "../../src/config/sections/dns.js";
+import { createEditor } from "../../src/gateway/editor.js";
+import { Journal } from "../../src/gateway/journal.js";
+import { Metrics } from "../../src/gateway/metrics.js";
+import { startMilter } from "../../src/gateway/milter/server.js";
+import { Pipeline } from "../../src/gateway/pipeline.js";
+import { Provenance } from "../../src/gateway/provenance.js";
+import { Spool } from "../../src/gateway/spool.js";
+import { readMessage } from "../../src/mail/read-message.js";
+import { openPolicy } from "../../src/policy/live-policy.js";
+import { openStore } from "../../src/store/store.js";
+import { ASSESSMENT, CLICK } from "../support/edited.js";
+
+export async function startSite(context: Pick<TestContext, "after">, settings = {}) {
+  const dataDir = mkdtempSync(join(tmpdir(), "mailweir-"));
+  const usual = { dataDir, hostname: "mx.example.org", milter: { listen: "127.0.0.1:0" }, dns: { enabled: false } };
+  const config = configSchema.parse({ ...usual, web: { publicUrl: CLICK.publicUrl }, ...settings });
+  const log: ReturnType<typeof JSON.parse>[] = [];
+  const logger = pino({}, { write: (line) => log.push(JSON.parse(line)) });
+  const store = await openStore(config);
+  const policy = await openPolicy(config, store);
+  const journal = new Journal(logger, new Metrics(), store.log);
+  const scanner = {
+    scanned: [] as Buffer[],
+    /** Each scan waits for this. */
+    gate: async (): Promise<unknown> => undefined,
+    async scan(raw: Buffer) {
+      scanner.scanned.push(Buffer.from(raw));
+      await scanner.gate();
+      const { from, subject } = readMessage(raw);
+      return {
+        from,
+        subject,
+        messageId: "",
+        assessment: { ...ASSESSMENT, risk: Number(/risk ([\d.]+)/.exec(subject)?.[1] ?? 0) },
+      };
+    },
+  };
+  const authenticator = await createAuthenticator(config.dns, authservIdOf(config));
+  const editor = await createEditor(config, policy, store);
+  const pipeline = new Pipeline({
+    scanner,
+    authenticator,
+    provenance: new Provenance(config),
+    policy,
+    store,
+    editor,
+    journal,
+    logger,
+    context: {},
+  });
+  const parts = { config, pipeline, journal, logger, spool: new Spool(join(dataDir, "spool"), config.limits) };
+  const milter = await startMilter(config.milter.listen, parts);
+  context.after(async () => {
+    await milter.close();
+    await pipeline.settled();
+    await policy.close();
+    await store.close();
+    rmSync(dataDir, { recursive: true });
+  });
+  return { milter, address: milter.address, parts, pipeline, scanner, store, log };
+}
