@@ -7,10 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from training.wording.vocabulary import PAD, SPECIAL
+from training.wording.vocabulary import NEIGHBOURS, PAD, SPECIAL
 
 WINDOW = 160
-NEIGHBOURS = 12
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,7 @@ class Texts:
     lures: Tensor
     folds: Tensor
     weights: Tensor
+    neighbours: Tensor
 
     @staticmethod
     def load(path: Path, device: torch.device) -> "Texts":
@@ -48,16 +48,9 @@ class Batch:
     """Whether the window holds the message's opening, so that the message's label is the window's too."""
 
 
-def nearest_pieces(embeddings: Tensor) -> Tensor:
-    """Each piece's neighbours in the teacher's embeddings: its inflections, synonyms and translations."""
-    directions = torch.nn.functional.normalize(embeddings - embeddings.mean(0), dim=1)
-    ordinary = directions[len(SPECIAL) :]
-    return torch.cat([(part @ ordinary.T).topk(NEIGHBOURS).indices for part in directions.split(2048)]) + len(SPECIAL)
-
-
 class Sampler:
-    def __init__(self, texts: Texts, allowed: Tensor, neighbours: Tensor, mix: Mix) -> None:
-        self.texts, self.neighbours, self.mix = texts, neighbours, mix
+    def __init__(self, texts: Texts, allowed: Tensor, mix: Mix) -> None:
+        self.texts, self.mix = texts, mix
         self.lengths = (texts.tokens != PAD).sum(1)
         share = torch.tensor([0.55, 0.45, mix.spam], device=allowed.device)[texts.labels]
         self.odds = texts.weights * share * allowed
@@ -89,7 +82,7 @@ class Sampler:
         tokens = torch.where(places < above, stretch(filler, places.expand(size, -1)), tokens)
 
         swapped = (uniform(WINDOW) < uniform() ** 2 * self.mix.reworded) & (tokens >= len(SPECIAL))
-        tokens = torch.where(swapped, self.neighbours[tokens, (uniform(WINDOW) ** 2 * NEIGHBOURS).long()], tokens)
+        tokens = torch.where(swapped, texts.neighbours[tokens, (uniform(WINDOW) ** 2 * NEIGHBOURS).long()], tokens)
         dropped = (uniform(WINDOW) < uniform() ** 2 * 0.15) & (places > 0)
         tokens = tokens * ~dropped
         tokens = tokens.gather(1, (tokens == PAD).to(torch.uint8).argsort(dim=1, stable=True))

@@ -13,7 +13,7 @@ from pathlib import Path
 import torch
 
 from training.records import FOLDS
-from training.wording.batches import Sampler, Texts, nearest_pieces
+from training.wording.batches import Sampler, Texts
 from training.wording.learn import STUDENT_MIX, TEACHER_MIX, distil, fine_tune
 from training.wording.networks import Shape, Student, Teacher
 
@@ -26,11 +26,12 @@ ALL = FOLDS
 @dataclass(frozen=True)
 class Effort:
     teacher_steps: int
+    teacher_batch: int
     student_steps: int
     student_batch: int
 
 
-EFFORTS = {"full": Effort(1200, 3000, 384), "light": Effort(400, 1500, 64), "trial": Effort(2, 40, 8)}
+EFFORTS = {"full": Effort(1200, 64, 3000, 384), "light": Effort(900, 16, 1500, 32), "trial": Effort(2, 4, 40, 8)}
 
 
 def load_teacher(work: Path, fold: int) -> Teacher:
@@ -43,8 +44,8 @@ def fit_teacher(work: Path, effort: Effort, fold: int) -> None:
     torch.manual_seed(fold)
     texts = Texts.load(work / "texts.npz", DEVICE)
     teacher = Teacher(work / "pretrained").to(DEVICE)
-    sampler = Sampler(texts, texts.folds != fold, nearest_pieces(teacher.embeddings), TEACHER_MIX)
-    fine_tune(teacher, sampler, effort.teacher_steps, work / f"teacher-{fold}.pt")
+    sampler = Sampler(texts, texts.folds != fold, TEACHER_MIX)
+    fine_tune(teacher, sampler, effort.teacher_steps, effort.teacher_batch, work / f"teacher-{fold}.pt")
 
 
 def fit_student(work: Path, effort: Effort, fold: int) -> None:
@@ -52,7 +53,7 @@ def fit_student(work: Path, effort: Effort, fold: int) -> None:
     texts = Texts.load(work / "texts.npz", DEVICE)
     teachers = [load_teacher(work, each) for each in range(FOLDS) if fold in (each, ALL)]
     student = Student(SHAPE, teachers[0].embeddings).to(DEVICE)
-    sampler = Sampler(texts, texts.folds != fold, nearest_pieces(teachers[0].embeddings), STUDENT_MIX)
+    sampler = Sampler(texts, texts.folds != fold, STUDENT_MIX)
     distil(student, teachers, sampler, effort.student_steps, effort.student_batch, work / f"learning-{fold}.pt")
     with torch.no_grad():
         embeddings, skim_weights = student.tables(torch.arange(len(student.inherited), device=DEVICE))

@@ -12,7 +12,6 @@ from training.wording.networks import Student, Teacher
 
 TEACHER_MIX = Mix(spam=0.0, from_the_middle=0.1, reworded=0.2)
 STUDENT_MIX = Mix(spam=0.1, from_the_middle=0.3, reworded=0.7)
-TEACHER_BATCH = 64
 # A few per cent of the labels are wrong.
 LABEL_SMOOTHING = 0.01
 TEMPERATURE = 2.0
@@ -58,9 +57,9 @@ def label_loss(logits: Tensor, batch: Batch) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits[:, 0], smoothed, trust) + 0.3 * lure
 
 
-def fine_tune(teacher: Teacher, sampler: Sampler, steps: int, checkpoint: Path) -> None:
+def fine_tune(teacher: Teacher, sampler: Sampler, steps: int, size: int, checkpoint: Path) -> None:
     def loss() -> Tensor:
-        batch = sampler.draw(TEACHER_BATCH)
+        batch = sampler.draw(size)
         return label_loss(teacher(batch.tokens)[0].float(), batch)
 
     optimise(teacher, loss, steps, 6e-5, checkpoint)

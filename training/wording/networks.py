@@ -16,7 +16,10 @@ from training.wording.vocabulary import PAD, START
 class Teacher(nn.Module):
     def __init__(self, pretrained: Path) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(pretrained, add_pooling_layer=False)
+        # Dropout would double the cost on a CPU, and the batches are noisy enough without it.
+        self.encoder = AutoModel.from_pretrained(
+            pretrained, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
+        )
         # Pieces that training never meets keep their meaning only if the others stay where they are.
         self.embeddings.requires_grad_(False)
         self.head = nn.Linear(self.encoder.config.hidden_size, 1 + len(LURES))
@@ -50,14 +53,13 @@ class Layer(nn.Module):
         self.attention_norm, self.inner_norm = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
         self.project, self.merge = nn.Linear(shape.width, 3 * shape.width), nn.Linear(shape.width, shape.width)
         self.widen, self.narrow = nn.Linear(shape.width, shape.inner), nn.Linear(shape.inner, shape.width)
-        self.dropout = nn.Dropout(0.05)
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
         projected = self.project(self.attention_norm(states)).unflatten(2, (3, self.heads, -1))
         query, key, value = projected.permute(2, 0, 3, 1, 4)
         attended = functional.scaled_dot_product_attention(query, key, value, mask)
-        states = states + self.dropout(self.merge(attended.transpose(1, 2).flatten(2)))
-        inner: Tensor = self.dropout(self.narrow(self.widen(self.inner_norm(states)).relu()))
+        states = states + self.merge(attended.transpose(1, 2).flatten(2))
+        inner: Tensor = self.narrow(self.widen(self.inner_norm(states)).relu())
         return states + inner
 
 

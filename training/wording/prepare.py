@@ -9,7 +9,7 @@ from huggingface_hub import hf_hub_download
 from transformers import AutoModel
 
 from training.records import LURES, assign_folds, balance, read_records
-from training.wording.vocabulary import BODY, build_tokenizer, prune
+from training.wording.vocabulary import BODY, build_tokenizer, nearest_pieces, prune
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 KEPT_TOKENS = 512
@@ -24,7 +24,7 @@ def prepare(exported: Path, work: Path) -> None:
     tokenizer = build_tokenizer(inherited)
 
     teacher = AutoModel.from_pretrained(TEACHER, add_pooling_layer=False)
-    embeddings = teacher.get_input_embeddings().weight[list(inherited.values())]
+    embeddings = teacher.get_input_embeddings().weight[list(inherited.values())].detach()
     teacher.set_input_embeddings(torch.nn.Embedding.from_pretrained(embeddings))  # type: ignore[no-untyped-call]
     teacher.config.vocab_size = len(inherited)
     teacher.save_pretrained(work / "pretrained")
@@ -46,5 +46,6 @@ def prepare(exported: Path, work: Path) -> None:
         labels=[LABELS[record["label"]] for record in records],
         lures=[LURES.index(record["lure"]) if record["lure"] else -1 for record in records],
         folds=folds,
+        neighbours=nearest_pieces(embeddings).numpy().astype(np.uint16),
         weights=balance(records),
     )

@@ -5,9 +5,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 SIZE = 48_000
+NEIGHBOURS = 12
 SPECIAL = {"[PAD]": "<pad>", "[UNK]": "<unk>", "[START]": "<s>", "[BODY]": "</s>"}
 PAD, UNKNOWN, START, BODY = range(len(SPECIAL))
 # Pieces that the training mail lacks are kept by their frequency on the web. Each script's log-frequency is lowered by
@@ -54,3 +56,10 @@ def prune(teacher_tokenizer_json: str, texts: list[str]) -> dict[str, int]:
 
     kept = sorted((piece for piece in candidates if piece not in SPECIAL), key=worth, reverse=True)
     return {piece: candidates[piece] for piece in [*SPECIAL, *kept[: SIZE - len(SPECIAL)]]}
+
+
+def nearest_pieces(embeddings: torch.Tensor) -> torch.Tensor:
+    """Each piece's neighbours in the teacher's embeddings: its inflections, synonyms and translations."""
+    directions = torch.nn.functional.normalize(embeddings - embeddings.mean(0), dim=1)
+    ordinary = directions[len(SPECIAL) :]
+    return torch.cat([(part @ ordinary.T).topk(NEIGHBOURS).indices for part in directions.split(512)]) + len(SPECIAL)
