@@ -26,7 +26,7 @@ export async function* readMail(paths: readonly string[]): AsyncGenerator<Stored
   for (const path of mailFiles(paths)) {
     try {
       const chunks = path === STANDARD_INPUT ? process.stdin : chunksOf(path);
-      const pieces = splitMessages(chunks, MAX_MESSAGE_MEGABYTES * 1024 * 1024, !holdsOneMessage(path));
+      const pieces = splitMessages(withLineFeeds(chunks), MAX_MESSAGE_MEGABYTES * 1024 * 1024, !holdsOneMessage(path));
       for await (const { raw, bytes, number } of pieces) {
         const file = number ? `${path}#${number}` : path;
         const cause = raw ? whyNotMail(raw) : `it is larger than ${MAX_MESSAGE_MEGABYTES} MB`;
@@ -56,6 +56,15 @@ function* chunksOf(path: string): Generator<Buffer> {
     }
   } finally {
     closeSync(descriptor);
+  }
+}
+
+/** Old Mac programs end each line with a lone CR. */
+async function* withLineFeeds(chunks: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<Buffer> {
+  let loneReturns: boolean | undefined;
+  for await (const chunk of chunks) {
+    loneReturns ??= !chunk.includes("\n") && chunk.subarray(0, -1).includes("\r");
+    yield loneReturns ? Buffer.from(chunk.toString("latin1").replaceAll("\r", "\n"), "latin1") : chunk;
   }
 }
 

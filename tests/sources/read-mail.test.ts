@@ -64,6 +64,11 @@ test("a message's own text does not split it", async (t) => {
   assert.deepEqual(await read(root), { "a.eml": forged, mbox: prose });
 });
 
+test("reads an mbox whose lines end in CR", async (t) => {
+  const root = folderWith(t, { mbox: `${FROM}${MAIL}\n${FROM}${MAIL}`.replaceAll("\n", "\r") });
+  assert.deepEqual(await read(root), { "mbox#1": MAIL, "mbox#2": MAIL });
+});
+
 test("an oversized message is skipped, and its neighbours are read", async () => {
   const mbox = Buffer.from(`${FROM}${MAIL}\n${FROM}${MAIL}${"x".repeat(5000)}\n\n${FROM}${MAIL}`);
   assert.deepEqual(await split([mbox], 100), [MAIL, undefined, MAIL]);

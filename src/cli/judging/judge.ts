@@ -1,6 +1,7 @@
 // A scanner in this process, set up from a command's options. It uses no network and no store, and the
 // configuration's libraries are loaded only if there is one, as they would double the time to start.
 import type { Telling } from "../../catalogue/assessment-json.js";
+import type { Config } from "../../config/schema.js";
 import { notScanned, type UrlAssessment } from "../../detect/assessment.js";
 import type { ScanContext } from "../../detect/context.js";
 import { DEFAULT_THRESHOLDS } from "../../detect/verdict.js";
@@ -20,7 +21,7 @@ export async function withJudge(options: JudgingOptions, work: (judge: Judge) =>
   const config = options.config
     ? (await import("../../config/load-config.js")).loadSettings(options.config)
     : undefined;
-  const site: ScanContext = config ? { ownDomains: config.domains, protectedNames: config.policy.protectedNames } : {};
+  const site: ScanContext = config ? await siteContext(config) : {};
   const contextOf = await contextReader(site, options.trustAuth);
   const scanner = await loadScanner(config ? { models: config.models, plugins: config.plugins } : {});
 
@@ -43,6 +44,12 @@ export async function withJudge(options: JudgingOptions, work: (judge: Judge) =>
   } finally {
     await scanner.close();
   }
+}
+
+async function siteContext(config: Config): Promise<ScanContext> {
+  // Delivered mail may hold links that the gateway rewrote.
+  const clickPageUrl = config.web && (await import("../../gateway/editor.js")).clickPageUrlOf(config);
+  return { ownDomains: config.domains, protectedNames: config.policy.protectedNames, clickPageUrl };
 }
 
 async function contextReader(site: ScanContext, authservId: string | undefined): Promise<(raw: Buffer) => ScanContext> {

@@ -20,7 +20,7 @@ MoneyGram: moneygram.com
 Alipay: alipay.com
 HSBC: hsbc.{*,com.hk,ae} hsbcnet.com hsbc
 ~Santander, Banco Santander, Santander Bank: santander.{com,co.uk,de,pl,pt,cl,com.br,com.mx,com.ar} bancosantander.es santanderbank.com gruposantander.{com,es} santanderconsumer.{com,se,no,es,at} santanderconsumerusa.com
-BBVA: bbva.{com,es,mx,pe,it,de,com.ar,com.co} bbvanet.com.mx
+BBVA, Bancomer: bbva.{com,es,mx,pe,it,de,com.ar,com.co} bbvanet.com.mx
 ~ING, ING Bank, ING DiBa, ING Direct: ing.{com,nl,be,de,es,it,pl,ro,lu,fr,com.au} ing-diba.de ingdirect.{es,it} ingbank.pl
 BNP Paribas: bnpparibas.{com,net,fr,pl} bnpparibasfortis.{be,com} bnpparibas
 Standard Chartered: sc.com standardchartered.com
