@@ -45,6 +45,9 @@ export interface Release {
   readonly remembered?: boolean;
 }
 
+/** A catch-all gets mail for any number of made-up addresses, and a query can name only so many. */
+const MAX_CAUGHT_MAILBOXES = 20_000;
+
 const authorityOf = (actor: Actor): Authority => (actor.administrator ? "administrator" : "user");
 
 export class Review {
@@ -56,8 +59,11 @@ export class Review {
     const { ownership } = this.services.policy;
     const spelledOut = ownership.addressesOf(actor.name);
     if (!ownership.hasPatterns) return spelledOut;
-    const held = (await this.services.store.quarantine.mailboxes()).map(({ mailbox }) => mailbox);
-    return [...new Set([...spelledOut, ...held.filter((mailbox) => ownership.reviews(actor.name, mailbox))])];
+    const held = (await this.services.store.quarantine.mailboxes()).filter(({ mailbox }) =>
+      ownership.reviews(actor.name, mailbox),
+    );
+    const newest = held.sort((a, b) => b.newestAt - a.newestAt).slice(0, MAX_CAUGHT_MAILBOXES);
+    return [...new Set([...spelledOut, ...newest.map(({ mailbox }) => mailbox)])];
   }
 
   async find(actor: Actor, id: string): Promise<HeldMessage | undefined> {

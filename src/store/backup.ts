@@ -15,8 +15,13 @@ function explained<T>(advice: (cause: string) => string, work: () => T): T {
   }
 }
 
-export function requireStore({ dataDir }: StoreSettings): void {
-  if (existsSync(storeFile(dataDir))) return;
+function requireSqlite({ store }: StoreSettings): void {
+  if (store?.url)
+    throw new UserError("The store is in PostgreSQL; back it up with pg_dump, and restore it with pg_restore.");
+}
+
+export function requireStore({ dataDir, store }: StoreSettings): void {
+  if (store?.url || existsSync(storeFile(dataDir))) return;
   throw new UserError(
     `There is no store in ${dataDir} that this user can see; run this as the gateway's user, with its --config.`,
   );
@@ -24,6 +29,7 @@ export function requireStore({ dataDir }: StoreSettings): void {
 
 /** `target` is a new file, or a folder to make one in. Gives the file. */
 export function backUp(settings: StoreSettings, target: string): string {
+  requireSqlite(settings);
   requireStore(settings);
   const isFolder = statSync(target, { throwIfNoEntry: false })?.isDirectory();
   const file = isFolder ? join(target, `mailweir-${new Date().toISOString().replaceAll(":", "")}.sqlite`) : target;
@@ -36,7 +42,9 @@ export function backUp(settings: StoreSettings, target: string): string {
 }
 
 /** Gives where the store that it replaced has been kept, if there was one. */
-export function restore({ dataDir }: StoreSettings, backup: string): string | undefined {
+export function restore(settings: StoreSettings, backup: string): string | undefined {
+  requireSqlite(settings);
+  const { dataDir } = settings;
   if (!existsSync(backup)) throw new UserError(`${backup} does not exist; name a file that "mailweir backup" wrote.`);
   const checked = `${storeFile(dataDir)}.restoring`;
   return explained(

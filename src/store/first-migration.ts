@@ -27,6 +27,7 @@ export async function createTables(db: Kysely<unknown>, dialect: StoreDialect): 
       verdict: ["text", "null"],
       action: ["text", "null"],
       search: "text",
+      search_to: "text",
     }),
     table("log_details", ["id"], {
       id: "text",

@@ -72,8 +72,8 @@ export class LogBatch {
     const action = ACTIONS.findLast((kind) => outcomes.some((outcome) => outcome.action === kind)) ?? null;
     const heldIds = new Map(input.hold?.copies.map((copy) => [copy.recipient, copy.id]));
 
-    const search = searchText(subject, from.name, from.address || envelope.sender, envelope.recipients.join(" "));
-    this.log.push({ id, result, verdict, action, search });
+    const search = searchText(subject, from.name, from.address || envelope.sender);
+    this.log.push({ id, result, verdict, action, search, search_to: searchText(envelope.recipients.join(" ")) });
     this.details.push({
       id,
       message_id: columnText(scan?.messageId ?? ""),

@@ -116,7 +116,9 @@ export class Log extends LogWriter {
 
   #find(query: LogQuery, keys: string[] | undefined, words: string[], days: number[]): Promise<Page<{ id: string }>> {
     let matching = this.#db.selectFrom("log").select("id").orderBy("id", "desc");
-    for (const word of words) matching = matching.where(contains("search", word));
+    const columns = query.mailboxes ? ["search"] : ["search", "search_to"];
+    for (const word of words)
+      matching = matching.where(({ or }) => or(columns.map((column) => contains(column, word))));
     if (query.verdict) matching = matching.where("verdict", "=", query.verdict);
     if (query.action) matching = matching.where("action", "=", query.action);
     if (query.result) matching = matching.where("result", "=", query.result);

@@ -1,43 +1,17 @@
-// SQLite: the only file that knows it. A commit has reached the disk when it returns, several processes may
-// share the file, and only the service's user can read it or its backups.
+// The store as a SQLite file. A commit has reached the disk when it returns, several processes may share the file,
+// and only the service's user can read it or its backups.
 import { closeSync, existsSync, fsyncSync, linkSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
-import {
-  CompiledQuery,
-  type DatabaseConnection,
-  DEFAULT_MIGRATION_TABLE,
-  SqliteAdapter,
-  type SqliteDatabase,
-  SqliteDriver,
-  SqliteIntrospector,
-  SqliteQueryCompiler,
-  sql,
-} from "kysely";
-import { LRUCache } from "lru-cache";
+import { DEFAULT_MIGRATION_TABLE, sql } from "kysely";
 import { UserError } from "../user-error.js";
 import type { StoreDialect } from "./dialect.js";
+import { BUSY_TIMEOUT_MS, isBusy, kyselyOn } from "./sqlite-driver.js";
 
-const BUSY_TIMEOUT_MS = 10_000;
-const CACHED_STATEMENTS = 500;
 /** A burst of large held messages grows the write-ahead log; it shrinks back to this. */
 const WAL_LIMIT_BYTES = 32 * 2 ** 20;
 
 export const storeFile = (dataDir: string): string => join(dataDir, "mailweir.sqlite");
-
-class Driver extends SqliteDriver {
-  /** A deferred transaction that reads first fails at once, without waiting, if another process writes meanwhile. */
-  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
-    await connection.executeQuery(CompiledQuery.raw("begin immediate"));
-  }
-}
-
-class Adapter extends SqliteAdapter {
-  /** Makes a migration all or nothing, and keeps two starting processes from running it together. */
-  override get supportsTransactionalDdl(): boolean {
-    return true;
-  }
-}
 
 function openFile(file: string): Sqlite.Database {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
@@ -50,14 +24,6 @@ function openFile(file: string): Sqlite.Database {
   database.pragma("foreign_keys = on");
   database.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
   return database;
-}
-
-function withCachedStatements(database: Sqlite.Database): SqliteDatabase {
-  const statements = new LRUCache<string, Sqlite.Statement>({
-    max: CACHED_STATEMENTS,
-    memoMethod: (text) => database.prepare(text),
-  });
-  return { prepare: (text) => statements.memo(text), close: () => database.close() };
 }
 
 function sync(path: string): void {
@@ -88,18 +54,11 @@ function asideFile(dataDir: string, event: string): string {
 export function sqliteDialect(dataDir: string): StoreDialect {
   const database = openFile(storeFile(dataDir));
   return {
-    kysely: {
-      createDriver: () => new Driver({ database: withCachedStatements(database) }),
-      createAdapter: () => new Adapter(),
-      createQueryCompiler: () => new SqliteQueryCompiler(),
-      createIntrospector: (db) => new SqliteIntrospector(db),
-    },
+    kysely: kyselyOn(database),
     keyed: (table) => table.modifyEnd(sql`without rowid`),
     backUpBefore: async (migration) => snapshot(database, asideFile(dataDir, migration)),
   };
 }
-
-const sqliteCode = (error: unknown): string => (error instanceof Sqlite.SqliteError ? error.code : "");
 
 /** Neither migrates nor locks the store, so it is safe beside a running gateway of any version. */
 export function backUpSqlite(dataDir: string, target: string): void {
@@ -134,7 +93,7 @@ export function replaceStore(dataDir: string, replacement: string): string | und
       // Leaving WAL mode needs the file to itself, and folds the write-ahead log into it.
       database.pragma("journal_mode = delete");
     } catch (error) {
-      if (sqliteCode(error).startsWith("SQLITE_BUSY")) throw new UserError("The store is in use; stop Mailweir first.");
+      if (isBusy(error)) throw new UserError("The store is in use; stop Mailweir first.");
     } finally {
       database.close();
     }

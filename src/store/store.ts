@@ -16,6 +16,7 @@ import type { Database, Tables } from "./tables.js";
 
 export interface StoreSettings {
   readonly dataDir: string;
+  readonly store?: { readonly url?: string | undefined } | undefined;
 }
 
 export interface Store {
@@ -35,7 +36,7 @@ export interface Store {
 export type ErrorListener = (error: unknown) => void;
 export const warnOf: ErrorListener = (error) => process.emitWarning(error instanceof Error ? error : String(error));
 
-export async function openStoreOn(dialect: StoreDialect, onError: ErrorListener = warnOf): Promise<Store> {
+async function openStoreOn(dialect: StoreDialect, onError: ErrorListener): Promise<Store> {
   const db = new Kysely<Tables>({ dialect: dialect.kysely });
   try {
     await migrate(db, dialect);
@@ -62,14 +63,16 @@ export async function openStoreOn(dialect: StoreDialect, onError: ErrorListener 
   };
 }
 
-export async function openStore({ dataDir }: StoreSettings, onError?: ErrorListener): Promise<Store> {
+export async function openStore({ dataDir, store }: StoreSettings, onError: ErrorListener = warnOf): Promise<Store> {
+  const url = store?.url;
   try {
-    return await openStoreOn(sqliteDialect(dataDir), onError);
+    const dialect = url ? (await import("./postgres.js")).postgresDialect(url, onError) : sqliteDialect(dataDir);
+    return await openStoreOn(dialect, onError);
   } catch (cause) {
-    if (!(cause instanceof Error && "code" in cause)) throw cause;
-    throw new UserError(
-      `Cannot open the store ${storeFile(dataDir)}: ${cause.message}. Check dataDir, its free space, and that this is the user who runs Mailweir.`,
-      { cause },
-    );
+    if (cause instanceof UserError || !(cause instanceof Error)) throw cause;
+    const [where, advice] = url
+      ? ["in PostgreSQL", "store.url, and that the server is running"]
+      : [storeFile(dataDir), "dataDir, its free space, and that this is the user who runs Mailweir"];
+    throw new UserError(`Cannot open the store ${where}: ${cause.message || cause}. Check ${advice}.`, { cause });
   }
 }

@@ -25,7 +25,15 @@ export type LoggedOutcome = Outcome & { readonly heldId?: string };
 
 export interface Tables {
   /** Only what a search filters by, so that a search reads few pages. */
-  log: { id: string; result: Result; verdict: Verdict | null; action: Action | null; search: string };
+  log: {
+    id: string;
+    result: Result;
+    verdict: Verdict | null;
+    action: Action | null;
+    search: string;
+    /** Apart, so that a user cannot search for who else got a blind copy. */
+    search_to: string;
+  };
   log_details: {
     id: string;
     message_id: string;

@@ -1,0 +1,51 @@
+// Runs Debian's PostgreSQL in a temporary folder, reachable only through a socket there.
+import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { chownSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+
+const run = promisify(execFile);
+const VERSIONS = "/usr/lib/postgresql";
+
+const urlOf = (folder: string, database: string) => `postgres://mailweir@/${database}?host=${folder}`;
+
+export async function startPostgres() {
+  const bin = join(VERSIONS, String(Math.max(...readdirSync(VERSIONS).map(Number))), "bin");
+  const folder = mkdtempSync(join(tmpdir(), "mailweir-pg-"));
+  const idOf = async (flag: string) => Number((await run("id", [flag, "postgres"])).stdout);
+  // It refuses to run as root.
+  const account = process.getuid() === 0 ? { uid: await idOf("-u"), gid: await idOf("-g") } : undefined;
+  if (account) chownSync(folder, account.uid, account.gid);
+  const tool = (name: string, ...args: string[]) =>
+    run(join(bin, name), ["-D", join(folder, "data"), ...args], { ...account, cwd: folder });
+  // A linguistic collation, as most servers have: it orders text differently from SQLite.
+  await tool(
+    "initdb",
+    "-U",
+    "mailweir",
+    "-A",
+    "trust",
+    "-E",
+    "UTF8",
+    "--no-sync",
+    "--locale=C",
+    "--locale-provider=icu",
+    "--icu-locale=en-US",
+  );
+  const start = () => tool("pg_ctl", "start", "-l", join(folder, "log"), "-o", `-k ${folder} -c listen_addresses=''`);
+  const stop = () => tool("pg_ctl", "stop", "-m", "immediate");
+  await start();
+  return { folder, start, stop, remove: () => stop().finally(() => rmSync(folder, { recursive: true, force: true })) };
+}
+
+/** Gives the URL of an empty database on the server in that folder. */
+export async function newDatabase(folder: string): Promise<string> {
+  const { Client } = await import("pg");
+  const name = `test_${randomBytes(6).toString("hex")}`;
+  const client = new Client(urlOf(folder, "postgres"));
+  await client.connect();
+  await client.query(`create database ${name}`).finally(() => client.end());
+  return urlOf(folder, name);
+}
