@@ -12,6 +12,7 @@ import { startJobs } from "../jobs/timer.js";
 import { openPolicy } from "../policy/live-policy.js";
 import { openStore } from "../store/store.js";
 import { clickPageUrlOf, createEditor } from "./editor.js";
+import { optimiseLater } from "./jit.js";
 import { Journal } from "./journal.js";
 import { Metrics } from "./metrics.js";
 import { type Checks, startMonitoring } from "./monitoring.js";
@@ -36,6 +37,7 @@ interface Part {
 
 /** Whatever has started is closed again if a later part cannot. */
 export async function startService(config: Config, logger: Logger): Promise<Service> {
+  optimiseLater();
   const parts: Part[] = [];
   const fronts: Part[] = [];
   let draining = false;

@@ -22,6 +22,11 @@ test("clean mail keeps every byte, below our headers", async () => {
   }
 });
 
+test("an mbox separator that was left on a message stays its first line", async () => {
+  await site.gateway.send({ raw: `From ann@a.example Mon Jan  4 09:10:00 2027\r\n${raw}` });
+  assert.match(site.hop.deliveries[0].raw.toString(), /^From ann@a.example .*\r\nReceived: /);
+});
+
 for (const end of ["\n.\n", "\r.\r", "\n.\r\n", "\r\n.\n", "\r.\r\n", "\r\n.\r"]) {
   test(`${JSON.stringify(end)} in a body smuggles no second message`, async () => {
     const client = await site.gateway.connect();

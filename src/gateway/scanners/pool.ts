@@ -26,7 +26,8 @@ interface Job {
 }
 
 const TICK_MS = 100;
-const GROW_AFTER_WAIT_MS = 250;
+/** Long enough that a burst, or a library that loads on first use, does not start a process. */
+const GROW_AFTER_WAIT_MS = 1000;
 const SHRINK_AFTER_IDLE_MS = 60_000;
 const RESTART_PAUSE_MS = 1000;
 const MAX_WAIT_MS = 20_000;

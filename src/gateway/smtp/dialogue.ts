@@ -6,6 +6,7 @@ import type { Config } from "../../config/schema.js";
 import type { Destination, Origin, Path, Transaction } from "../../delivery/destination.js";
 import { asMailError, clientGone, MailError } from "../../delivery/mail-error.js";
 import { applyEdits } from "../../edit/apply-edits.js";
+import type { Edit } from "../../edit/edit.js";
 import type { Client, Envelope } from "../../mail/envelope.js";
 import type { Journal } from "../journal.js";
 import type { Passage, Pipeline } from "../pipeline.js";
@@ -136,7 +137,10 @@ export class Dialogue {
   async #handOver(mail: Mail, { recipients, edits }: Passage, raw: Buffer, trace: string): Promise<string> {
     if (recipients.length === 0) return "Accepted";
     const paths = recipients.map((address) => mail.recipients.get(address) as Path);
-    return mail.transaction.send(paths, [Buffer.from(trace), ...applyEdits(raw, edits)], () => this.connection.gone);
+    // As an edit, it lands below a first line that is no header, which would otherwise end the headers early.
+    const received: Edit = { kind: "add-header", name: "Received", value: trace.slice("Received: ".length).trimEnd() };
+    const pieces = applyEdits(raw, trace ? [received, ...edits] : edits);
+    return mail.transaction.send(paths, pieces, () => this.connection.gone);
   }
 
   #receivedLine(client: Client, recipients: readonly string[]): string {
