@@ -71,5 +71,7 @@ def fit(work: Path, folder: Path) -> None:
     commercial = [value for kind, value in legitimate if kind == "commercial"] or [value for _, value in legitimate]
     intercept = -float(np.quantile(commercial, 1 - FALSE_ALARMS))
     weights = dict(zip(NAMES, fit_weights(records).round(3), strict=True))
-    (folder / "fusion.json").write_text(json.dumps({"intercept": round(intercept, 3), "weights": weights}, indent=2) + "\n")
+    (folder / "fusion.json").write_text(
+        json.dumps({"intercept": round(intercept, 3), "weights": weights}, indent=2) + "\n"
+    )
     np.save(work / "cross-validated.npy", expit(sums + intercept))

@@ -32,6 +32,7 @@ class Effort:
 
 
 EFFORTS = {"full": Effort(1200, 64, 3000, 384), "light": Effort(900, 16, 1500, 32), "trial": Effort(2, 4, 40, 8)}
+DEFAULT_EFFORT = "full" if DEVICE.type == "cuda" else "light"
 
 
 def load_teacher(work: Path, fold: int) -> Teacher:

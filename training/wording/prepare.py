@@ -6,15 +6,20 @@ from pathlib import Path
 import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
 from transformers import AutoModel
 
-from training.records import LURES, assign_folds, balance, read_records
+from training.records import LURES, Record, assign_folds, balance, read_records
 from training.wording.vocabulary import BODY, build_tokenizer, nearest_pieces, prune
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 KEPT_TOKENS = 512
 SUBJECT_TOKENS = 32
 LABELS = {"legit": 0, "phishing": 1, "spam": -1}
+
+
+def encode(tokenizer: Tokenizer, record: Record) -> list[int]:
+    return [*tokenizer.encode(record["subject"]).ids[:SUBJECT_TOKENS], BODY, *tokenizer.encode(record["text"]).ids]
 
 
 def prepare(exported: Path, work: Path) -> None:
@@ -33,10 +38,9 @@ def prepare(exported: Path, work: Path) -> None:
     tokens = np.zeros((len(records), KEPT_TOKENS), np.uint16)
     body_starts = np.zeros(len(records), np.int64)
     for row, record in enumerate(records):
-        subject = tokenizer.encode(record["subject"]).ids[:SUBJECT_TOKENS]
-        ids = [*subject, BODY, *tokenizer.encode(record["text"]).ids][:KEPT_TOKENS]
+        ids = encode(tokenizer, record)[:KEPT_TOKENS]
         tokens[row, : len(ids)] = ids
-        body_starts[row] = len(subject)
+        body_starts[row] = ids.index(BODY)
     folds = assign_folds(records)
     (work / "folds.json").write_text(json.dumps({r["id"]: int(fold) for r, fold in zip(records, folds, strict=True)}))
     np.savez_compressed(
