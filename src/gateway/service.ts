@@ -11,6 +11,7 @@ import { createServices } from "../jobs/services.js";
 import { startJobs } from "../jobs/timer.js";
 import { openPolicy } from "../policy/live-policy.js";
 import { openStore } from "../store/store.js";
+import type { Web } from "../web/start-web.js";
 import { clickPageUrlOf, createEditor } from "./editor.js";
 import { optimiseLater } from "./jit.js";
 import { Journal } from "./journal.js";
@@ -119,11 +120,17 @@ async function startParts(
   }
 
   const services = createServices({ config, store, policy, logger });
-  own(startJobs(services));
+  let web: Web | undefined;
+  if (config.web) {
+    const { startWeb } = await import("../web/start-web.js");
+    web = own(await startWeb({ web: config.web, services, scanner }));
+    Object.assign(addresses, { web: web.url, click: web.clickUrl });
+  }
+  own(startJobs({ ...services, links: web?.links }));
 
   metrics.watch(scanner);
   if (config.monitoring) {
     addresses.monitoring = own(await startMonitoring(config.monitoring.listen, metrics.registry, checks)).address;
   }
-  return { addresses, signInLink: async () => undefined, reload: () => scanner.replace() };
+  return { addresses, signInLink: async () => web?.signInLink(), reload: () => scanner.replace() };
 }

@@ -1,5 +1,7 @@
 // The recurring work, apart from whatever schedules it. Each handler may run at any time, late, twice, or on
 // several nodes at once, and what it does still happens once.
+import { Audit } from "../store/access/audit.js";
+import { Passes } from "../store/access/passes.js";
 import { expireHeld, expireRecords } from "../store/retention.js";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../time.js";
 import { alertOnJump, alertOnLoop } from "./alerts.js";
@@ -35,6 +37,8 @@ async function sendOutbox({ store, post }: Services, now: number, signal?: Abort
 async function applyRetention({ store, config, logger }: Services, now: number, signal?: AbortSignal): Promise<void> {
   const held = await expireHeld(store.db, now - config.retention.held, signal);
   const logged = await expireRecords(store.db, now - config.retention.log, now, signal);
+  await new Passes(store).deleteExpired(now);
+  await new Audit(store).deleteOld(now);
   if (held + logged > 0) logger.info({ held, logged }, "expired mail and log entries deleted");
 }
 

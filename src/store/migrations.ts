@@ -1,6 +1,7 @@
 // Brings a store up to this version's format, all or nothing and after a backup. A newer store is refused untouched.
 import { DEFAULT_MIGRATION_TABLE, type Kysely, Migrator } from "kysely";
 import { UserError } from "../user-error.js";
+import { createAccessTables } from "./access/tables.js";
 import type { StoreDialect } from "./dialect.js";
 import { createTables } from "./first-migration.js";
 import type { Database } from "./tables.js";
@@ -10,6 +11,7 @@ export type Migrations = Readonly<Record<string, (db: Kysely<unknown>, dialect: 
 /** They run in the order of their names. Add to the end; never change one that has been released. */
 export const MIGRATIONS: Migrations = {
   "0001-mail": createTables,
+  "0002-access": createAccessTables,
 };
 
 async function appliedMigrations(db: Database): Promise<string[]> {

@@ -1,0 +1,73 @@
+// The commands that let people and programs in. Whoever can open the store may use them, and each is audited.
+import { formatEndpoint } from "../config/values.js";
+import { type Actor, Audit } from "../store/access/audit.js";
+import { Passes } from "../store/access/passes.js";
+import { UserError } from "../user-error.js";
+import { ADMINISTRATOR, issueLink, localUrlOf } from "../web/access/links.js";
+import { createToken, revokePass, tokenOrder } from "../web/access/tokens.js";
+import { checked } from "../web/refusal.js";
+import type { ConfigOption } from "./quarantine/options.js";
+import { type Session, withSession } from "./quarantine/session.js";
+import { safe, table } from "./terminal/text.js";
+
+const MAX_LISTED_TOKENS = 1000;
+
+export interface TokenOptions extends ConfigOption {
+  readonly scanOnly?: boolean;
+  readonly days?: string;
+}
+
+function withAccess(
+  options: ConfigOption,
+  work: (access: Session & { passes: Passes; audit: Audit; by: Actor }) => Promise<string>,
+): Promise<void> {
+  return withSession(options, async (session) => {
+    const { store, actor } = session;
+    const said = await work({
+      ...session,
+      passes: new Passes(store),
+      audit: new Audit(store),
+      by: { holder: actor.name, client: "" },
+    });
+    process.stdout.write(`${said.trimEnd()}\n`);
+  });
+}
+
+export function printSignInLink(name: string | undefined, options: ConfigOption): Promise<void> {
+  return withAccess(options, async ({ config: { web }, passes, audit, by }) => {
+    if (!web) throw new UserError('this configuration serves no pages; add web: { listen: "127.0.0.1:8025" }');
+    const holder = safe(name ?? "").toLowerCase() || ADMINISTRATOR;
+    const linkTo = await issueLink(
+      passes,
+      web.publicUrl ?? localUrlOf(formatEndpoint(web.listen)),
+      holder,
+      "command line",
+    );
+    await audit.record(by, "create-link", `for ${holder}, as admin`);
+    return linkTo();
+  });
+}
+
+export function printNewToken(name: string, options: TokenOptions): Promise<void> {
+  const order = checked(tokenOrder, { name, role: options.scanOnly ? "scanner" : "admin", days: options.days });
+  return withAccess(options, (access) => createToken(access, access.by, order));
+}
+
+export function listTokens(options: ConfigOption): Promise<void> {
+  return withAccess(options, async ({ passes }) => {
+    const rows = (await passes.list("token", {}, MAX_LISTED_TOKENS)).map(({ id, holder, role, expiresAt }) => [
+      id,
+      safe(holder),
+      role,
+      new Date(expiresAt).toISOString().slice(0, 10),
+    ]);
+    return rows.length > 0 ? table(["ID", "Name", "Role", "Until"], rows) : "There are no tokens.";
+  });
+}
+
+export function revokeToken(id: string, options: ConfigOption): Promise<void> {
+  return withAccess(options, async (access) => {
+    if (await revokePass(access, access.by, "token", id)) return "Revoked.";
+    throw new UserError(`no token has the ID ${safe(id)}; see "mailweir token list"`);
+  });
+}

@@ -1,0 +1,58 @@
+// The audit log: who did what, from where. Entries are only ever added, and dropped when they are old.
+import type { Kysely } from "kysely";
+import { DAY_MS } from "../../time.js";
+import { firstIdAt, newId, timeOf } from "../ids.js";
+import { type Page, type PageRequest, readPage } from "../paging.js";
+import type { Store } from "../store.js";
+import { columnText, contains, searchText, searchWords } from "../text.js";
+import type { AccessTables } from "./tables.js";
+
+const KEPT_MS = 365 * DAY_MS;
+const WINDOW_ROWS = 10_000;
+
+export interface Actor {
+  readonly holder: string;
+  /** An IP address, or "" on the command line. */
+  readonly client: string;
+}
+
+export interface AuditEntry extends Actor {
+  readonly id: string;
+  readonly at: number;
+  readonly action: string;
+  readonly detail: string;
+}
+
+export class Audit {
+  private readonly db: Kysely<AccessTables>;
+
+  constructor(store: Pick<Store, "db">) {
+    this.db = store.db.withTables<AccessTables>() as unknown as Kysely<AccessTables>;
+  }
+
+  async record({ holder, client }: Actor, action: string, detail = ""): Promise<void> {
+    const text = { holder: columnText(holder), client: columnText(client), action, detail: columnText(detail) };
+    await this.db
+      .insertInto("audit")
+      .values({ id: newId(), ...text, search: searchText(holder, client, action, detail) })
+      .execute();
+  }
+
+  search(query: PageRequest & { search?: string }): Promise<Page<AuditEntry>> {
+    return readPage(query, async ({ from, before }, limit) => {
+      const range = this.db.selectFrom("audit").where("id", ">=", from).where("id", "<", before).orderBy("id", "desc");
+      const edge = await range.select("id").limit(1).offset(WINDOW_ROWS).executeTakeFirst();
+      let matching = range.select(["id", "holder", "client", "action", "detail"]).where("id", ">=", edge?.id ?? from);
+      for (const word of searchWords(query.search)) matching = matching.where(contains("search", word));
+      const rows = await matching.limit(limit).execute();
+      return { matches: rows.map((row) => ({ ...row, at: timeOf(row.id) })), edge: edge?.id };
+    });
+  }
+
+  async deleteOld(now: number): Promise<void> {
+    await this.db
+      .deleteFrom("audit")
+      .where("id", "<", firstIdAt(now - KEPT_MS))
+      .execute();
+  }
+}

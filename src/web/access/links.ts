@@ -1,0 +1,35 @@
+// Makes one-time sign-in links. They start with the configured address, never with a request's Host header.
+import type { Config } from "../../config/schema.js";
+import type { ReportLinks } from "../../jobs/services.js";
+import type { Passes } from "../../store/access/passes.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../time.js";
+
+export type WebSettings = NonNullable<Config["web"]>;
+
+/** By where the link comes from. A weekly report's link outlasts the week. */
+export const LINK_LIFETIMES_MS = { mail: 15 * MINUTE_MS, report: 8 * DAY_MS, "command line": HOUR_MS } as const;
+
+/** The name in the audit log of an administrator who gave none. */
+export const ADMINISTRATOR = "administrator";
+
+/** Where a browser on this machine finds a listener at "host:port". */
+export function localUrlOf(address: string): string {
+  return `http://${address.replace(/^(?:0\.0\.0\.0|\[::\]):/, "127.0.0.1:")}`;
+}
+
+/** Gives the link for any page to land on. Only a link from the command line makes an administrator. */
+export async function issueLink(
+  passes: Passes,
+  publicUrl: string,
+  holder: string,
+  origin: keyof typeof LINK_LIFETIMES_MS,
+): Promise<(next?: string) => string> {
+  const role = origin === "command line" ? "admin" : "user";
+  const token = await passes.issue("link", { holder, role, origin }, LINK_LIFETIMES_MS[origin]);
+  return (next = "/") => `${publicUrl}/sign-in/link?${new URLSearchParams(next === "/" ? { token } : { token, next })}`;
+}
+
+export async function reportLinks(passes: Passes, publicUrl: string, user: string): Promise<ReportLinks> {
+  const linkTo = await issueLink(passes, publicUrl, user, "report");
+  return { review: (id) => linkTo(id ? `/quarantine/${id}` : "/quarantine"), preferences: linkTo("/preferences") };
+}

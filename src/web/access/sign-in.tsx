@@ -1,0 +1,105 @@
+// Signing in by a one-time link, and signing out. A request for a link gets the same answer at the same speed
+// whatever the address, because the answer is sent before the address is looked at.
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import { z } from "zod";
+import { MINUTE_MS } from "../../time.js";
+import { readInput } from "../refusal.js";
+import type { Site } from "../site.js";
+import { localPath } from "../ui/view.js";
+import { PAGE_WORDS } from "../words/page-words.js";
+import { FOR_USERS, PUBLIC } from "./guard.js";
+import { issueLink, LINK_LIFETIMES_MS } from "./links.js";
+import { LinkPage, SentPage, SignInPage } from "./sign-in-pages.js";
+import { cookieOf, signIn, visitorOf } from "./visitor.js";
+
+/** From one browser address, which may be a whole office. */
+export const ATTEMPT_LIMIT = { max: 30, timeWindow: 5 * MINUTE_MS };
+/** Counted in the store, so that no number of browsers or nodes can flood a mailbox. */
+const MAX_UNUSED_LINKS = 3;
+const MAX_ADDRESS_CHARACTERS = 320;
+const MAX_PATH_CHARACTERS = 2000;
+
+const nextForm = z.object({ next: z.string().max(MAX_PATH_CHARACTERS).catch("/").transform(localPath) });
+const linkForm = nextForm.extend({ token: z.string().catch("") });
+const askForm = nextForm.extend({ address: z.string().max(MAX_ADDRESS_CHARACTERS).catch("") });
+
+/** The page of ours that was asked for before signing in. */
+export const destinationOf = (fields: unknown): string => readInput(nextForm, fields).next;
+
+async function mailLink(site: Site, { address, next }: z.output<typeof askForm>): Promise<void> {
+  const { policy, passes, post } = site;
+  const user = policy.ownership.userOf(address);
+  if (!user) return;
+  const unused = await passes.list("link", { holder: user, origin: "mail" }, MAX_UNUSED_LINKS);
+  if (unused.length >= MAX_UNUSED_LINKS) return;
+  const linkTo = await issueLink(passes, site.publicUrl(), user, "mail");
+  const { language } = policy.settingsFor(user);
+  const words = PAGE_WORDS[language].signIn;
+  await post.send(user, {
+    language,
+    subject: words.mailSubject,
+    paragraphs: [words.mailText(LINK_LIFETIMES_MS.mail / MINUTE_MS)],
+    button: { label: words.title, url: linkTo(next) },
+    footer: words.mailFooter,
+  });
+}
+
+export function signInRoutes(server: FastifyInstance, site: Site): void {
+  const { passes, policy, audit, logger } = site;
+  const provider = site.web.oidc?.name;
+  // One at a time, so that requests at the same moment cannot all pass the count of unused links.
+  let mailing = Promise.resolve();
+  server.addHook("onClose", () => mailing);
+
+  server.get("/", FOR_USERS, (request, reply) =>
+    reply.redirect(visitorOf(request).role === "admin" ? "/overview" : "/quarantine", 303),
+  );
+
+  server.get("/sign-in", PUBLIC, (request, reply) =>
+    reply.page(<SignInPage provider={provider} next={destinationOf(request.query)} />),
+  );
+
+  const afterAnswer = async (request: FastifyRequest, { statusCode }: { statusCode: number }): Promise<void> => {
+    if (statusCode !== 200) return;
+    mailing = mailing
+      .then(() => mailLink(site, readInput(askForm, request.body)))
+      .catch((err: unknown) => logger.error({ err }, "A sign-in link could not be mailed"));
+  };
+  server.post(
+    "/sign-in",
+    { config: { access: "public", rateLimit: ATTEMPT_LIMIT }, onResponse: afterAnswer },
+    (_, reply) => reply.page(<SentPage />),
+  );
+
+  server.get("/sign-in/link", PUBLIC, async (request, reply) => {
+    const { token, next } = readInput(linkForm, request.query);
+    const [link, { visitor }] = [await passes.find("link", token), request];
+    // A report has many links and one token. Whoever is signed in already needs none, and keeps their role.
+    const hasAsMuch =
+      visitor && (!link || (link.holder === visitor.holder && (link.role === "user" || visitor.role === "admin")));
+    if (hasAsMuch) return reply.redirect(next, 303);
+    if (!link) return reply.code(410).page(<SignInPage provider={provider} next={next} problem="spent" />);
+    return reply.page(
+      <LinkPage holder={link.holder} token={token} next={next} />,
+      link.role === "admin" ? "en" : policy.settingsFor(link.holder).language,
+    );
+  });
+
+  server.post("/sign-in/link", PUBLIC, async (request, reply) => {
+    const { token, next } = readInput(linkForm, request.body);
+    const link = await passes.spendLink(token);
+    if (!link) return reply.code(410).page(<SignInPage provider={provider} next={next} problem="spent" />);
+    await signIn(site, request, reply, link);
+    return reply.redirect(next, 303);
+  });
+
+  server.post("/sign-out", FOR_USERS, async (request, reply) => {
+    const visitor = visitorOf(request);
+    const { everywhere } = readInput(z.object({ everywhere: z.stringbool().default(false) }), request.body);
+    await passes.revoke("cookie", everywhere ? { holder: visitor.holder } : { id: visitor.id });
+    if (everywhere) await passes.revoke("link", { holder: visitor.holder });
+    await audit.record(visitor, "sign-out", everywhere ? "everywhere" : "");
+    const { name, options } = cookieOf(site, "sign-in");
+    return reply.clearCookie(name, options).redirect("/sign-in", 303);
+  });
+}

@@ -1,0 +1,48 @@
+// Makes API tokens and revokes access, for the pages and the command line alike.
+import { z } from "zod";
+import type { Actor, Audit } from "../../store/access/audit.js";
+import type { Passes } from "../../store/access/passes.js";
+import { keyText } from "../../store/text.js";
+import { DAY_MS } from "../../time.js";
+
+const MAX_DAYS = 3650;
+const DAYS = `write a number of days up to ${MAX_DAYS}`;
+
+interface Keeper {
+  readonly passes: Passes;
+  readonly audit: Audit;
+}
+
+export const tokenOrder = z.object({
+  name: z
+    .string("name what will use the token")
+    .trim()
+    .regex(/^\P{C}{1,80}$/u, "write a name of up to 80 characters"),
+  role: z.enum(["scanner", "admin"]),
+  days: z.coerce.number(DAYS).positive(DAYS).max(MAX_DAYS, DAYS).default(365),
+});
+
+/** Returns the secret. The audit log will know its user as `token NAME`. */
+export async function createToken(
+  { passes, audit }: Keeper,
+  by: Actor,
+  { name, role, days }: z.output<typeof tokenOrder>,
+): Promise<string> {
+  const secret = await passes.issue("token", { holder: `token ${name}`, role, origin: by.holder }, days * DAY_MS);
+  await audit.record(by, "create-token", `${name}, as ${role}, for ${days} days`);
+  return secret;
+}
+
+/** False if there is no such pass. */
+export async function revokePass(
+  { passes, audit }: Keeper,
+  by: Actor,
+  kind: "cookie" | "token",
+  id: string,
+): Promise<boolean> {
+  const [pass] = await passes.list(kind, { id: keyText(id) }, 1);
+  if (!pass) return false;
+  await passes.revoke(kind, { id: pass.id });
+  await audit.record(by, `revoke-${kind}`, pass.holder);
+  return true;
+}

@@ -1,0 +1,38 @@
+// What administrators are told about how a message arrived, on the pages of the quarantine and the log.
+import type { ComponentChildren, VNode } from "preact";
+import type { Envelope } from "../../mail/envelope.js";
+import type { Policy } from "../../policy/live-policy.js";
+import { Foreign, Notice } from "../ui/blocks.js";
+import { MISSES } from "./terms.js";
+
+export function envelopeFacts({
+  envelope,
+  messageId,
+  size,
+}: {
+  envelope: Envelope;
+  messageId: string;
+  size: number;
+}): [string, ComponentChildren][] {
+  const { sender, client, queueId } = envelope;
+  return [
+    ["Envelope sender", <Foreign text={sender} fallback="<>" />],
+    ["Client", client && <Foreign text={client.name ? `${client.address} (${client.name})` : client.address} />],
+    ["Message-ID", messageId && <Foreign text={messageId} />],
+    ["Queue ID", queueId && <Foreign text={queueId} />],
+    ["Size", `${Math.ceil(size / 1024).toLocaleString("en")} KB`],
+  ];
+}
+
+export function MissedEntries({ missed }: { missed: ReturnType<Policy["missedEntries"]> }): VNode {
+  return (
+    <>
+      {missed.map(({ entry, why }) => (
+        <Notice tone="info">
+          The allow entry for <a href={`/lists?${new URLSearchParams({ search: entry.sender })}`}>{entry.sender}</a>{" "}
+          does not match this message: {MISSES[why]}
+        </Notice>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+// The audit log's page: who did what.
+import type { FastifyInstance } from "fastify";
+import { readInput } from "../refusal.js";
+import { pageQuery } from "../review/queries.js";
+import type { Site } from "../site.js";
+import { Badge, Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
+import { Button, Input } from "../ui/controls.js";
+import { Page } from "../ui/frame.js";
+
+export function auditRoutes(server: FastifyInstance, { audit }: Site): void {
+  server.get("/audit", async (request, reply) => {
+    const query = readInput(pageQuery, request.query);
+    const page = await audit.search(query);
+    return reply.page(
+      <Page title="Audit log" intro="Sign-ins, decisions on held mail, downloads and changes of settings.">
+        <Card flush>
+          <form action="/audit" class="strip fields">
+            <Input
+              name="search"
+              label="Search"
+              type="search"
+              value={query.search}
+              placeholder="Person, action or detail"
+              wide
+            />
+            <Button icon="search">Search</Button>
+          </form>
+          {page.items.length === 0 ? (
+            <Empty title="Nothing found" />
+          ) : (
+            <Table heads={["Time", "Who", "Action", "Detail"]}>
+              {page.items.map(({ at, holder, client, action, detail }) => (
+                <tr>
+                  <td class="nowrap">
+                    <Time at={at} />
+                  </td>
+                  <td>
+                    <Foreign text={holder} />
+                    <div class="small muted">{client}</div>
+                  </td>
+                  <td class="nowrap">
+                    <Badge tone="neutral">{action}</Badge>
+                  </td>
+                  <td class="lead">
+                    <Foreign text={detail} />
+                  </td>
+                </tr>
+              ))}
+            </Table>
+          )}
+          <Paging page={page} />
+        </Card>
+      </Page>,
+    );
+  });
+}

@@ -1,0 +1,108 @@
+// What people's decisions have taught the gateway: the senders whose similar mail is let through, and the
+// decisions themselves as a labelled folder.
+import { pipeline } from "node:stream";
+import { createGzip } from "node:zlib";
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import { lureName } from "../../catalogue/catalogue.js";
+import { decisions } from "../../review/decisions.js";
+import { timeOf } from "../../store/ids.js";
+import type { Store } from "../../store/store.js";
+import { visitorOf } from "../access/visitor.js";
+import { Refusal, readInput } from "../refusal.js";
+import { pageOf, pageQuery } from "../review/queries.js";
+import type { Site } from "../site.js";
+import { Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
+import { Button, Form } from "../ui/controls.js";
+import { ListsPage } from "./lists-page.js";
+
+/** One message is in memory at a time, and the packing is done off the event loop. */
+async function archiveOf(store: Store): Promise<NodeJS.ReadableStream> {
+  const archive = (await import("tar-stream")).pack();
+  async function fill(): Promise<void> {
+    for await (const { label, filename, raw } of decisions(store.quarantine)) {
+      const header = { name: `decisions/${label === "phishing" ? "phishing" : "legit"}/${filename}`, mode: 0o600 };
+      await new Promise<void>((resolve, reject) =>
+        archive.entry(header, raw, (error) => (error ? reject(error) : resolve())).on("error", reject),
+      );
+    }
+    archive.finalize();
+  }
+  fill().catch((error: Error) => archive.destroy(error));
+  // A failure destroys the last stream, which breaks off the download.
+  return pipeline(archive, createGzip(), () => {});
+}
+
+export function feedbackRoutes(server: FastifyInstance, { policy, store, audit }: Site): void {
+  server.get("/lists/feedback", (request, reply) => {
+    const newest = policy.releasedSenders.sort((a, b) => (a.id < b.id ? 1 : -1));
+    const page = pageOf(newest, readInput(pageQuery, request.query), ({ sender, scope }) => [sender, scope]);
+    return reply.page(
+      <ListsPage>
+        <Card
+          title="Export decisions"
+          help='Mail that was confirmed as phishing or released as not phishing, in the folders that "mailweir evaluate" and training read.'
+        >
+          <Form action="/lists/feedback/export">
+            <Button icon="download">Download the labelled folder</Button>
+          </Form>
+        </Card>
+        <Card
+          title="Released as not phishing"
+          help="Similar mail from these senders is delivered, as long as SPF or DKIM vouches for it."
+          flush
+        >
+          {page.items.length === 0 ? (
+            <Empty title="No senders" />
+          ) : (
+            <Table heads={["Sender", "Mistaken for", "For", "Since", <span class="unseen">Actions</span>]}>
+              {page.items.map(({ id, sender, scope, lure }) => (
+                <tr>
+                  <td>
+                    <strong>
+                      <Foreign text={sender} />
+                    </strong>
+                  </td>
+                  <td>{lure && lureName(lure, "en")}</td>
+                  <td data-label="For">
+                    <Foreign text={scope} fallback="Everyone" />
+                  </td>
+                  <td class="nowrap">
+                    <Time at={timeOf(id)} />
+                  </td>
+                  <td>
+                    <Form action="/lists/feedback/forget" values={{ id }}>
+                      <Button look="quiet">Forget</Button>
+                    </Form>
+                  </td>
+                </tr>
+              ))}
+            </Table>
+          )}
+          <Paging page={page} />
+        </Card>
+      </ListsPage>,
+    );
+  });
+
+  server.post("/lists/feedback/forget", async (request, reply) => {
+    const { id } = readInput(z.object({ id: z.string() }), request.body);
+    const released = policy.releasedSenders.find((candidate) => candidate.id === id);
+    if (!released) throw new Refusal("missing");
+    await policy.forgetReleased([id]);
+    await audit.record(
+      visitorOf(request),
+      "forget-sender",
+      `${released.sender}, for ${released.scope || "the whole site"}`,
+    );
+    return reply.redirect("/lists/feedback?done=saved", 303);
+  });
+
+  server.post("/lists/feedback/export", async (request, reply) => {
+    await audit.record(visitorOf(request), "export-decisions");
+    return reply
+      .type("application/gzip")
+      .header("content-disposition", 'attachment; filename="mailweir-decisions.tar.gz"')
+      .send(await archiveOf(store));
+  });
+}

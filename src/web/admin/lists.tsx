@@ -1,0 +1,185 @@
+// The allow and block lists: search, single entries, and CSV in and out.
+import type { FastifyInstance } from "fastify";
+import type { VNode } from "preact";
+import { z } from "zod";
+import { entriesFromCsv, entriesToCsv } from "../../policy/list-csv.js";
+import { type ListEntry, readEntry } from "../../policy/list-entry.js";
+import type { Page } from "../../store/paging.js";
+import { UserError } from "../../user-error.js";
+import { visitorOf } from "../access/visitor.js";
+import { addEntries, removeEntry } from "../changes.js";
+import { readInput } from "../refusal.js";
+import { pageOf, pageQuery } from "../review/queries.js";
+import type { Site } from "../site.js";
+import { Badge, Card, Empty, Foreign, Notice, Paging, Table } from "../ui/blocks.js";
+import { Button, FileDrop, Form, Input, type Option, Select } from "../ui/controls.js";
+import { Icon } from "../ui/icon.js";
+import { ListsPage } from "./lists-page.js";
+
+const LISTS: Option[] = [
+  ["allow", "Allow"],
+  ["block", "Block"],
+];
+const text = z.string().optional();
+export const entryFields = z.object({
+  list: z.enum(["allow", "block"]),
+  sender: text,
+  network: text,
+  for: text,
+  note: text,
+});
+const importForm = z.object({
+  unnamed: entryFields.shape.list.optional(),
+  file: z.instanceof(Buffer, { error: "choose a CSV file" }),
+});
+
+export function entryFrom({ list, ...fields }: z.output<typeof entryFields>): Parameters<typeof addEntries>[2][number] {
+  const entry = readEntry(fields);
+  if (typeof entry === "string") throw new UserError(`${entry}.`);
+  return { ...entry, list };
+}
+
+export function listRoutes(server: FastifyInstance, site: Site): void {
+  const { policy } = site;
+  const found = (query: z.output<typeof pageQuery>): Page<ListEntry> =>
+    pageOf(policy.entries.toReversed(), query, ({ list, sender, network, scope, note }) => [
+      list,
+      sender,
+      network,
+      scope,
+      note,
+    ]);
+
+  server.get("/lists", (request, reply) => {
+    const query = readInput(pageQuery, request.query);
+    return reply.page(<Lists page={found(query)} search={query.search} />);
+  });
+
+  server.post("/lists", async (request, reply) => {
+    const typed = readInput(entryFields.partial(), request.body);
+    try {
+      const imported = typed.list ? undefined : readInput(importForm, request.body);
+      const entries = imported
+        ? entriesFromCsv(imported.file, imported.unnamed)
+        : [entryFrom(readInput(entryFields, typed))];
+      const added = await addEntries(site, visitorOf(request), entries);
+      return reply.redirect(`/lists?done=added&count=${added}`, 303);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      return reply.code(400).page(<Lists page={found({})} typed={typed} problem={error.message} />);
+    }
+  });
+
+  server.post("/lists/remove", async (request, reply) => {
+    await removeEntry(
+      site,
+      visitorOf(request),
+      readInput(z.object({ id: z.string() }), request.body).id,
+      policy.entries,
+    );
+    return reply.redirect("/lists?done=saved", 303);
+  });
+
+  server.get("/lists/export", (_, reply) =>
+    reply
+      .type("text/csv; charset=utf-8")
+      .header("content-disposition", 'attachment; filename="mailweir-lists.csv"')
+      .send(entriesToCsv(policy.entries)),
+  );
+}
+
+interface Shown {
+  readonly page: Page<ListEntry>;
+  readonly search?: string;
+  readonly typed?: Partial<z.output<typeof entryFields>>;
+  readonly problem?: string;
+}
+
+function Lists({ page, search, typed = {}, problem }: Shown): VNode {
+  return (
+    <ListsPage>
+      {problem && (
+        <Notice tone="phishing" live>
+          Nothing was added. {problem}
+        </Notice>
+      )}
+      <div class="columns">
+        <Card
+          title="Add an entry"
+          help="Anyone can forge a sender, so an allow entry counts only if SPF or DKIM vouches for the mail. For a scanner or a small supplier without them, add its network."
+        >
+          <Form action="/lists" class="fields">
+            <Select name="list" label="List" options={LISTS} value={typed.list} />
+            <Input name="sender" label="Sender" placeholder="Address or domain" value={typed.sender} wide />
+            <Input name="network" label="Network" placeholder="Any" value={typed.network} />
+            <Input name="for" label="For" placeholder="Everyone" value={typed.for} />
+            <Input name="note" label="Note" value={typed.note} />
+            <Button look="primary">Add</Button>
+          </Form>
+        </Card>
+        <Card
+          title="Import CSV"
+          help="The columns are list, sender, network, for and note. A plain list of addresses works too."
+        >
+          <Form action="/lists" class="fields" upload>
+            <Select name="unnamed" label="Rows that name no list" options={[["", "Are an error"], ...LISTS]} />
+            <FileDrop name="file" label="CSV file" accept=".csv,.txt,.tsv" wide />
+            <Button>Import</Button>
+          </Form>
+        </Card>
+      </div>
+      <Card flush>
+        <form action="/lists" class="strip fields">
+          <Input name="search" label="Search" type="search" value={search} wide />
+          <Button icon="search">Search</Button>
+          <a class="button" href="/lists/export">
+            <Icon name="download" />
+            Export CSV
+          </a>
+        </form>
+        {page.items.length === 0 ? (
+          <Empty title="No entries" />
+        ) : (
+          <Table heads={["List", "Sender", "Network", "For", "Note", "From"]}>
+            {page.items.map((entry) => (
+              <Row {...entry} />
+            ))}
+          </Table>
+        )}
+        <Paging page={page} />
+      </Card>
+    </ListsPage>
+  );
+}
+
+function Row({ id, list, sender, network, scope, note, origin, authority }: ListEntry): VNode {
+  return (
+    <tr>
+      <td class="nowrap">
+        <Badge tone={list === "allow" ? "clean" : "phishing"}>{list === "allow" ? "Allow" : "Block"}</Badge>
+      </td>
+      <td>
+        <strong>
+          <Foreign text={sender} fallback="Anyone" />
+        </strong>
+      </td>
+      <td data-label="Network">{network || "Any"}</td>
+      <td data-label="For">
+        <Foreign text={scope} fallback="Everyone" />
+      </td>
+      <td>
+        <Foreign text={note} />
+      </td>
+      <td>
+        {origin === "file" ? (
+          <Badge tone="neutral">The file</Badge>
+        ) : (
+          <Form action="/lists/remove" class="row spread" values={{ id }}>
+            <Badge tone="info">{authority === "user" ? "Set by the user" : "Set here"}</Badge>
+            <Button look="quiet">Remove</Button>
+          </Form>
+        )}
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,39 @@
+// The administrators' pages' words for what the policy does, and why.
+import type { Miss } from "../../policy/lists.js";
+import type { Action, Rule } from "../../policy/outcome.js";
+
+export const ACTION_CHOICES: Readonly<Record<Action, string>> = {
+  deliver: "Deliver, with headers only",
+  tag: "Tag the subject",
+  rewrite: "Tag, add a banner, protect links",
+  quarantine: "Hold in quarantine",
+  reject: "Reject",
+};
+
+export const ACTIONS_TAKEN: Readonly<Record<Action, string>> = {
+  deliver: "Delivered",
+  tag: "Delivered with a tag",
+  rewrite: "Delivered with a banner",
+  quarantine: "Held",
+  reject: "Rejected",
+};
+
+export const RULES: Readonly<Record<Rule, string>> = {
+  threshold: "The thresholds",
+  "not-scanned": "It could not be scanned",
+  allowed: "The allow list",
+  blocked: "The block list",
+  "released-before": "Similar mail was released as not phishing",
+  exempt: "The recipient is exempt",
+  "headers-only": "This address gets headers only",
+  monitor: "Monitor-only mode",
+};
+
+export const MISSES: Readonly<Record<Miss, string>> = {
+  "not-checked": "SPF and DKIM were not checked, or DNS failed. Add the sender's network to the entry.",
+  "not-authenticated":
+    "neither SPF nor DKIM vouches for the From address. If it is genuine, add its network to the entry.",
+  "other-network":
+    "neither SPF nor DKIM vouches for the From address, and the mail came from outside the entry's network.",
+  "envelope-only": "it names the envelope sender, and the From address is another.",
+};

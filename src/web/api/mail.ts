@@ -1,0 +1,200 @@
+// The API's operations on the quarantine and the message log.
+import { z } from "zod";
+import { assessmentJson } from "../../catalogue/assessment-json.js";
+import { reasonText } from "../../catalogue/catalogue.js";
+import { LURES } from "../../detect/reason.js";
+import { ACTIONS } from "../../policy/outcome.js";
+import type { HeldCopy } from "../../store/held-mail.js";
+import { HELD_STATES } from "../../store/tables.js";
+import { Refusal } from "../refusal.js";
+import { type Decision, decide, type Result, succeeded } from "../review/decisions.js";
+import { heldQuery, inStoreTerms, logQuery, sinceOf, VERDICTS } from "../review/queries.js";
+import { copyFor, download } from "../review/routes.js";
+import { type Call, type Operation, operation, RAW_MESSAGE } from "./operation.js";
+import { assessment, listOf, reasons } from "./scanning.js";
+
+const MAX_PAGE_ROWS = 1000;
+const limit = z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).optional();
+const next = z
+  .string()
+  .optional()
+  .describe("The cursor of the next page. A page may be short, or empty, and still have one.");
+const mail = z.object({
+  id: z.string(),
+  receivedAt: z.iso.datetime(),
+  sender: z.string().describe("The envelope sender."),
+  from: z.object({ name: z.string(), address: z.string() }),
+  subject: z.string(),
+  size: z.number(),
+  lure: z.enum(LURES).nullable(),
+  reasons,
+});
+const heldCopy = mail.extend({
+  recipient: z.string(),
+  state: z.enum(HELD_STATES),
+  releaseRequested: z.boolean(),
+  risk: z.number(),
+  verdict: z.enum(VERDICTS),
+});
+const logEntry = mail.extend({
+  messageId: z.string(),
+  queueId: z.string().optional(),
+  recipients: listOf(z.string()),
+  result: z.enum(["accepted", "deferred", "refused"]),
+  reply: z.string(),
+  risk: z.number().nullable(),
+  outcomes: listOf(
+    z.object({
+      recipient: z.string(),
+      mailbox: z.string(),
+      verdict: z.enum(VERDICTS),
+      action: z.enum(ACTIONS),
+      rule: z.string(),
+      heldId: z.string().optional(),
+    }),
+  ),
+});
+const outcome = z.object({
+  status: z
+    .string()
+    .describe(
+      'Such as "delivered" or "queued". With 409, why nothing was done, such as "already-released" or "refused".',
+    ),
+  reply: z.string().optional().describe("What the next hop said."),
+  remembered: z.boolean().optional().describe("Whether similar mail will now be let through."),
+});
+const reach = z.strictObject({
+  recipientOnly: z.boolean().optional().describe("It holds for this recipient, not for everyone."),
+});
+
+function mailJson({
+  id,
+  at,
+  sender,
+  from,
+  subject,
+  size,
+  lure,
+  reasons,
+}: Pick<HeldCopy, "id" | "at" | "sender" | "from" | "subject" | "size" | "lure" | "reasons">): z.output<typeof mail> {
+  return {
+    id,
+    receivedAt: new Date(at).toISOString(),
+    sender,
+    from,
+    subject,
+    size,
+    lure,
+    reasons: reasons.map((reason) => ({ code: reason.code, text: reasonText(reason, "en"), weight: reason.weight })),
+  };
+}
+
+function copyJson(copy: HeldCopy): z.output<typeof heldCopy> {
+  const { recipient, state, risk, verdict } = copy;
+  return { ...mailJson(copy), recipient, state, releaseRequested: copy.requestedAt !== null, risk, verdict };
+}
+
+async function decided(
+  { site, visitor, id, reply }: Call<unknown, unknown>,
+  decision: Decision,
+  options?: z.output<typeof reach>,
+): Promise<Result & { error?: string }> {
+  const result = await decide(site, visitor, decision, id, options);
+  if (result.status === "not-found") throw new Refusal("missing");
+  if (succeeded(result)) return result;
+  reply.code(409);
+  return { ...result, error: `It was not done: ${result.status}.` };
+}
+
+export const MAIL_OPERATIONS: Operation[] = [
+  operation(
+    {
+      method: "GET",
+      path: "/quarantine",
+      summary: "List held copies, newest first.",
+      query: heldQuery.extend({ recipient: z.string().optional(), limit }),
+      answer: z.object({ items: listOf(heldCopy), next }),
+    },
+    async ({ site: { store, policy }, query: { recipient, limit, ...query } }) => {
+      const mailboxes = recipient ? policy.ownership.addressesOf(policy.ownership.mailboxOf(recipient)) : undefined;
+      const page = await store.quarantine.list({ ...inStoreTerms(query), mailboxes, limit });
+      return { items: page.items.map(copyJson), next: page.next };
+    },
+  ),
+  operation(
+    {
+      method: "GET",
+      path: "/quarantine/:id",
+      summary: "Read one held copy with its whole assessment.",
+      answer: heldCopy.extend(assessment.shape),
+    },
+    async ({ site, request }) => {
+      const copy = await copyFor(site, request);
+      return { ...assessmentJson(copy.assessment, { language: "en", explain: true }), ...copyJson(copy) };
+    },
+  ),
+  operation(
+    {
+      method: "GET",
+      path: "/quarantine/:id/raw",
+      summary: "Download a held message as it was received.",
+      answer: RAW_MESSAGE,
+    },
+    ({ site, request, reply }) => download(site, request, reply),
+  ),
+  operation(
+    {
+      method: "POST",
+      path: "/quarantine/:id/release",
+      summary: "Deliver a held copy to its recipient.",
+      body: reach.extend({
+        notPhishing: z.boolean().optional().describe("Also lets its sender's similar mail through."),
+      }),
+      answer: outcome,
+    },
+    (call) => decided(call, call.body.notPhishing ? "not-phishing" : "release", call.body),
+  ),
+  operation(
+    { method: "POST", path: "/quarantine/:id/confirm", summary: "Confirm a held copy as phishing.", answer: outcome },
+    (call) => decided(call, "confirm"),
+  ),
+  ...(["allow", "block"] as const).map((list) =>
+    operation(
+      {
+        method: "POST",
+        path: `/quarantine/:id/${list}`,
+        summary: `Put a held copy's sender on the ${list} list.`,
+        body: reach,
+        answer: outcome,
+      },
+      (call) => decided(call, list, call.body),
+    ),
+  ),
+  operation({ method: "DELETE", path: "/quarantine/:id", summary: "Delete a held copy.", answer: outcome }, (call) =>
+    decided(call, "delete"),
+  ),
+  operation(
+    {
+      method: "GET",
+      path: "/log",
+      summary: "Search the message log by address, subject, Message-ID or queue ID.",
+      query: logQuery.extend({ limit }),
+      answer: z.object({ items: listOf(logEntry), next }),
+    },
+    async ({ site, query }) => {
+      const page = await site.store.log.search({ ...query, since: sinceOf(query.days) });
+      const items = page.items.map((entry) => {
+        const {
+          envelope: { sender, recipients, queueId },
+          messageId,
+          result,
+          reply,
+          risk,
+          outcomes,
+        } = entry;
+        return { ...mailJson({ ...entry, sender }), messageId, queueId, recipients, result, reply, risk, outcomes };
+      });
+      return { items, next: page.next };
+    },
+  ),
+];

@@ -1,0 +1,63 @@
+// The API's operations that judge a message or a link. They answer as `scan --json` and `check-url --json` print.
+import { z } from "zod";
+import { assessmentJson, urlAssessmentJson } from "../../catalogue/assessment-json.js";
+import { LANGUAGES } from "../../catalogue/catalogue.js";
+import { LURES } from "../../detect/reason.js";
+import { pastedUrl } from "../../sources/read-urls.js";
+import { VERDICTS } from "../review/queries.js";
+import { scanContextOf, thresholdsOf } from "../site.js";
+import { operation, RAW_MESSAGE } from "./operation.js";
+
+export const listOf = <T extends z.ZodType>(item: T): z.ZodReadonly<z.ZodArray<T>> => z.array(item).readonly();
+
+export const reasons = listOf(z.object({ code: z.string(), text: z.string(), weight: z.number() }));
+const judgement = z.object({
+  risk: z.number().describe("From 0 to 1."),
+  verdict: z.enum(VERDICTS),
+  reasons,
+  contributions: reasons.optional(),
+});
+export const assessment = judgement.extend({
+  lure: z.enum(LURES).nullable(),
+  action: z.string().describe("What the recipient should do."),
+  links: listOf(z.object({ url: z.string(), target: z.string(), risk: z.number(), foundIn: z.string() })),
+  sentences: listOf(z.object({ text: z.string(), weight: z.number() })).optional(),
+});
+
+const telling = z.object({
+  language: z.enum(LANGUAGES).default("en"),
+  explain: z.stringbool().default(false).describe('"true" adds every contribution and the weightiest sentences.'),
+});
+
+export const SCAN_OPERATIONS = [
+  operation(
+    {
+      method: "POST",
+      path: "/scan",
+      summary: "Judge a message. Nothing is stored or delivered.",
+      scanning: true,
+      query: telling,
+      body: RAW_MESSAGE,
+      answer: assessment,
+    },
+    async ({ site, query, body }) => {
+      const scan = await site.scanner.scan(body, scanContextOf(site));
+      return assessmentJson(scan.assessment, { ...query, thresholds: thresholdsOf(site) });
+    },
+  ),
+  operation(
+    {
+      method: "POST",
+      path: "/check-url",
+      summary: "Judge a web address. It is never fetched.",
+      scanning: true,
+      query: telling,
+      body: z.strictObject({ url: z.string() }),
+      answer: judgement.extend({ url: z.string(), target: z.string() }),
+    },
+    async ({ site, query, body: { url } }) => {
+      const link = await site.scanner.checkUrl(pastedUrl(url), scanContextOf(site));
+      return urlAssessmentJson({ ...link, url }, { ...query, thresholds: thresholdsOf(site) });
+    },
+  ),
+];

@@ -1,0 +1,99 @@
+// The API's operations on settings and on the allow and block lists. A change applies before its answer is sent.
+import { z } from "zod";
+import type { Policy } from "../../policy/live-policy.js";
+import { GLOBAL, readScope, SCOPED, type Scope, SETTING_NAMES, SITE } from "../../policy/settings.js";
+import { entryFields, entryFrom } from "../admin/lists.js";
+import { addEntries, changeSettings, removeEntry } from "../changes.js";
+import { operation } from "./operation.js";
+import { listOf } from "./scanning.js";
+
+const origin = z
+  .enum(["file", "store"])
+  .describe('"file" includes the defaults; "store" was set by the pages or the API.');
+const scoped = z.object({
+  scope: z.string().default(SITE).transform(readScope).describe("A domain or an address. Without it, the whole site."),
+});
+const settings = z.record(z.string(), z.object({ value: z.unknown(), origin, scope: z.string() }));
+const changes = z.strictObject(
+  Object.fromEntries(Object.entries({ ...SCOPED, ...GLOBAL }).map(([name, value]) => [name, value.nullish()])),
+);
+const entry = z.object({
+  id: z.string(),
+  list: entryFields.shape.list,
+  sender: z.string(),
+  network: z.string(),
+  for: z.string(),
+  note: z.string(),
+  origin,
+});
+
+const settingsIn = (policy: Policy, scope: Scope): z.output<typeof settings> =>
+  Object.fromEntries(SETTING_NAMES.map((name) => [name, policy.setting(scope, name)]));
+
+export const SETTINGS_OPERATIONS = [
+  operation(
+    {
+      method: "GET",
+      path: "/settings",
+      summary: "Read the settings in force, each with where it comes from.",
+      query: scoped,
+      answer: settings,
+    },
+    async ({ site, query }) => settingsIn(site.policy, query.scope),
+  ),
+  operation(
+    {
+      method: "PATCH",
+      path: "/settings",
+      summary: "Change settings, all or none. null returns one to the file's value.",
+      query: scoped,
+      body: changes,
+      answer: settings,
+    },
+    async ({ site, visitor, query, body }) => {
+      await changeSettings(site, visitor, query.scope, body);
+      return settingsIn(site.policy, query.scope);
+    },
+  ),
+  operation(
+    {
+      method: "GET",
+      path: "/lists",
+      summary: "Read the allow and block lists.",
+      answer: z.object({ items: listOf(entry) }),
+    },
+    async ({ site }) => ({
+      items: site.policy.entries.map(({ id, list, sender, network, scope, note, origin }) => ({
+        id,
+        list,
+        sender,
+        network,
+        for: scope,
+        note,
+        origin,
+      })),
+    }),
+  ),
+  operation(
+    {
+      method: "POST",
+      path: "/lists",
+      summary: "Add entries, all or none.",
+      body: z.strictObject({ entries: z.array(entryFields.strict()) }),
+      answer: z.object({ added: z.number() }),
+    },
+    async ({ site, visitor, body }) => ({ added: await addEntries(site, visitor, body.entries.map(entryFrom)) }),
+  ),
+  operation(
+    {
+      method: "DELETE",
+      path: "/lists/:id",
+      summary: "Remove an entry.",
+      answer: z.object({ status: z.literal("done") }),
+    },
+    async ({ site, visitor, id }) => {
+      await removeEntry(site, visitor, id, site.policy.entries);
+      return { status: "done" as const };
+    },
+  ),
+];

@@ -1,0 +1,52 @@
+// Draws a held message as a page: its attachments by name, then its body, with the weightiest sentences marked.
+// It may take long on a hostile message, so it runs in a process of its own.
+import { oneLine } from "../../catalogue/evidence.js";
+import { headerValue } from "../../mail/header-block.js";
+import { partBytes, partText } from "../../mail/mime/content.js";
+import { type Part, parsePart } from "../../mail/mime/part.js";
+import { readMessage } from "../../mail/read-message.js";
+import { asText, sanitise } from "./sanitise.js";
+
+const MAX_BODY_CHARACTERS = 1_000_000;
+const MAX_PICTURE_BYTES = 2_000_000;
+const STYLE = `body{margin:1rem;font:15px/1.45 system-ui,sans-serif;color:#111;background:#fff;overflow-wrap:break-word}
+img,table{max-width:100%}pre{white-space:pre-wrap;font:inherit}mark{background:#ffe9a3;color:#111}
+.link{color:#0645ad;text-decoration:underline;cursor:not-allowed}
+.picture,.file{display:inline-block;margin:0 .4em .4em 0;padding:.2em .6em;border:1px dashed #999;color:#444;font-size:13px}
+.file{border-style:solid;border-radius:6px;background:#f4f6f8}`;
+
+export interface PreviewOrder {
+  readonly raw: Uint8Array;
+  readonly sentences: readonly string[];
+  /** Whether to show the pictures that the message carries within itself. */
+  readonly pictures: boolean;
+}
+
+const leavesOf = (part: Part): Part[] => (part.children.length > 0 ? part.children.flatMap(leavesOf) : [part]);
+
+export function previewPage({ raw, sentences, pictures }: PreviewOrder): string {
+  const bytes = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength);
+  const parts = leavesOf(parsePart(bytes, { parts: 0, headerBytes: 0 }));
+  const byContentId = new Map(
+    parts.map((part) => [`cid:${headerValue(part.headers, "content-id")?.trim().replace(/^<|>$/g, "")}`, part]),
+  );
+  const pictureAt = (source: string): string | undefined => {
+    if (!pictures) return undefined;
+    const part = byContentId.get(source);
+    if (!part || part.body.length > MAX_PICTURE_BYTES) return source;
+    return `data:${part.contentType};base64,${partBytes(part).toString("base64")}`;
+  };
+
+  const htmlParts = parts.filter((part) => part.contentType === "text/html" && !part.attached && part.body.length > 0);
+  const html =
+    htmlParts.length > 0 ? htmlParts.map(partText).join("<hr>") : `<pre>${asText(readMessage(bytes).text)}</pre>`;
+  const body = sanitise(
+    html.length > MAX_BODY_CHARACTERS ? `${html.slice(0, MAX_BODY_CHARACTERS)}…` : html,
+    sentences,
+    pictureAt,
+  );
+  const files = parts
+    .filter((part) => part.filename)
+    .map((part) => `<span class="file">${asText(oneLine(part.filename))}</span>`);
+  return `<!doctype html><meta charset="utf-8"><style>${STYLE}</style><div>${files.join("")}</div>${body}`;
+}

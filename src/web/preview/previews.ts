@@ -1,0 +1,67 @@
+// Has previews drawn in a child process, one at a time and within limits of time and memory, so that no held message
+// can stall the mail that flows through this one. The child starts when it is needed and ends when it is idle.
+import { type ChildProcess, fork } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { MINUTE_MS, SECOND_MS } from "../../time.js";
+import type { PreviewOrder } from "./preview-page.js";
+
+const DEADLINE_MS = 10 * SECOND_MS;
+const IDLE_MS = 2 * MINUTE_MS;
+const HEAP_MB = 192;
+const MAX_WAITING = 20;
+
+export class Previews {
+  #child: ChildProcess | undefined;
+  #idle: NodeJS.Timeout | undefined;
+  #last: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+
+  /** Undefined if the message is past a limit. `order` is called at its turn, so one message is in memory at a time. */
+  async draw(order: () => Promise<PreviewOrder>): Promise<string | undefined> {
+    if (this.#waiting >= MAX_WAITING) return undefined;
+    this.#waiting += 1;
+    const drawn = this.#last.then(async () => this.#ask(await order()));
+    this.#last = drawn.catch(() => undefined);
+    return drawn.finally(() => {
+      this.#waiting -= 1;
+    });
+  }
+
+  /** Starts the child ahead of a preview that is likely to be asked for. */
+  warm(): ChildProcess {
+    clearTimeout(this.#idle);
+    this.#idle = setTimeout(() => this.close(), IDLE_MS).unref();
+    if (this.#child?.connected) return this.#child;
+    this.#child = fork(fileURLToPath(import.meta.resolve("./preview-process.js")), {
+      execArgv: [...process.execArgv, `--max-old-space-size=${HEAP_MB}`],
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      // It parses what strangers wrote, and has no use for the secrets in the environment.
+      env: {},
+    });
+    return this.#child.on("error", () => this.close());
+  }
+
+  #ask(order: PreviewOrder): Promise<string | undefined> {
+    const child = this.warm();
+    return new Promise((resolve) => {
+      const answer = (page?: string): void => {
+        clearTimeout(deadline);
+        child.off("message", answer).off("exit", giveUp);
+        resolve(page);
+      };
+      const giveUp = (): void => {
+        this.close();
+        answer();
+      };
+      const deadline = setTimeout(giveUp, DEADLINE_MS);
+      child.on("message", answer).on("exit", giveUp).send(order);
+    });
+  }
+
+  close(): void {
+    clearTimeout(this.#idle);
+    this.#child?.kill("SIGKILL");
+    this.#child = undefined;
+  }
+}

@@ -1,0 +1,131 @@
+// The list of held mail, with search, filters, paging and decisions on several messages at once.
+import type { VNode } from "preact";
+import type { z } from "zod";
+import { lureName, reasonText } from "../../catalogue/catalogue.js";
+import { LURES } from "../../detect/reason.js";
+import type { HeldCopy } from "../../store/held-mail.js";
+import type { Page as Results } from "../../store/paging.js";
+import { Card, Empty, Foreign, Paging, Table, Tabs, Time } from "../ui/blocks.js";
+import { Button, Form, Hidden, Input, type Option, Select } from "../ui/controls.js";
+import { Page } from "../ui/frame.js";
+import { Risk, Sender } from "../ui/judgement.js";
+import { useView } from "../ui/view.js";
+import type { Decision } from "./decisions.js";
+import { DecisionButton, PeriodFilter, StateBadge, VerdictFilter } from "./parts.js";
+import { type heldQuery, STATES } from "./queries.js";
+
+interface ListProps {
+  readonly query: z.output<typeof heldQuery>;
+  readonly page: Results<HeldCopy>;
+  readonly counts: Readonly<Partial<Record<(typeof STATES)[number], number>>>;
+  readonly retentionDays: number;
+  /** Those that apply to some message on this page. */
+  readonly decisions: readonly Decision[];
+}
+
+export function ListPage({ query, page, counts, retentionDays, decisions }: ListProps): VNode {
+  const { words, language, formats, linkWith } = useView();
+  const { list } = words;
+  const tabs = STATES.map((state) => {
+    const name = state === "any" ? list.any : words.states[state];
+    const count = counts[state];
+    return {
+      href: linkWith({ state, cursor: undefined }),
+      text: count ? `${name} (${formats.number.format(count)})` : name,
+      current: state === query.state,
+    };
+  });
+  const filtered = Boolean(query.search ?? query.verdict ?? query.lure ?? query.days);
+  const lures = LURES.map((lure): Option => [lure, lureName(lure, language)]);
+  return (
+    <Page title={list.title} intro={list.intro(retentionDays)}>
+      <Tabs label={list.title} tabs={tabs} />
+      <form action="/quarantine" class="fields filters">
+        <Hidden values={{ state: query.state }} />
+        <Input
+          name="search"
+          label={list.search}
+          type="search"
+          value={query.search}
+          placeholder={list.searchHint}
+          wide
+        />
+        <VerdictFilter value={query.verdict} verdicts={["suspicious", "phishing"]} />
+        <Select name="lure" label={list.kind} value={query.lure} options={[["", list.any], ...lures]} />
+        <PeriodFilter days={query.days} />
+        <Button icon="search">{list.filter}</Button>
+      </form>
+      <Card flush>
+        {page.items.length === 0 ? (
+          <Empty title={list.empty}>{filtered ? list.noMatch : query.state === "held" && list.emptyHelp}</Empty>
+        ) : (
+          <Form action="/quarantine" values={{ back: linkWith({}) }} bulk>
+            <div class="strip row bulk">
+              <label class="tick" data-all>
+                <input type="checkbox" />
+                {list.chooseAll}
+              </label>
+              {decisions.map((decision) => (
+                <DecisionButton
+                  decision={decision}
+                  confirm={decision === "release" ? words.message.confirmRelease : undefined}
+                />
+              ))}
+            </div>
+            <Table
+              heads={[<span class="unseen">{list.chooseAll}</span>, list.message, list.reason, list.risk, list.period]}
+            >
+              {page.items.map((copy) => (
+                <Row copy={copy} />
+              ))}
+            </Table>
+          </Form>
+        )}
+        <Paging page={page} />
+      </Card>
+    </Page>
+  );
+}
+
+function Row({ copy }: { copy: HeldCopy }): VNode {
+  const { words, language, visitor, linkWith } = useView();
+  const [reason] = copy.reasons;
+  const list = linkWith({});
+  return (
+    <tr>
+      <td class="pick">
+        <input type="checkbox" name="id" value={copy.id} aria-labelledby={`subject-${copy.id}`} />
+      </td>
+      <td class="lead">
+        <a
+          class="subject clamp"
+          id={`subject-${copy.id}`}
+          href={`/quarantine/${copy.id}${list.includes("?") ? `?${new URLSearchParams({ back: list })}` : ""}`}
+        >
+          <Foreign text={copy.subject} fallback={words.list.noSubject} />
+        </a>
+        <div class="small muted clamp">
+          <Sender from={copy.from} />
+        </div>
+        {copy.recipient !== visitor?.holder && (
+          <div class="small muted">
+            {words.message.to} <Foreign text={copy.recipient} />
+          </div>
+        )}
+      </td>
+      <td class="small">
+        {copy.lure && <strong>{lureName(copy.lure, language)}</strong>}
+        <div class="muted clamp">{reason && reasonText(reason, language)}</div>
+      </td>
+      <td class="nowrap">
+        <div class="badges">
+          <Risk {...copy} />
+          {(copy.state !== "held" || copy.requestedAt !== null) && <StateBadge copy={copy} />}
+        </div>
+      </td>
+      <td class="nowrap small muted">
+        <Time at={copy.at} />
+      </td>
+    </tr>
+  );
+}

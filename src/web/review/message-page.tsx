@@ -1,0 +1,121 @@
+// One held message: why it was held, what it says, where its links lead, and what can be done with it.
+// It is drawn from the stored judgement alone; the message's own bytes are only ever inside the preview's sandbox.
+import type { VNode } from "preact";
+import { actionText, lureName } from "../../catalogue/catalogue.js";
+import type { Policy } from "../../policy/live-policy.js";
+import type { HeldMessage } from "../../store/held-mail.js";
+import { envelopeFacts, MissedEntries } from "../admin/arrival.js";
+import { RULES } from "../admin/terms.js";
+import { Card, Facts, Foreign, Notice, Time } from "../ui/blocks.js";
+import { Button, Form } from "../ui/controls.js";
+import { Page } from "../ui/frame.js";
+import { Links, Reasons, Risk, Sender, SenderChecks, Sentences } from "../ui/judgement.js";
+import { useView } from "../ui/view.js";
+import type { Decision } from "./decisions.js";
+import { DecisionButton, StateBadge } from "./parts.js";
+
+interface MessageProps {
+  readonly copy: HeldMessage;
+  readonly decisions: readonly Decision[];
+  readonly mayDownload: boolean;
+  readonly missed: ReturnType<Policy["missedEntries"]>;
+  /** The list that the reader came from. */
+  readonly back: string;
+}
+
+export function MessagePage({ copy, decisions, mayDownload, missed, back }: MessageProps): VNode {
+  const { words, language, visitor } = useView();
+  const { message } = words;
+  const { assessment } = copy;
+  const admin = visitor?.role === "admin";
+  const help = decisions.includes("not-phishing") ? message.releaseHelp : copy.state === "held" && message.askHelp;
+  return (
+    <Page
+      title={words.list.message}
+      heading={<Foreign text={copy.subject} fallback={words.list.noSubject} />}
+      back={[back, words.list.title]}
+    >
+      {assessment.action !== "none" && (
+        <Notice tone={copy.verdict}>
+          {copy.lure && <strong>{lureName(copy.lure, language)}. </strong>}
+          {actionText(assessment.action, language)}
+        </Notice>
+      )}
+      {copy.state === "held" && copy.reply && (
+        <Notice tone="suspicious">
+          {message.refused} <Foreign text={copy.reply} />
+        </Notice>
+      )}
+      {admin && <MissedEntries missed={missed} />}
+      <Card>
+        <Facts
+          facts={[
+            [message.from, <Sender from={copy.from} />],
+            [message.to, <Foreign text={copy.recipient} />],
+            [words.list.period, <Time at={copy.at} />],
+            [
+              words.list.risk,
+              <span class="row">
+                <Risk {...copy} />
+                <StateBadge copy={copy} />
+              </span>,
+            ],
+          ]}
+        />
+        <Form action="/quarantine" class="row decide" values={{ id: copy.id, back, single: "true" }}>
+          {decisions.map((decision) => {
+            const releases = decision === "release" || decision === "not-phishing";
+            return (
+              <DecisionButton
+                decision={decision}
+                confirm={releases && copy.verdict === "phishing" ? message.confirmRelease : undefined}
+              />
+            );
+          })}
+          {mayDownload && (
+            <Button icon="download" to={`/quarantine/${copy.id}/download`}>
+              {message.download}
+            </Button>
+          )}
+        </Form>
+        {help && <p class="small muted">{help}</p>}
+      </Card>
+      <div class="columns">
+        <div class="stack">
+          <Reasons {...assessment} />
+          <Sentences sentences={assessment.sentences} />
+        </div>
+        <div class="stack">
+          <Card title={message.preview} help={message.previewHelp}>
+            <iframe class="preview" title={message.preview} sandbox="" src={`/quarantine/${copy.id}/preview`} />
+          </Card>
+          <SenderChecks authentication={copy.authentication} />
+        </div>
+      </div>
+      <Links links={assessment.links} />
+      {admin && (
+        <Card title="Delivery">
+          <Facts
+            facts={[
+              ["Held because of", RULES[copy.rule]],
+              ...envelopeFacts(copy),
+              [
+                "Last decision",
+                copy.changedBy && (
+                  <>
+                    <Foreign text={copy.changedBy} />, <Time at={copy.changedAt} />
+                  </>
+                ),
+              ],
+              ["Next hop's reply", copy.reply && <Foreign text={copy.reply} />],
+            ]}
+          />
+        </Card>
+      )}
+    </Page>
+  );
+}
+
+export function NoPreview(): VNode {
+  return <p>{useView().words.message.noPreview}</p>;
+}

@@ -1,0 +1,121 @@
+// The routes of the quarantine. Each finds a copy as its visitor, to whom another user's mail does not exist.
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { z } from "zod";
+import type { HeldMessage } from "../../store/held-mail.js";
+import { DAY_MS } from "../../time.js";
+import { FOR_USERS } from "../access/guard.js";
+import { visitorOf } from "../access/visitor.js";
+import { Refusal, readInput } from "../refusal.js";
+import type { Site } from "../site.js";
+import { localPath, withQuery } from "../ui/view.js";
+import { actorOf, DECISIONS, decide, described, openDecisions, type Result, succeeded } from "./decisions.js";
+import { ListPage } from "./list-page.js";
+import { MessagePage, NoPreview } from "./message-page.js";
+import { heldQuery, inStoreTerms } from "./queries.js";
+
+const MAX_BULK = 200;
+const PREVIEW_POLICY =
+  "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
+
+const backForm = z.object({ back: z.string().default("/quarantine").transform(localPath) });
+const decisionForm = backForm.extend({
+  action: z.enum(DECISIONS),
+  id: z.union([z.string().transform((id) => [id]), z.array(z.string()).max(MAX_BULK)]).default([]),
+  /** Sent by the page of one message. */
+  single: z.stringbool().default(false),
+});
+
+export async function copyFor({ review }: Site, request: FastifyRequest): Promise<HeldMessage> {
+  const copy = await review.find(actorOf(visitorOf(request)), (request.params as { id: string }).id);
+  if (!copy) throw new Refusal("missing");
+  return copy;
+}
+
+async function bytesOf({ store }: Site, { id }: HeldMessage): Promise<Buffer> {
+  const raw = await store.quarantine.raw(id);
+  if (!raw) throw new Refusal("missing");
+  return raw;
+}
+
+export async function download(site: Site, request: FastifyRequest, reply: FastifyReply): Promise<Buffer> {
+  const [visitor, copy] = [visitorOf(request), await copyFor(site, request)];
+  // A download opened in a mail client is a release by another road.
+  if (!site.review.mayRelease(actorOf(visitor), copy)) throw new Refusal("forbidden");
+  await site.audit.record(visitor, "download", described(copy));
+  const raw = await bytesOf(site, copy);
+  reply.type("message/rfc822").header("content-disposition", `attachment; filename="${copy.id}.eml"`);
+  return raw;
+}
+
+export function reviewRoutes(server: FastifyInstance, site: Site): void {
+  const { store, review, policy, previews, config } = site;
+
+  server.get("/quarantine", FOR_USERS, async (request, reply) => {
+    const [visitor, query] = [visitorOf(request), readInput(heldQuery, request.query)];
+    const mailboxes = await review.mailboxesOf(actorOf(visitor));
+    const page = await store.quarantine.list({ ...inStoreTerms(query), mailboxes });
+    const counts = {
+      held: await store.quarantine.count({ mailboxes }),
+      requested: await store.quarantine.count({ mailboxes, releaseRequested: true }),
+    };
+    const open = new Set(page.items.flatMap((copy) => openDecisions(site, visitor, copy)));
+    const decisions = DECISIONS.filter((decision) => open.has(decision) && decision !== "allow");
+    return reply.page(
+      <ListPage {...{ query, page, counts, decisions }} retentionDays={Math.floor(config.retention.held / DAY_MS)} />,
+    );
+  });
+
+  server.post("/quarantine", FOR_USERS, async (request, reply) => {
+    const { action, id: ids, back, single } = readInput(decisionForm, request.body);
+    const results: Result[] = [];
+    for (const id of new Set(ids)) {
+      results.push(await decide(site, visitorOf(request), action, id));
+      // Each further release would only be held again.
+      if (results.at(-1)?.status === "looped") break;
+    }
+    const count = results.filter(succeeded).length;
+    const note = results
+      .map(({ status }) => status)
+      .find((status) => ["refused", "looped", "queued", "unauthenticated"].includes(status));
+    const told =
+      ids.length === 0
+        ? { done: "noneChosen" }
+        : { done: action, count: String(count), skipped: String(new Set(ids).size - count), note };
+    const stays =
+      single && results[0]?.status !== "not-found" && (count === 0 || ["request", "allow", "block"].includes(action));
+    return reply.redirect(
+      stays ? withQuery(`/quarantine/${encodeURIComponent(ids[0] ?? "")}`, { back, ...told }) : withQuery(back, told),
+      303,
+    );
+  });
+
+  server.get("/quarantine/:id", FOR_USERS, async (request, reply) => {
+    const [visitor, copy] = [visitorOf(request), await copyFor(site, request)];
+    previews.warm();
+    const { back } = readInput(backForm, request.query);
+    const mayDownload = review.mayRelease(actorOf(visitor), copy);
+    return reply.page(
+      <MessagePage
+        {...{ copy, back, mayDownload }}
+        decisions={openDecisions(site, visitor, copy)}
+        missed={policy.missedEntries(copy)}
+      />,
+    );
+  });
+
+  server.get("/quarantine/:id/preview", FOR_USERS, async (request, reply) => {
+    const copy = await copyFor(site, request);
+    const { sentences, links, action } = copy.assessment;
+    // A QR code on the screen is a live link, and mail that was not scanned may hold one.
+    const pictures = action !== "not-scanned" && !links.some(({ foundIn }) => foundIn === "qr");
+    const page = await previews.draw(async () => ({
+      raw: await bytesOf(site, copy),
+      sentences: sentences.map(({ text }) => text),
+      pictures,
+    }));
+    reply.header("content-security-policy", PREVIEW_POLICY);
+    return page === undefined ? reply.page(<NoPreview />) : reply.type("text/html; charset=utf-8").send(page);
+  });
+
+  server.post("/quarantine/:id/download", FOR_USERS, (request, reply) => download(site, request, reply));
+}

@@ -1,0 +1,110 @@
+// What both listeners share: security headers, assets, the rendering of pages, and answers to errors that give
+// nothing away. Requests are never logged, as their addresses carry sign-in links.
+import formbody from "@fastify/formbody";
+import helmet from "@fastify/helmet";
+import rateLimit from "@fastify/rate-limit";
+import files from "@fastify/static";
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
+import type { VNode } from "preact";
+import { renderToString } from "preact-render-to-string";
+import type { Language } from "../catalogue/catalogue.js";
+import { installedPath } from "../installation.js";
+import { HOUR_MS, MINUTE_MS } from "../time.js";
+import { UserError } from "../user-error.js";
+import { PUBLIC } from "./access/guard.js";
+import { isApi } from "./access/visitor.js";
+import { Refusal } from "./refusal.js";
+import type { Site } from "./site.js";
+import { SoloPage } from "./ui/frame.js";
+import { createView, useView, ViewContext } from "./ui/view.js";
+import { acceptedLanguage } from "./words/page-words.js";
+
+/** The tokens of click links run to 7,100 characters. */
+const MAX_PARAMETER_CHARACTERS = 8000;
+const REQUEST_TIMEOUT_MS = 2 * MINUTE_MS;
+const OWN_CONTENT =
+  "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; frame-src 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+declare module "fastify" {
+  interface FastifyReply {
+    /** `language` is for a reader who is known without being signed in. */
+    page(content: VNode, language?: Language): FastifyReply;
+  }
+}
+
+/** Browsers hold the redirect that answers a form to `form-action` too, so a page that sends people on must lift it. */
+export function letFormsLeave(reply: FastifyReply): FastifyReply {
+  return reply.header("content-security-policy", OWN_CONTENT);
+}
+
+export async function createServer(site: Site): Promise<FastifyInstance> {
+  const server = Fastify({
+    trustProxy: site.web.trustedProxies,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    routerOptions: { maxParamLength: MAX_PARAMETER_CHARACTERS, ignoreTrailingSlash: true },
+    forceCloseConnections: true,
+  });
+  server.decorateRequest("visitor", undefined);
+  server.decorateReply("page", function (this: FastifyReply, content: VNode, language?: Language) {
+    const { request } = this;
+    const reader = readerOf(site, request);
+    const view = createView(request.url, request.visitor, language ?? reader.language, reader.timeZone);
+    const html = renderToString(<ViewContext.Provider value={view}>{content}</ViewContext.Provider>);
+    return this.type("text/html; charset=utf-8").send(`<!doctype html>${html}`);
+  });
+
+  // HSTS belongs to whoever ends TLS.
+  await server.register(helmet, { contentSecurityPolicy: false, strictTransportSecurity: false });
+  server.addHook("onRequest", async (_, reply) => {
+    reply.headers({ "content-security-policy": `${OWN_CONTENT}; form-action 'self'`, "cache-control": "no-store" });
+  });
+  await server.register(formbody);
+  await server.register(rateLimit, { global: false, errorResponseBuilder: () => new Refusal("tooMany") });
+  await server.register(files, { root: installedPath("assets"), serve: false, maxAge: HOUR_MS });
+  for (const name of ["style.css", "script.js", "icon.svg"])
+    server.get(`/assets/${name}`, PUBLIC, (_, reply) => reply.sendFile(name));
+
+  server.setNotFoundHandler(() => {
+    throw new Refusal("missing");
+  });
+  server.setErrorHandler((error: Error & { statusCode?: number }, request, reply) => {
+    const status = error instanceof UserError ? 400 : (error.statusCode ?? 500);
+    if (status >= 500) site.logger.error({ err: error, route: request.routeOptions.url }, "a request failed");
+    reply.code(status).removeHeader("content-disposition");
+    if (status === 401) reply.header("www-authenticate", "Bearer");
+    if (isApi(request))
+      return reply.send({ error: status >= 500 ? "The request failed; the service's log says why." : error.message });
+    return reply.page(<ErrorPage error={status >= 500 ? undefined : error} />);
+  });
+  return server;
+}
+
+function readerOf(
+  { config, policy }: Site,
+  { visitor, headers }: FastifyRequest,
+): { language: Language; timeZone: string } {
+  if (!visitor)
+    return { language: acceptedLanguage(headers["accept-language"]) ?? config.language, timeZone: config.timeZone };
+  const { language, timeZone } = policy.settingsFor(visitor.holder);
+  return { language: visitor.role === "admin" ? "en" : language, timeZone };
+}
+
+function ErrorPage({ error }: { error: Error | undefined }): VNode {
+  const { words, visitor } = useView();
+  const { errors } = words;
+  const refusals = {
+    missing: [errors.missing, errors.missingHelp],
+    forbidden: [errors.forbidden, ""],
+    unknown: [errors.forbidden, ""],
+    stale: [errors.invalid, errors.stale],
+    tooMany: [errors.invalid, errors.tooMany],
+  } as const;
+  const [title, help] =
+    error instanceof Refusal ? refusals[error.kind] : [errors.invalid, error?.message ?? errors.failed];
+  return (
+    <SoloPage title={title} emblem={["info", "neutral"]}>
+      {help && <p>{help}</p>}
+      {visitor && <a href="/">{words.frame.back}</a>}
+    </SoloPage>
+  );
+}

@@ -1,0 +1,38 @@
+// Everything that the routes work with.
+import type { UrlAssessment } from "../detect/assessment.js";
+import type { ScanContext } from "../detect/context.js";
+import type { Thresholds } from "../detect/verdict.js";
+import { clickPageUrlOf } from "../gateway/editor.js";
+import type { Services } from "../jobs/services.js";
+import { SITE } from "../policy/settings.js";
+import type { Review } from "../review/review.js";
+import type { Scanner } from "../scan/scanner.js";
+import type { Audit } from "../store/access/audit.js";
+import type { Passes } from "../store/access/passes.js";
+import type { WebSettings } from "./access/links.js";
+import type { Previews } from "./preview/previews.js";
+
+export interface WebDependencies {
+  readonly web: WebSettings;
+  readonly services: Services;
+  readonly scanner: Pick<Scanner, "scan"> & { checkUrl(url: string, context: ScanContext): Promise<UrlAssessment> };
+}
+
+export interface Site extends Services, Omit<WebDependencies, "services"> {
+  readonly review: Review;
+  readonly passes: Passes;
+  readonly audit: Audit;
+  readonly previews: Previews;
+  /** Without `web.publicUrl` it is the listener's own address, which is known only once it listens. */
+  publicUrl(): string;
+}
+
+/** What the gateway tells the scanner about the site, so that a check here gives the answer that mail would get. */
+export function scanContextOf({ config, policy }: Site): ScanContext {
+  return { ownDomains: config.domains, protectedNames: policy.protectedNames, clickPageUrl: clickPageUrlOf(config) };
+}
+
+export function thresholdsOf({ policy }: Site): Thresholds {
+  const settings = policy.settingsFor(SITE);
+  return { suspicious: settings["thresholds.suspicious"], phishing: settings["thresholds.phishing"] };
+}
