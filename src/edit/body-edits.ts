@@ -31,18 +31,23 @@ function mustStay(part: Part): boolean {
   return children.some(mustStay);
 }
 
-function isShownText({ contentType, attached, filename, depth }: Part): boolean {
-  return /^text\/(?:plain|html)$/.test(contentType) && (!attached || (depth === 0 && filename === ""));
+/** A text with a file name is a file, unless it is all that the message has and is meant to be shown. */
+function isShownText({ headers, contentType, attached, filename, depth }: Part): boolean {
+  // The reader takes a part of a broken type for text. Another program may find a file in it.
+  const isText =
+    /^text\/(?:plain|html)$/.test(contentType) && /^(?:$|text|;)/i.test(headerValue(headers, "content-type") ?? "");
+  const isNamed = filename !== "";
+  return isText && (depth === 0 ? !(attached && isNamed) : !attached && !isNamed);
 }
 
 /** The parts with which the message may open: its first text, in each of its alternatives. */
 export function openingParts(part: Part): Part[] {
   if (isShownText(part)) return [part];
   const ofChildren = part.children.map(openingParts).filter((parts) => parts.length > 0);
-  if (part.contentType === "multipart/alternative") return ofChildren.flat();
-  // Some clients send an empty text before the real one, and a text with a file name is mostly shown as a file.
-  const isTelling = ({ body, filename }: Part): boolean => filename === "" && body.some((byte) => byte > 0x20);
-  return ofChildren.find((parts) => parts.some(isTelling)) ?? ofChildren[0] ?? [];
+  // With a banner in it, an empty text would be shown in place of the real one.
+  const filled = ofChildren.filter((parts) => parts.some(({ body }) => body.some((byte) => byte > 0x20)));
+  const candidates = filled.length > 0 ? filled : ofChildren;
+  return part.contentType === "multipart/alternative" ? candidates.flat() : (candidates[0] ?? []);
 }
 
 /** `changeFor` is asked about each text part that clients show, and may pass over it. */

@@ -70,7 +70,7 @@ function rewriteBody(raw: Buffer, verdict: RiskyVerdict, { assessment, language,
   const wrap = click && createWrap(click);
   return changeTexts(raw, root, (part) => {
     const opens = opening.includes(part);
-    if (!opens && (!wrap || part.filename !== "")) return undefined;
+    if (!opens && !wrap) return undefined;
     const isHtml = part.contentType === "text/html";
     return {
       prefix: opens && !isHtml ? banner.text : "",

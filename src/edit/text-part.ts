@@ -1,6 +1,6 @@
 // Changes the text of one MIME part. Its charset and transfer encoding stay if they can carry the result,
 // and bytes that its charset cannot explain are kept as they are.
-import { isAscii, isUtf8 } from "node:buffer";
+import { isAscii } from "node:buffer";
 import iconv from "iconv-lite";
 import libmime from "libmime";
 import { encode as encodeQuotedPrintable, wrap as wrapQuotedPrintable } from "libqp";
@@ -10,7 +10,11 @@ import type { Part } from "../mail/mime/part.js";
 import type { Edit } from "./edit.js";
 
 /** In these, a byte below 128 need not be that ASCII letter, so nothing can be spliced in. */
-const NOT_ASCII_BASED = /utf-?(?:7|16|32)|ucs-?[24]|^unicode(?:fffe)?$|2022-?jp|^jis/i;
+const WIDE = /utf-?(?:16|32)|ucs-?[24]|^unicode(?:fffe)?$/i;
+/** Nor in these. But they have only seven bits, so a part with eight is in some other charset. */
+const SHIFTING = /utf-?7|2022-?jp|^jis/i;
+/** The sign of an ISO 2022 charset under a wrong label, which a new label would hide for good. */
+const ESCAPE = 0x1b;
 const META_CHARSET = /(<meta\b[^<>]{0,200}?\bcharset\s*=\s*["']?)[\w.:-]+/gi;
 /** RFC 5322 2.1.1 */
 const MAX_LINE_BYTES = 998;
@@ -20,6 +24,11 @@ export interface TextChange {
   readonly prefix?: string;
   /** Adds only ASCII. `read` gives the real letters of a piece of `text`, which may be undecoded bytes. */
   readonly rewrite: (text: string, read: (piece: string) => string) => string;
+}
+
+interface Changed {
+  readonly bytes: Buffer;
+  readonly isNowUtf8: boolean;
 }
 
 /** Edits to the part, taken as a message of its own; none if nothing changes or its encoding is unknown. */
@@ -43,42 +52,32 @@ export function changeText(part: Part, change: TextChange, lineEnd: string): Edi
   return [...edits, { kind: "replace-body", body }];
 }
 
-function changeBytes(
-  bytes: Buffer,
-  part: Part,
-  change: TextChange,
-  lineEnd: string,
-): { bytes: Buffer; isNowUtf8: boolean } {
+function changeBytes(bytes: Buffer, part: Part, change: TextChange, lineEnd: string): Changed {
   const charset = part.parameters.charset?.trim() || "us-ascii";
   const prefix = (change.prefix ?? "").replaceAll("\r\n", lineEnd);
-  const asUtf8 = (): { bytes: Buffer; isNowUtf8: boolean } => {
-    const text = decodeText(bytes, part.parameters.charset);
+  const text = decodeText(bytes, part.parameters.charset);
+  const mark = /^(?:efbbbf|fffe|feff)/.exec(bytes.toString("hex", 0, 3))?.[0] ?? "";
+  const [bom, content] = [bytes.subarray(0, mark.length / 2), bytes.subarray(mark.length / 2)];
+  const isUtf8 = mark === "efbbbf" || /^utf-?8$/i.test(charset);
+  const prefixFits = isUtf8 || isAscii(Buffer.from(prefix));
+  const canSplice = mark ? isUtf8 : !(WIDE.test(charset) || (SHIFTING.test(charset) && isAscii(bytes)));
+  // The charset that gives these very bytes back, if one does. Clients read Latin-1 as Windows-1252.
+  const codec = [isUtf8 ? "utf-8" : charset, "utf-8", "windows-1252"].find(
+    (name) =>
+      canSplice && iconv.encodingExists(name) && !bytes.includes(ESCAPE) && iconv.encode(text, name).equals(content),
+  );
+
+  if (!canSplice || (codec && !prefixFits)) {
     const changed = prefix + change.rewrite(text, (piece) => piece);
     if (changed === text) return { bytes, isNowUtf8: false };
     const relabelled = part.contentType === "text/html" ? changed.replace(META_CHARSET, "$1utf-8") : changed;
     return { bytes: Buffer.from(relabelled), isNowUtf8: true };
-  };
-  const mark = /^(?:efbbbf|fffe|feff)/.exec(bytes.toString("hex", 0, 3))?.[0] ?? "";
-  if (mark.length === 4 || (!mark && NOT_ASCII_BASED.test(charset))) return asUtf8();
-
-  const isUnicode = mark !== "" || /^utf-?8$/i.test(charset);
-  const prefixFits = isUnicode || isAscii(Buffer.from(prefix));
-  const text = decodeText(bytes, part.parameters.charset);
-  if (!prefixFits && !text.includes("\ufffd") && (isAscii(bytes) || isUtf8(bytes) || iconv.encodingExists(charset))) {
-    return asUtf8();
   }
-  const [bom, content] = [bytes.subarray(0, mark.length / 2), bytes.subarray(mark.length / 2)];
-  const codec = [isUnicode ? "utf-8" : charset, "utf-8"].find(
-    (name) => iconv.encodingExists(name) && iconv.encode(text, name).equals(content),
-  );
-  const read = (piece: string): string => decodeText(Buffer.from(piece, "latin1"), part.parameters.charset);
-  const changed = codec
-    ? iconv.encode(
-        change.rewrite(text, (piece) => piece),
-        codec,
-      )
-    : Buffer.from(change.rewrite(content.toString("latin1"), read), "latin1");
-  return { bytes: Buffer.concat([bom, Buffer.from(prefixFits ? prefix : toAscii(prefix)), changed]), isNowUtf8: false };
+  const read = (piece: string): string =>
+    codec ? piece : decodeText(Buffer.from(piece, "latin1"), part.parameters.charset);
+  const rewritten = change.rewrite(codec ? text : content.toString("latin1"), read);
+  const start = Buffer.from(prefixFits ? prefix : toAscii(prefix));
+  return { bytes: Buffer.concat([bom, start, iconv.encode(rewritten, codec ?? "latin1")]), isNowUtf8: false };
 }
 
 function toAscii(text: string): string {

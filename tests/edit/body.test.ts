@@ -95,7 +95,7 @@ test("a 7bit message without MIME headers stays 7bit under a banner with accents
 });
 
 test("bytes that the charset cannot explain are kept", () => {
-  for (const charset of ["utf-8", "us-ascii", "x-unknown", "shift_jis"]) {
+  for (const charset of ["utf-8", "us-ascii", "x-unknown", "shift_jis", "iso-2022-jp"]) {
     for (const language of ["en", "de"] as const) {
       const raw = edited(textPart("plain", charset, "8bit", Buffer.from("Gr\xfc\xff \x81 end", "latin1")), {
         language,
@@ -134,6 +134,21 @@ test("each alternative gets one banner, later texts only their links, and attach
 test("an empty text before the real one does not take the banner", async () => {
   const mail = await parse(edited(multipart("mixed", "Content-Type: text/plain\r\n\r\n", HTML)));
   assert.equal(count(String(mail.html), HEADING), 1);
+});
+
+test("an empty alternative stays empty, so that the real one is still shown", () => {
+  assert.match(
+    readMessage(edited(multipart("alternative", PLAIN, "Content-Type: text/html\r\n\r\n"))).text,
+    /scam.*See/s,
+  );
+});
+
+test("a text with a file name, and a part whose type is broken, keep their bytes", () => {
+  const named = PLAIN.replace("plain", "plain; name=a.txt");
+  assert.ok(edited(multipart("mixed", named)).includes(named));
+  for (const type of ["application-x-gzip", "multipart/mixed; boundary=other"]) {
+    assert.equal(bodyOf(edited(PLAIN.replace("text/plain", type))), bodyOf(PLAIN));
+  }
 });
 
 test("a message of attachments alone gets a text before them", async () => {

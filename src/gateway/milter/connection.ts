@@ -20,6 +20,7 @@ export class Connection {
   #client: Client | undefined;
   /** Macros come before the command that they belong to. */
   #mailMacros: ReadonlyMap<string, string> | undefined;
+  #resolvedRecipient: string | undefined;
   #receiving: Transaction | undefined;
   /** The message whose answer the mail server is waiting for. */
   #awaited: Transaction | undefined;
@@ -80,7 +81,8 @@ export class Connection {
         this.#begin(addressIn(stringsOf(data)[0] ?? ""));
         break;
       case "R":
-        this.#current().addRecipient(data);
+        this.#current().addRecipient(data, this.#resolvedRecipient);
+        this.#resolvedRecipient = undefined;
         break;
       case "L":
         this.#current().addHeader(data, options.leadingSpace);
@@ -109,7 +111,9 @@ export class Connection {
     const words = stringsOf(data, 1);
     const macros = new Map<string, string>();
     for (let at = 0; at < words.length; at += 2) macros.set(words[at]?.replace(/[{}]/g, "") ?? "", words[at + 1] ?? "");
-    if (data.toString("latin1", 0, 1) === "M") this.#mailMacros = macros;
+    const command = data.toString("latin1", 0, 1);
+    this.#resolvedRecipient = command === "R" ? macros.get("rcpt_addr") : undefined;
+    if (command === "M") this.#mailMacros = macros;
     else if (this.#receiving) this.#receiving.queueId ||= macros.get("i");
   }
 
@@ -132,6 +136,7 @@ export class Connection {
     this.#receiving = undefined;
     this.#awaited = undefined;
     this.#mailMacros = undefined;
+    this.#resolvedRecipient = undefined;
   }
 
   async #answer(message: Transaction, { leadingSpace }: Options): Promise<void> {

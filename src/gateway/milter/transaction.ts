@@ -8,12 +8,14 @@ import { MilterProtocolError, stringsOf } from "./packet.js";
 const MAX_RECIPIENT_BYTES = 4 * 1024 * 1024;
 /** Headers are gathered up to this size, so that the spool gets one write for all of them. */
 const HEADER_BATCH_BYTES = 64 * 1024;
+const PLAIN_PATH = /^<[^\s"(),:;<>@\\]+@[^\s"(),:;<>@\\]+>$/;
+const BRACKETS = /^<(.*)>$/s;
 
 export class Transaction {
   queueId: string | undefined;
   readonly #origin: Omit<Envelope, "recipients">;
-  /** The mail server deletes a recipient only by the very words in which it named them. */
-  readonly #written = new Set<string>();
+  /** Each argument of RCPT, by which alone the mail server deletes that recipient, with its address. */
+  readonly #recipients = new Map<string, string>();
   #recipientBytes = 0;
   #head = "";
   #inBody = false;
@@ -27,18 +29,26 @@ export class Transaction {
   }
 
   get envelope(): Envelope {
-    return { ...this.#origin, recipients: [...new Set([...this.#written].map(addressIn))], queueId: this.queueId };
+    return { ...this.#origin, recipients: [...new Set(this.#recipients.values())], queueId: this.queueId };
   }
 
-  addRecipient(data: Buffer): void {
-    this.#recipientBytes += data.length;
+  /** `resolved` is the mail server's own reading, which settles an address with comments, a name or a route. */
+  addRecipient(data: Buffer, resolved = ""): void {
+    this.#recipientBytes += data.length + resolved.length;
     if (this.#recipientBytes > MAX_RECIPIENT_BYTES) throw new MilterProtocolError("too many recipients");
-    this.#written.add(stringsOf(data)[0] ?? "");
+    const [written = ""] = stringsOf(data);
+    this.#recipients.set(written, addressIn(PLAIN_PATH.test(written) ? written : resolved || written));
   }
 
   recipientsOtherThan(kept: readonly string[]): string[] {
     const addresses = new Set(kept);
-    return [...this.#written].filter((written) => !addresses.has(addressIn(written)));
+    const others = [...this.#recipients].filter(([, address]) => !addresses.has(address));
+    // Postfix reads RCPT without its brackets and a deletion with them. For an odd address the two differ, and the
+    // held recipient would get the message all the same.
+    return others.flatMap(([written, address]) => {
+      const spellings = [written, written.replace(BRACKETS, "$1"), Buffer.from(`<${address}>`).toString("latin1")];
+      return PLAIN_PATH.test(written) ? written : [...new Set(spellings)];
+    });
   }
 
   addHeader(data: Buffer, hasLeadingSpace: boolean): void {
@@ -69,7 +79,7 @@ export class Transaction {
 export function addressIn(written: string): string {
   const text = /[\x80-\xff]/.test(written) ? Buffer.from(written, "latin1").toString() : written;
   return text
-    .replace(/^<(.*)>$/s, "$1")
+    .replace(BRACKETS, "$1")
     .replace(/^@[^:]*:/, "")
     .trim();
 }
