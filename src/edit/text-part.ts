@@ -61,8 +61,8 @@ function changeBytes(bytes: Buffer, part: Part, change: TextChange, lineEnd: str
   const isUtf8 = mark === "efbbbf" || /^utf-?8$/i.test(charset);
   const prefixFits = isUtf8 || isAscii(Buffer.from(prefix));
   const canSplice = mark ? isUtf8 : !(WIDE.test(charset) || (SHIFTING.test(charset) && isAscii(bytes)));
-  // The charset that gives these very bytes back, if one does. Clients read Latin-1 as Windows-1252.
-  const codec = [isUtf8 ? "utf-8" : charset, "utf-8", "windows-1252"].find(
+  // The charset that gives these very bytes back, if one does.
+  const codec = [isUtf8 ? "utf-8" : charset, "utf-8"].find(
     (name) =>
       canSplice && iconv.encodingExists(name) && !bytes.includes(ESCAPE) && iconv.encode(text, name).equals(content),
   );
@@ -77,7 +77,9 @@ function changeBytes(bytes: Buffer, part: Part, change: TextChange, lineEnd: str
     codec ? piece : decodeText(Buffer.from(piece, "latin1"), part.parameters.charset);
   const rewritten = change.rewrite(codec ? text : content.toString("latin1"), read);
   const start = Buffer.from(prefixFits ? prefix : toAscii(prefix));
-  return { bytes: Buffer.concat([bom, start, iconv.encode(rewritten, codec ?? "latin1")]), isNowUtf8: false };
+  // iconv's "latin1" is Windows-1252, and would not give every byte back.
+  const encoded = codec ? iconv.encode(rewritten, codec) : Buffer.from(rewritten, "latin1");
+  return { bytes: Buffer.concat([bom, start, encoded]), isNowUtf8: false };
 }
 
 function toAscii(text: string): string {

@@ -95,12 +95,13 @@ test("a 7bit message without MIME headers stays 7bit under a banner with accents
 });
 
 test("bytes that the charset cannot explain are kept", () => {
+  const junk = `Gr ${String.fromCharCode(...Array.from({ length: 128 }, (_, n) => 255 - n))} end`;
   for (const charset of ["utf-8", "us-ascii", "x-unknown", "shift_jis", "iso-2022-jp"]) {
     for (const language of ["en", "de"] as const) {
-      const raw = edited(textPart("plain", charset, "8bit", Buffer.from("Gr\xfc\xff \x81 end", "latin1")), {
+      const raw = edited(textPart("plain", charset, "8bit", Buffer.from(junk, "latin1")), {
         language,
       });
-      assert.ok(raw.toString("latin1").endsWith("\r\n\r\nGr\xfc\xff \x81 end"), `${charset} ${language}`);
+      assert.ok(raw.toString("latin1").endsWith(`\r\n\r\n${junk}`), `${charset} ${language}`);
       assert.match(bodyOf(raw), /Mailweir/);
     }
   }
