@@ -2,6 +2,7 @@
 // since many are on sites that everybody shares.
 import { resolveLink } from "../../src/plugins/api.js";
 
+const MAX_PARAMETERS = 8;
 const ASCII_HOST = /^[\w-]+(?:\.[\w-]+)+$/;
 
 export class BlockList {
@@ -14,12 +15,16 @@ export class BlockList {
   }
 
   get size(): number {
-    return this.#domains.size + this.#pages.size;
+    return this.#domains.size + this.#sites.size + this.#pages.size;
   }
 
   blocks(url: URL): boolean {
+    if (this.#sites.has(siteOf(url))) return true;
+    // Parameters added after the listed ones, such as the victim's address, do not make it another page.
     const page = pageOf(url);
-    if (this.#pages.has(page + url.search) || this.#pages.has(page) || this.#sites.has(siteOf(url))) return true;
+    const parameters = url.search.split("&", MAX_PARAMETERS);
+    const queries = ["", url.search, ...parameters.map((_, index) => parameters.slice(0, index + 1).join("&"))];
+    if (queries.some((query) => this.#pages.has(page + query))) return true;
     for (let host = url.hostname; host.includes("."); host = host.slice(host.indexOf(".") + 1)) {
       if (this.#domains.has(host)) return true;
     }
@@ -34,13 +39,10 @@ export class BlockList {
     const target = resolveLink(entry.includes("://") ? entry : `http://${entry}`);
     const url = target === undefined ? undefined : new URL(target);
     if (!url?.hostname.includes(".")) return;
-    if (!entry.includes("/")) {
-      this.#domains.add(url.hostname);
-      return;
-    }
-    this.#pages.add(pageOf(url) + url.search);
+    if (!entry.includes("/")) this.#domains.add(url.hostname);
+    else if (url.pathname !== "/" || url.search !== "") this.#pages.add(pageOf(url) + url.search);
     // A front page stands for its whole host, unless the entry only redirects there, perhaps to a good site.
-    if (/^(?:https?:\/\/)?[^/?]+\/?$/i.test(entry)) this.#sites.add(siteOf(url));
+    else if (/^(?:https?:\/\/)?[^/?]+\/?(?:#|$)/i.test(entry)) this.#sites.add(siteOf(url));
   }
 }
 

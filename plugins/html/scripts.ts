@@ -1,4 +1,5 @@
 // What the scripts of an attached page would do, judged from their source. Nothing is ever run.
+import { unescape as unescapePercent } from "node:querystring";
 import { findTextLinks } from "../../src/plugins/api.js";
 
 export interface ScriptSigns {
@@ -6,7 +7,7 @@ export interface ScriptSigns {
   /** It decodes something and then runs, shows or saves it, or it is itself obfuscated. */
   readonly unpacks: boolean;
   readonly addresses: readonly string[];
-  /** Long base64 strings, decoded. */
+  /** Long encoded strings, decoded. */
   readonly payloads: readonly Buffer[];
 }
 
@@ -17,7 +18,9 @@ const USES =
   /\bdocument\s?\.\s?write|\beval\s?\(|\bFunction\s?\(|\.(?:innerHTML|outerHTML|srcdoc)\s?=|createObjectURL|msSave(?:OrOpen)?Blob/;
 const OBFUSCATED =
   /(?:\b_0x[\da-f]{4,6}\b[^_]{1,200}){8}|(?:\\x[\da-f]{2}){24}|(?:\\u00[\da-f]{2}){24}|(?:%[\da-f]{2}){60}|[[\]()!+]{200}/i;
-const BASE64_STRING = /["'`]([A-Za-z\d+/]{16}[A-Za-z\d+/]*={0,2})["'`]/g;
+const BASE64_STRING = /["'`]([A-Za-z\d+/]+={0,2})["'`]/g;
+const ESCAPED_STRING = /["'`](%3c[^"'`]*)/gi;
+const MIN_ENCODED_CHARS = 16;
 const MIN_PAYLOAD_BYTES = 60;
 const MAX_PAYLOADS = 5;
 const MAX_ADDRESSES = 20;
@@ -26,9 +29,7 @@ export function examineScripts(scripts: string): ScriptSigns {
   // Splitting a word over joined strings is the commonest disguise.
   const source = scripts.replace(/\s+/g, " ").replace(/["'] ?\+ ?["']/g, "");
   const decodes = DECODES.test(source);
-  const decoded = decodes
-    ? Array.from(source.matchAll(BASE64_STRING), ([, data = ""]) => Buffer.from(data, "base64"))
-    : [];
+  const decoded = decodes ? encodedStrings(source) : [];
   const encodedAddresses = decoded.filter((bytes) => bytes.toString("latin1", 0, 4) === "http").map(String);
   const plain = source.replaceAll("\\/", "/").replaceAll("'", '"');
   return {
@@ -37,6 +38,15 @@ export function examineScripts(scripts: string): ScriptSigns {
     addresses: [...encodedAddresses, ...findTextLinks(plain).filter(isAddress)].slice(0, MAX_ADDRESSES),
     payloads: decoded.filter((bytes) => bytes.length >= MIN_PAYLOAD_BYTES).slice(0, MAX_PAYLOADS),
   };
+}
+
+function encodedStrings(source: string): Buffer[] {
+  const found = (pattern: RegExp): string[] =>
+    Array.from(source.matchAll(pattern), ([, data = ""]) => data).filter((data) => data.length >= MIN_ENCODED_CHARS);
+  return [
+    ...found(BASE64_STRING).map((data) => Buffer.from(data, "base64")),
+    ...found(ESCAPED_STRING).map((data) => Buffer.from(unescapePercent(data))),
+  ];
 }
 
 /** In code, `a.length/2` is no address, and XML namespaces only look like one. */

@@ -1,5 +1,6 @@
 // Reads attached PDFs with PDF.js: their links, their words, the files in them, and their pictures and shapes,
 // which go on to the QR plugin. No script in a PDF is run, and nothing is fetched.
+import "./polyfills.js";
 import { extractAttachments, extractImages, getDocumentProxy } from "unpdf";
 import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
 import { type CreatePlugin, findTextLinks, type Report } from "../../src/plugins/api.js";

@@ -12,6 +12,9 @@ const MAX_MEMBERS = 20_000;
 const MAX_MEMBER_BYTES = 8 * 1024 * 1024;
 const MAX_RELATIONSHIP_FILES = 200;
 const MAX_RELATIONSHIP_BYTES = 256 * 1024;
+const MAX_WRAPPED_PICTURES = 4;
+const OFFICE_PICTURE = /\/media\/[^/]+\.(?:png|jpe?g|gif|bmp)$/i;
+const MAC_METADATA = "__MACOSX/";
 const WORTH_UNPACKING = /\.(?:[sx]?html?|svg|pdf|zip|ics|url|docx|xlsx|pptx)$/i;
 
 export function inspectZip({ filename, content }: InspectedFile, report: Report): void {
@@ -20,11 +23,8 @@ export function inspectZip({ filename, content }: InspectedFile, report: Report)
   const risky = (name: string, weight: number): void => {
     if (weight > 0) report.reason({ code: "risky-attachment", evidence: { filename: name }, weight });
   };
-  if (members.includes("[Content_Types].xml") && !/\.zip$/i.test(filename)) {
-    if (members.some((name) => name.endsWith("/vbaProject.bin"))) risky(filename, WORKING_FILE_WEIGHT);
-    readOfficeLinks(archive, report);
-    return;
-  }
+  const isOffice = members.includes("[Content_Types].xml");
+  if (isOffice && members.some((name) => name.endsWith("/vbaProject.bin"))) risky(filename, WORKING_FILE_WEIGHT);
   const isProject = members.length > MAX_DELIVERY_FILES;
   for (const name of members) {
     const weight = members.length === 1 && /\.(?:js|jar|ps1|com)$/i.test(name) ? LONE_SCRIPT_WEIGHT : weighName(name);
@@ -33,10 +33,15 @@ export function inspectZip({ filename, content }: InspectedFile, report: Report)
   }
   // APPNOTE 4.4.4: bit 0 of the first member's flags. Names can be read without the password, and content cannot.
   if (archive.readUInt16LE(6) & 1) throw new Error("the archive has a password");
-  if (isProject) return;
   report.checkTime();
-  const inner = unpack(archive, WORTH_UNPACKING, MAX_DELIVERY_FILES, MAX_MEMBER_BYTES);
+  if (isOffice) readOfficeLinks(archive, report);
+  // A document with a picture or two may be a QR code in a wrapper; one with many is a real document.
+  const wanted = isOffice ? OFFICE_PICTURE : WORTH_UNPACKING;
+  const candidates = members.filter((name) => wanted.test(name)).length;
+  if (isOffice ? candidates > MAX_WRAPPED_PICTURES : isProject) return;
+  const inner = unpack(archive, wanted, MAX_DELIVERY_FILES, MAX_MEMBER_BYTES);
   for (const [name, bytes] of inner) report.file(`${filename}/${name}`, bytes);
+  if (inner.length < candidates) throw new Error("a member of the archive is too large");
 }
 
 function listMembers(archive: Buffer): string[] {
@@ -45,7 +50,7 @@ function listMembers(archive: Buffer): string[] {
   unzipSync(archive, {
     filter: ({ name }) => {
       if (++seen > MAX_MEMBERS) throw new Error("too many files in the archive");
-      if (!name.endsWith("/") && !name.startsWith("__MACOSX/")) names.push(name);
+      if (!name.endsWith("/") && !name.startsWith(MAC_METADATA)) names.push(name);
       return false;
     },
   });
@@ -57,7 +62,11 @@ function unpack(archive: Buffer, wanted: RegExp, maxFiles: number, maxBytes: num
   // fflate writes no more than the size that a member declares.
   const files = unzipSync(archive, {
     filter: ({ name, size, originalSize }) =>
-      wanted.test(name) && size <= maxBytes && originalSize <= maxBytes && taken++ < maxFiles,
+      wanted.test(name) &&
+      !name.startsWith(MAC_METADATA) &&
+      size <= maxBytes &&
+      originalSize <= maxBytes &&
+      taken++ < maxFiles,
   });
   return Object.entries(files).map(([name, bytes]) => [
     name,

@@ -4,7 +4,7 @@ import libmime from "libmime";
 import addressparser from "nodemailer/lib/addressparser";
 import type { Mailbox } from "./message.js";
 
-const ANGLE_ADDRESS = /<\s*([^<>\s@]+@[^<>\s@]+)\s*>/g;
+const ANGLE_ADDRESS = /<\s*([^<>\s]+)\s*>/g;
 
 /** In lower case, with the domain in ASCII (punycode) and without a final dot. */
 export function normaliseAddress(address: string): string {
@@ -44,8 +44,14 @@ export function parseSender(value: string): Mailbox {
   const address = entries[first]?.address;
   if (address !== undefined) return { name, address };
 
+  // Bounces come from a bare `<MAILER-DAEMON>`, and forgeries from addresses that the parser rightly refuses.
   const shown = decodeHeaderText(value);
-  const last = [...shown.matchAll(ANGLE_ADDRESS)].at(-1);
-  if (!last) return { name, address: entries.find((entry) => entry.address)?.address ?? "" };
-  return { name: shown.slice(0, last.index).replaceAll('"', "").trim(), address: normaliseAddress(last[1] ?? "") };
+  const angled = [...shown.matchAll(ANGLE_ADDRESS)].at(-1);
+  if (!angled)
+    return { name, address: normaliseAddress(shown.split(" ").find((word) => /^[^@]+@[^@]+$/.test(word)) ?? "") };
+  const written = angled[1] ?? "";
+  return {
+    name: shown.slice(0, angled.index).replaceAll('"', "").trim(),
+    address: written.includes("@") ? normaliseAddress(written) : "",
+  };
 }

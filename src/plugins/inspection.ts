@@ -14,6 +14,15 @@ export interface Inspected {
   readonly reasons: readonly Reason[];
 }
 
+/** A fault of the installation, which must not pass for a damaged file. */
+export class PluginLoadError extends Error {
+  override readonly name = "PluginLoadError";
+
+  constructor(cause: unknown) {
+    super(`a bundled plugin cannot be loaded (${String(cause).split("\n", 1)[0]}); install Mailweir again`, { cause });
+  }
+}
+
 const MAX_INNER_FILES = 200;
 const MAX_INNER_BYTES = 100 * 1024 * 1024;
 const MAX_FILE_DEPTH = 4;
@@ -95,7 +104,7 @@ export class Inspection implements Report {
         // Past the deadline each file is still begun, so that slow decoys cannot shield one that is quickly judged.
         await this.#inTime(plugin.inspectFile(file, this));
       } catch (error) {
-        if (error instanceof UnreadableMessageError) throw error;
+        if (error instanceof UnreadableMessageError || error instanceof PluginLoadError) throw error;
         this.#notRead(file);
       }
     }

@@ -6,7 +6,7 @@ import type { Reason } from "../detect/reason.js";
 import type { Message } from "../mail/message.js";
 import { UserError } from "../user-error.js";
 import type { CreatePlugin, FileKind, Plugin } from "./api.js";
-import { type Inspected, Inspection } from "./inspection.js";
+import { type Inspected, Inspection, PluginLoadError } from "./inspection.js";
 import { BUNDLED_PLUGINS, type BundledPlugin, DEFAULT_TIME_LIMIT_MS, type PluginSettings } from "./settings.js";
 
 export interface Plugins {
@@ -46,7 +46,10 @@ function onFirstUse(load: Import, kinds?: readonly FileKind[]): Plugin {
   return {
     kinds,
     async inspectFile(file, report) {
-      loaded ??= load().then((module) => module.default({}));
+      loaded ??= load().then(
+        (module) => module.default({}),
+        (cause) => Promise.reject(new PluginLoadError(cause)),
+      );
       await (await loaded).inspectFile?.(file, report);
     },
   };

@@ -67,7 +67,8 @@ export function compileStyle(declarations: readonly Declaration[]): Style {
   const opacity = values.get("opacity");
   const placed = position === "absolute" || position === "fixed";
   const transform = values.get("transform") ?? "none";
-  const faded = opacity !== undefined && /^[\d.]+$/.test(opacity) && Number(opacity) <= MAX_UNSEEN_OPACITY;
+  const faded =
+    opacity !== undefined && /^(?:[\d.]+|0%)$/.test(opacity) && Number(opacity.replace("%", "")) <= MAX_UNSEEN_OPACITY;
   const magnified = transform !== "none" || values.has("zoom");
   return {
     colour: values.has("effect")

@@ -1,4 +1,5 @@
 // Undoes a part's transfer encoding, charset and line flowing. Damaged input gives what can be read of it.
+import iconv from "iconv-lite";
 import libmime from "libmime";
 import { decode as decodeCharset } from "libmime/lib/charset";
 import { headerValue } from "../header-block.js";
@@ -22,7 +23,8 @@ export function partHead(part: Part): Buffer {
 
 export function partText(part: Part): string {
   const { charset, format, delsp } = part.parameters;
-  const text = decodeText(partBytes(part), charset);
+  const bytes = partBytes(part);
+  const text = decodeText(bytes, charset ?? (part.contentType === "text/html" ? metaCharset(bytes) : undefined));
   return format?.toLowerCase() === "flowed" ? libmime.decodeFlowed(text, delsp?.toLowerCase() === "yes") : text;
 }
 
@@ -30,7 +32,14 @@ export function partText(part: Part): string {
 export function decodeText(bytes: Buffer, charset?: string): string {
   const mark = bytes.toString("hex", 0, 3);
   if (mark === "efbbbf") return bytes.toString("utf8", 3);
+  // libmime refuses UTF-7, but Outlook shows it.
+  if (charset !== undefined && /utf-?7$/i.test(charset)) return iconv.decode(bytes, "utf7");
   return decodeCharset(bytes, /^(fffe|feff)/.test(mark) ? "utf-16" : charset);
+}
+
+/** A document that can declare its charset in ASCII is not in UTF-16, whatever it says. */
+function metaCharset(html: Buffer): string | undefined {
+  return /<meta[^>]+charset=["']?(?!utf)([\w-]+)/i.exec(html.toString("latin1", 0, HEAD_BYTES))?.[1];
 }
 
 function decodeBase64(encoded: string): Buffer {

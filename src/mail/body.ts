@@ -1,0 +1,117 @@
+// Walks the MIME tree as a graphical client does, and gathers the text, links and files of the parts that it meets.
+import { decodeHeaderText } from "./address.js";
+import { headerValue, splitHeaderBlock } from "./header-block.js";
+import { readHtml } from "./html/read-html.js";
+import { enforceLimit } from "./limits.js";
+import { LinkList } from "./links/link-list.js";
+import { findTextLinks } from "./links/text-links.js";
+import type { Attachment } from "./message.js";
+import { partBytes, partHead, partText } from "./mime/content.js";
+import { type Part, parsePart, type Tally } from "./mime/part.js";
+import { tidyText } from "./tidy-text.js";
+
+const ATTACHED_MESSAGE = /^message\/(?:rfc822|global|news)$/;
+const SHOWN_AS_PLAIN = /^(?:text\/(?:plain|enriched|richtext)|message\/(?:global-)?delivery-status)$/;
+
+export class Body {
+  readonly tally: Tally = { parts: 0, headerBytes: 0 };
+  readonly text: string[] = [];
+  readonly hiddenText: string[] = [];
+  readonly alternativeText: string[] = [];
+  readonly links = new LinkList();
+  readonly attachments: Attachment[] = [];
+  imageCount = 0;
+  #attachedBytes = 0;
+
+  /** `shown` is false within an alternative that a graphical client passes over. */
+  read(part: Part, shown: boolean): void {
+    const { contentType, children, filename } = part;
+    if (contentType === "multipart/alternative") this.#readAlternatives(children, shown);
+    else if (children.length > 0) for (const child of children) this.read(child, shown);
+    else if (isMessage(part)) this.#readAttachedMessage(part, shown);
+    else {
+      // A client shows the only part of a message even if it is called an attachment.
+      const inline = !part.attached || (part.depth === 0 && filename === "");
+      const isHtml = contentType === "text/html";
+      const isBody = inline && (isHtml || SHOWN_AS_PLAIN.test(contentType));
+      if (isBody && isHtml) this.#readHtml(part, shown);
+      else if (isBody) this.#readPlain(part, shown);
+      if (!isBody || filename !== "") this.#attach(part);
+    }
+  }
+
+  /** RFC 2046 5.1.4: the last alternative that the client can show wins. */
+  #readAlternatives(alternatives: readonly Part[], shown: boolean): void {
+    const chosen =
+      alternatives.findLast((part) => holds(part, "text/html")) ??
+      alternatives.findLast((part) => holds(part, "text/plain"));
+    const [blocks, pictures] = [this.text.length, this.imageCount];
+    if (chosen) this.read(chosen, shown);
+    const blank = this.imageCount === pictures && this.text.slice(blocks).every((block) => block === "");
+    for (const part of alternatives) if (part !== chosen) this.read(part, shown && blank);
+  }
+
+  #readAttachedMessage(part: Part, shown: boolean): void {
+    const bytes = partBytes(part);
+    if (bytes !== part.body) this.#attachedBytes += bytes.length;
+    enforceLimit("bytes of decoded attached messages", this.#attachedBytes);
+    const message = parsePart(bytes, this.tally, part.depth + 1);
+    // A saved web page has the form of a message, but opens in a browser.
+    if (/\.mht(?:ml)?$/i.test(part.filename)) this.#attachPages(message, part.filename);
+    this.#write(decodeHeaderText(headerValue(message.headers, "subject") ?? ""), shown);
+    this.read(message, shown);
+  }
+
+  #attachPages(part: Part, filename: string): void {
+    if (part.contentType === "text/html") this.#attach({ ...part, filename });
+    for (const child of part.children) this.#attachPages(child, filename);
+  }
+
+  #readHtml(part: Part, shown: boolean): void {
+    const { text, hiddenText, links, imageCount, embedded } = readHtml(partText(part));
+    // Nobody sends a blank page: if all of it seems hidden, the sender counts on a client that ignores those styles.
+    const blank = text === "" && imageCount === 0;
+    this.#write(blank ? hiddenText : text, shown);
+    if (!blank) this.hiddenText.push(hiddenText);
+    for (const link of links) this.links.add(link, "html");
+    for (const file of embedded) this.attachments.push(file);
+    if (shown) this.imageCount += imageCount;
+  }
+
+  #readPlain(part: Part, shown: boolean): void {
+    const text = tidyText(partText(part));
+    this.#write(text, shown);
+    for (const url of findTextLinks(text)) this.links.add({ url }, "text");
+  }
+
+  #write(text: string, shown: boolean): void {
+    (shown ? this.text : this.alternativeText).push(text);
+  }
+
+  #attach(part: Part): void {
+    const { filename, contentType, headers } = part;
+    // A picture with a Content-ID is counted where the HTML shows it.
+    if (contentType.startsWith("image/") && headerValue(headers, "content-id") === undefined) this.imageCount++;
+    let bytes: Buffer | undefined;
+    this.attachments.push({
+      filename,
+      contentType,
+      head: () => partHead(part),
+      content: () => (bytes ??= partBytes(part)),
+    });
+  }
+}
+
+function isMessage(part: Part): boolean {
+  if (ATTACHED_MESSAGE.test(part.contentType)) return true;
+  return (
+    /\.(?:eml|mht|mhtml)$/i.test(part.filename) &&
+    part.contentType !== "text/html" &&
+    splitHeaderBlock(partHead(part)).fields.length > 0
+  );
+}
+
+function holds(part: Part, contentType: string): boolean {
+  if (part.contentType === contentType) return !part.attached && part.body.length > 0;
+  return part.children.some((child) => holds(child, contentType));
+}

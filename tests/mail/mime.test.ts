@@ -1,0 +1,208 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import iconv from "iconv-lite";
+import { encode, wrap } from "libqp";
+import { simpleParser } from "mailparser";
+import MailComposer from "nodemailer/lib/mail-composer";
+import { splitHeaderBlock } from "../../src/mail/header-block.js";
+import { decodeQuotedPrintable } from "../../src/mail/mime/quoted-printable.js";
+import { readMessage } from "../../src/mail/read-message.js";
+import { attachment, htmlPart, mail, multipart, part, plainPart } from "../support/mime.js";
+
+const read = (content) => readMessage(mail(content));
+const targets = (message) => message.links.map((link) => link.target);
+
+test("HTML is read over an innocent plain alternative in either order, and the links of both count", () => {
+  const parts = [
+    plainPart("Minutes at https://plain.example/"),
+    htmlPart('<a href="https://html.example/">Sign in</a>'),
+  ];
+  for (const order of [parts, parts.toReversed()]) {
+    const message = read(multipart("alternative", ...order));
+    assert.equal(message.text, "Sign in");
+    assert.equal(message.alternativeText, "Minutes at https://plain.example/");
+    assert.deepEqual(
+      message.links.map((link) => link.foundIn),
+      ["html", "text"],
+    );
+  }
+});
+
+test("an empty HTML alternative leaves the plain text to be read", () => {
+  assert.equal(
+    read(multipart("alternative", plainPart("Pay now"), htmlPart("<html><body> </body></html>"))).text,
+    "Pay now",
+  );
+});
+
+test("all text parts of a mixed message are read, and files are listed", () => {
+  const related = multipart("related", htmlPart('two<img src="cid:a">'), part("image/png", "x", "Content-ID: <a>"));
+  const message = read(multipart("mixed", plainPart("one"), related, attachment("a.bin", "bytes"), plainPart("three")));
+  assert.equal(message.text, "one\ntwo\nthree");
+  assert.equal(message.imageCount, 1);
+  assert.deepEqual(
+    message.attachments.map((file) => [file.filename, String(file.content())]),
+    [
+      ["", "x"],
+      ["a.bin", "bytes"],
+    ],
+  );
+});
+
+test("attached messages are read, whether typed as such or only named .eml", () => {
+  const inner = mail(htmlPart("<a href=https://inner.example/>Open</a>"), "x@inner.example");
+  for (const wrapped of [
+    part("message/rfc822", inner),
+    attachment("note.EML", inner),
+    attachment("m", inner, "message/rfc822"),
+  ]) {
+    const message = read(multipart("mixed", plainPart("See below"), wrapped));
+    assert.equal(message.text, "See below\nHello\nOpen");
+    assert.equal(message.from.address, "ann@sender.example");
+    assert.deepEqual(targets(message), ["https://inner.example/"]);
+  }
+});
+
+test("naming a page .eml does not keep it from the plugins", () => {
+  const message = read(multipart("mixed", plainPart("x"), attachment("a.eml", "<html>\n\nhi", "text/html")));
+  assert.deepEqual(
+    message.attachments.map((file) => file.filename),
+    ["a.eml"],
+  );
+});
+
+test("a bounce shows its notice and its status", () => {
+  const status = part("message/delivery-status", "Action: failed");
+  assert.equal(read(multipart("report", plainPart("No such user"), status)).text, "No such user\nAction: failed");
+});
+
+for (const [charset, text] of [
+  ["iso-8859-1", "Grüße"],
+  ["windows-1252", "5 €"],
+  ["koi8-r", "Привет"],
+  ["shift_jis", "確認"],
+  ["gb2312", "账户"],
+  ["big5", "帳戶"],
+  ["euc-kr", "계정"],
+  ["utf-16", "Größe"],
+  ["utf-7", "Größe <b>"],
+]) {
+  test(`text in ${charset} is decoded`, () => {
+    const body = iconv.encode(text, charset).toString("base64");
+    assert.equal(
+      read(part(`text/plain; charset="${charset.toUpperCase()}"`, body, "Content-Transfer-Encoding: BASE64")).text,
+      text,
+    );
+  });
+}
+
+test("ISO-2022-JP, an unknown charset and a charset named only in the HTML are read", () => {
+  assert.equal(read(part("text/plain; charset=iso-2022-jp", "\x1b$B3NG'\x1b(B")).text, "確認");
+  assert.equal(read(part("text/plain; charset=x-none", "plain")).text, "plain");
+  assert.equal(
+    read(part("text/html", "<meta charset=iso-8859-1>f=FCr", "Content-Transfer-Encoding: quoted-printable")).text,
+    "für",
+  );
+});
+
+test("soft line breaks and flowed lines do not cut a link", () => {
+  const soft = part(
+    "text/html",
+    '<a href=3D"https://lo= \r\nng.example/a=\nb">x</a>',
+    "Content-Transfer-Encoding: quoted-printable",
+  );
+  assert.deepEqual(targets(read(soft)), ["https://long.example/ab"]);
+  const flowed = part("text/plain; format=Flowed; delsp=yes", "https://long.exa \r\nmple/ab\r\n");
+  assert.deepEqual(targets(read(flowed)), ["https://long.example/ab"]);
+});
+
+test("base64 is read past padding and stray characters", () => {
+  assert.equal(
+    read(part("text/plain", "UGF5IQ==\r\nIG-5_v*dw==", "Content-Transfer-Encoding: base64")).text,
+    "Pay! now",
+  );
+});
+
+test("a missing final boundary, a boundary that never comes and a longer boundary inside lose no text", () => {
+  assert.equal(
+    read(part("multipart/mixed; boundary=a", "--a \r\n\r\none\r\n--ab\r\n--a\r\n\r\ntwo")).text,
+    "one\n--ab\ntwo",
+  );
+  assert.equal(read(part("multipart/mixed; boundary=a", "just text")).text, "just text");
+});
+
+test("line ends, a byte order mark and an mbox line make no difference", () => {
+  const clean = String(mail(multipart("alternative", plainPart("a\r\nb"), htmlPart("<p>see\r\nwww.example.org</p>"))));
+  const unix = clean.replaceAll("\r\n", "\n");
+  for (const saved of [
+    unix,
+    `\ufeff${clean}`,
+    `From ann@sender.example Mon Jan  4 10:00:00 2027\n${unix}`,
+    clean.replaceAll("\r\n", "\r"),
+  ]) {
+    assert.deepEqual(readMessage(Buffer.from(saved)), readMessage(Buffer.from(clean)));
+  }
+});
+
+for (const [header, name, address] of [
+  ['"Smith, Ann" <Ann@Example.ORG.>', "Smith, Ann", "ann@example.org"],
+  ["=?utf-8?q?J=C3=BCrgen?= <j@bücher.example>", "Jürgen", "j@xn--bcher-kva.example"],
+  ["Bank, <x@evil.example>", "Bank", "x@evil.example"],
+  ['"help@bank.example" <x@evil.example>', "help@bank.example", "x@evil.example"],
+  ["a@one.example, b@two.example", "", "a@one.example"],
+  ["First <a@one.example>\r\nFrom: Second <b@two.example>", "First", "a@one.example"],
+  ["Bank <a@bank.example@evil.example>", "Bank", "a@bank.example@evil.example"],
+  [`=?utf-8?b?${btoa("Bank <x@evil.example>")}?=`, "Bank", "x@evil.example"],
+  ["Mail System <MAILER-DAEMON>", "Mail System", ""],
+  ["Bank <>", "Bank", ""],
+  ["", "", ""],
+]) {
+  test(`the sender of From: ${JSON.stringify(header)}`, () => {
+    assert.deepEqual(readMessage(mail(plainPart("x"), header)).from, { name, address });
+  });
+}
+
+test("header fields cover their bytes, and a body without an empty line is kept", () => {
+  const raw = Buffer.from("A: 1\r\n\t2\r\nSubject : =?utf-8?q?x?=\r\nno header here\r\n");
+  const { fields, bodyStart } = splitHeaderBlock(raw);
+  assert.deepEqual(fields[0], { name: "a", value: "1\t2", start: 0, end: 10 });
+  assert.equal(raw.toString("latin1", bodyStart), "no header here\r\n");
+  assert.equal(readMessage(raw).subject, "x");
+});
+
+test("quoted-printable gives back any bytes", () => {
+  fc.assert(
+    fc.property(fc.uint8Array({ maxLength: 400 }), (bytes) => {
+      assert.deepEqual(decodeQuotedPrintable(Buffer.from(wrap(encode(Buffer.from(bytes)), 30))), Buffer.from(bytes));
+    }),
+    { seed: 1 },
+  );
+});
+
+test("composed messages are read as mailparser reads them", async () => {
+  const words = fc
+    .array(fc.stringMatching(/^[a-zäß日=_.]{1,20}$/), { minLength: 1, maxLength: 30 })
+    .map((list) => list.join(" "));
+  await fc.assert(
+    fc.asyncProperty(
+      words,
+      words,
+      fc.uint8Array({ minLength: 1 }),
+      fc.constantFrom("base64", "quoted-printable"),
+      async (subject, text, bytes, textEncoding) => {
+        const attachments = [{ filename: `${subject}.bin`, content: Buffer.from(bytes) }];
+        const raw = await new MailComposer({ from: "a@example.org", subject, text, textEncoding, attachments })
+          .compile()
+          .build();
+        const [ours, theirs] = [readMessage(raw), await simpleParser(raw)];
+        assert.deepEqual([ours.subject, ours.text], [theirs.subject, theirs.text.trim()]);
+        assert.deepEqual(
+          [ours.attachments[0].filename, ours.attachments[0].content()],
+          [theirs.attachments[0].filename, theirs.attachments[0].content],
+        );
+      },
+    ),
+    { seed: 2, numRuns: 40 },
+  );
+});

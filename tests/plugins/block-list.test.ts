@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { readMessage } from "../../src/mail/read-message.js";
+import { loadPlugins } from "../../src/plugins/load-plugins.js";
+import { mail, plainPart } from "../support/mime.js";
+
+const folder = mkdtempSync(join(tmpdir(), "mailweir-lists-"));
+after(() => rmSync(folder, { recursive: true }));
+const file = join(folder, "list.txt");
+const PAGE = "https://evil.example/login";
+
+async function load(content) {
+  writeFileSync(file, content);
+  const plugins = await loadPlugins({ blockLists: [file] });
+  return { plugins, blocks: (url) => plugins.inspectUrl(url).length > 0 };
+}
+
+for (const [format, content] of Object.entries({
+  "plain addresses": `# feed\n\n${PAGE}\nhttp://other.example/a,b`,
+  "hosts with a title, a BOM and CRLF": "\ufeffBlocked sites\r\n  EVIL.example  # seen twice\r\n",
+  "a hosts file": "127.0.0.1 localhost\n::1 ip6-localhost\n0.0.0.0 0.0.0.0\n0.0.0.0\ta.example evil.example",
+  Adblock: "[Adblock Plus]\n! note\n||evil.example^\n@@||lists.example^",
+  "defanged addresses": "hxxps://evil[.]example/login",
+  "PhishTank CSV": `phish_id,url,phish_detail_url\n1,"${PAGE}",https://lists.example/\n`,
+  "URLhaus CSV": `#####\n# Terms: https://lists.example/\n# id,dateadded,url,urlhaus_link\n"1","2027-01-01 10:00","${PAGE}","https://lists.example/"\n`,
+  "CSV with semicolons": `Report\nURL;Source\n${PAGE};https://lists.example/\n;\n`,
+  "CSV without a header": `"1","${PAGE}","https://lists.example/"`,
+  JSON: JSON.stringify([{ url: PAGE, phish_detail_url: "https://lists.example/" }]),
+  "UTF-16": Buffer.from(`\ufeff${PAGE}\r\n`, "utf16le"),
+})) {
+  test(`reads ${format}`, async () => {
+    const { blocks } = await load(content);
+    assert.deepEqual([PAGE, "https://lists.example/", "https://notevil.example/login"].map(blocks), [
+      true,
+      false,
+      false,
+    ]);
+  });
+}
+
+test("a host blocks its subdomains, and an address only its page", async () => {
+  const { blocks } = await load(
+    "bücher.example\nhttp://shared.example/a/\nhttps://forms.example/f?id=1\nhttps://site.example/\nhttps://google.com/url?q=https://good.example/",
+  );
+  for (const url of [
+    "https://a.xn--bcher-kva.example/x",
+    "https://www.shared.example/a?x#y",
+    "https://forms.example/f?id=1",
+    "https://forms.example/f?id=1&utm=2",
+    "http://site.example/x",
+  ])
+    assert.ok(blocks(url), url);
+  for (const url of [
+    "https://shared.example/ab",
+    "https://forms.example/f?id=12",
+    "https://a.site.example/",
+    "https://good.example/x",
+    "https://good.example/",
+  ])
+    assert.ok(!blocks(url), url);
+});
+
+test("a blocked link behind a redirector is reported with its list", async () => {
+  const { plugins } = await load(PAGE);
+  const { reasons } = await plugins.inspect(readMessage(mail(plainPart(`https://www.google.com/url?q=${PAGE}`))));
+  assert.deepEqual(
+    reasons.map(({ code, evidence }) => [code, evidence]),
+    [["blocked-link", { host: "evil.example", list: "list.txt" }]],
+  );
+});
+
+test("a changed file is read again, and a spoilt one leaves the last list in force", async (context) => {
+  context.mock.timers.enable({ apis: ["Date"] });
+  const warned = context.mock.method(process, "emitWarning", () => {});
+  const { blocks } = await load("old.example");
+  for (const change of [
+    () => writeFileSync(file, "evil.example"),
+    () => writeFileSync(file, "<html>Too many requests"),
+    () => rmSync(file),
+  ]) {
+    change();
+    context.mock.timers.tick(2000);
+    assert.deepEqual([blocks(PAGE), blocks("https://old.example/")], [true, false]);
+  }
+  assert.equal(warned.mock.callCount(), 2);
+});
+
+test("a file that is missing or no list stops the start, and says why", async () => {
+  await assert.rejects(loadPlugins({ blockLists: [join(folder, "none")] }), {
+    name: "UserError",
+    message: /no such file/,
+  });
+  await assert.rejects(load(gzipSync(PAGE)), { name: "UserError", message: /Unpack it/ });
+  await assert.rejects(load("just some words"), { name: "UserError", message: /one on each line/ });
+});

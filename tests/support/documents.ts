@@ -1,0 +1,43 @@
+// Makes the QR codes and PDFs that tests attach.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import sharp from "sharp";
+import { prepareZXingModule, writeBarcode } from "zxing-wasm/writer";
+
+const wasm = readFileSync(createRequire(import.meta.url).resolve("zxing-wasm/writer/zxing_writer.wasm"));
+prepareZXingModule({ overrides: { wasmBinary: new Uint8Array(wasm).buffer } });
+
+/** `data` has one byte a module, 0 for black, and no margin. */
+export async function qrCode(text) {
+  const { symbol, svg } = await writeBarcode(text, { format: "QRCode" });
+  const [side, data] = [symbol.width, Buffer.from(symbol.data)];
+  const picture = (scale) =>
+    sharp(data, { raw: { width: side, height: side, channels: 1 } })
+      .resize({ width: side * scale, kernel: "nearest" })
+      .extend({ top: 4 * scale, bottom: 4 * scale, left: 4 * scale, right: 4 * scale, background: "white" });
+  return { side, data, svg, picture };
+}
+
+export function pdfStream(dictionary, bytes) {
+  return `<< ${dictionary} /Length ${bytes.length} >>\nstream\n${bytes.toString("latin1")}\nendstream`;
+}
+
+/** One A4 page. `extra` becomes object 5, which `content` can draw as /X. */
+export function pdf({ content = "", link = "", extra = "null", catalogue = "" }) {
+  const annotations = link && `/Annots [<< /Subtype /Link /Rect [0 0 99 99] /A << /S /URI /URI (${link}) >> >>]`;
+  const resources = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> /XObject << /X 5 0 R >>";
+  const objects = [
+    `<< /Type /Catalog /Pages 2 0 R ${catalogue} >>`,
+    "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+    `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents 4 0 R /Resources << ${resources} >> ${annotations} >>`,
+    pdfStream("", Buffer.from(content)),
+    extra,
+  ];
+  let file = "%PDF-1.7\n";
+  let table = "xref\n0 6\n0000000000 65535 f \n";
+  for (const [index, object] of objects.entries()) {
+    table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
+    file += `${index + 1} 0 obj\n${object}\nendobj\n`;
+  }
+  return Buffer.from(`${file}${table}trailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`, "latin1");
+}
