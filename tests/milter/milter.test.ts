@@ -170,6 +170,11 @@ test("too large is refused, a fault of ours is deferred, and the connection goes
   assert.match((await client.send(mail(0))).answer, /^451 4\.3\.0 /);
 });
 
+test("forged headers by the thousand are refused, not removed one by one", async (t) => {
+  const client = await MilterClient.connect((await startSite(t)).address);
+  assert.match((await client.send(mail(0, "Hello", ...Array(1001).fill("X-Mailweir-A: b")))).answer, /^552 /);
+});
+
 test("a rejection by policy reaches the sender", async (t) => {
   const { address } = await startSite(t, { policy: { actions: { phishing: "reject" } } });
   assert.match((await (await MilterClient.connect(address)).send(mail(0.99))).answer, /^550 5\.7\.1 /);

@@ -1,8 +1,11 @@
 // Turns the pipeline's result into the packets that end a message, so that the mail server makes the same changes
 // that `applyEdits` makes to bytes.
-import type { MailError } from "../../delivery/mail-error.js";
+import { MailError } from "../../delivery/mail-error.js";
 import type { Edit } from "../../edit/edit.js";
 import { MAX_CHUNK_BYTES, type Reply } from "./packet.js";
+
+/** Postfix reads the header anew for each change. Only forged headers by the thousand come near this. */
+const MAX_HEADER_CHANGES = 1000;
 
 export const DISCARD: readonly Reply[] = [["d"]];
 
@@ -24,6 +27,7 @@ export function acceptance(edits: readonly Edit[], dropped: readonly string[], l
       changes.push({ occurrence: edit.occurrence, reply: ["m", edit.occurrence, edit.name, value] });
     }
   }
+  if (changes.length > MAX_HEADER_CHANGES) throw new MailError(552, "5.3.4", "The message has too many forged headers");
   // Postfix counts a name's headers anew for each command. From the last one up, and before any is added, no count moves.
   changes.sort((a, b) => b.occurrence - a.occurrence);
   const deletions = dropped.map((recipient): Reply => ["-", recipient]);
