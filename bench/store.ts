@@ -108,6 +108,9 @@ await time("held: a busy user's page", () => quarantine.list({ mailboxes: [...bu
 await time("held: a quiet user's page", () =>
   quarantine.list({ mailboxes: ["user8@example.org", "user7@example.org"] }),
 );
+const many = Array.from({ length: 500 }, (_, n) => `user${n}@example.org`);
+await time("held: a reviewer of 500 addresses, searching", () => quarantine.list({ mailboxes: many, search: "zebra" }));
+await time("held: count of requests", () => quarantine.count({ releaseRequested: true }));
 await time("held: requests for release", () => quarantine.list({ releaseRequested: true }));
 await time("held: words that nothing has", () => quarantine.list({ search: "zebra" }));
 await time("held: every mailbox", () => quarantine.mailboxes());

@@ -28,6 +28,8 @@ function listOf(cell: string): ListName | undefined {
   return /^(block(ed)?|black|deny)[ -]?(list)?$/i.test(cell) ? "block" : undefined;
 }
 
+const isEntry = (sender: string): boolean => sender !== "" && typeof readEntry({ sender }) !== "string";
+
 function rowsOf(text: string, delimiter: string): Row[] {
   const rows: Row[] = [];
   parse(text, {
@@ -58,21 +60,16 @@ function tableOf(text: string): { columns: (Column | undefined)[]; rows: Row[] }
   const delimiter = [...(telling ?? "")].find((character) => DELIMITERS.includes(character)) ?? ",";
   const rows = rowsOf(text, delimiter);
 
-  const firstEntry = rows.findIndex(({ cells }) =>
-    cells.some((sender) => sender && typeof readEntry({ sender }) !== "string"),
-  );
+  const firstEntry = rows.findIndex(({ cells }) => cells.some(isEntry));
   const header = rows.slice(0, firstEntry < 0 ? undefined : firstEntry).findLast(isHeader);
   if (!header) {
     const columns = Object.keys(COLUMNS) as Column[];
     return { columns: listOf(rows[0]?.cells[0] ?? "") ? columns : columns.slice(1), rows };
   }
   const columns = header.cells.map(columnOf);
-  // Passing over a column could widen an entry that was meant for one recipient or one network.
-  const odd = header.cells.find((cell, at) => cell && (!columns[at] || columns.indexOf(columns[at]) < at));
-  if (odd) {
-    const names = Object.keys(COLUMNS).join(", ");
-    throw new UserError(`Line ${header.line}: the column ${JSON.stringify(odd)} is unknown or repeated; use ${names}.`);
-  }
+  const repeated = header.cells.find((_, at) => columns[at] && columns.indexOf(columns[at]) < at);
+  if (repeated)
+    throw new UserError(`Line ${header.line}: the column ${JSON.stringify(repeated)} repeats another; remove one.`);
   return {
     columns,
     rows: rows.filter(({ line, cells }) => line > header.line && cells.join() !== header.cells.join()),
@@ -91,10 +88,13 @@ export function entriesFromCsv(bytes: Uint8Array, list?: ListName): (WrittenEntr
     if (!(error instanceof CsvError)) throw error;
     throw new UserError(`Line ${error.lines}: a quotation mark is not closed, or text follows it; mend the quotes.`);
   }
+  if (table.rows.length === 0)
+    throw new UserError("The list holds no entries; put one address or domain on each line.");
   return table.rows.map(({ cells, line }) => {
     const wrong = (cause: string): UserError => new UserError(`Line ${line}: ${cause}.`);
-    if (cells.some((cell, at) => cell && !table.columns[at]))
-      throw wrong("a value has no column; put one entry on each line");
+    // Other columns are passed over, unless that could widen an entry that was meant for one recipient or network.
+    const stray = cells.find((cell, at) => !table.columns[at] && (isEntry(cell) || listOf(cell)));
+    if (stray) throw wrong(`${JSON.stringify(stray)} is in no known column; use ${Object.keys(COLUMNS).join(", ")}`);
     const cellIn = (column: Column): string | undefined => cells[table.columns.indexOf(column)];
     const named = cellIn("list") ? listOf(cellIn("list") ?? "") : list;
     if (!named) throw wrong('say "allow" or "block" in the column "list"');

@@ -9,7 +9,7 @@ import type { Scope } from "./settings.js";
 
 const MAX_MESSAGES = 5000;
 const PAGE_ROWS = 250;
-const BUDGET_MS = 60;
+const BUDGET_MS = 50;
 
 export interface Preview {
   /** The newest scanned messages with a recipient in the scope: as many as could be read in a moment. */

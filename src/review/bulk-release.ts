@@ -14,12 +14,12 @@ export function everyCopy(quarantine: HeldMail, filter: HeldFilter): AsyncGenera
 export async function* releaseAll(
   review: Review,
   actor: Actor,
-  copies: AsyncIterable<Pick<HeldCopy, "id">> | Iterable<Pick<HeldCopy, "id">>,
+  copies: AsyncIterable<HeldCopy>,
   options?: ReleaseOptions,
-): AsyncGenerator<Release & { id: string }> {
-  for await (const { id } of copies) {
-    const release = await review.release(actor, id, options);
-    yield { id, ...release };
+): AsyncGenerator<{ copy: HeldCopy; release: Release }> {
+  for await (const copy of copies) {
+    const release = await review.release(actor, copy.id, options);
+    yield { copy, release };
     if (release.status === "looped") return;
   }
 }

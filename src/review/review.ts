@@ -48,6 +48,10 @@ export interface Release {
 /** A catch-all gets mail for any number of made-up addresses, and a query can name only so many. */
 const MAX_CAUGHT_MAILBOXES = 20_000;
 
+/** Names a copy in the audit log, which outlives it. */
+export const described = ({ id, recipient, from, subject }: HeldCopy): string =>
+  `${id} to ${recipient} from ${from.address}: ${subject}`;
+
 const authorityOf = (actor: Actor): Authority => (actor.administrator ? "administrator" : "user");
 
 export class Review {

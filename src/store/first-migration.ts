@@ -1,18 +1,19 @@
 // The first released format of the store; tables.ts says what the columns mean. Never change a released migration.
-import type { ColumnDataType, CreateTableBuilder, Kysely } from "kysely";
+import { type ColumnDataType, type CreateTableBuilder, type Kysely, sql } from "kysely";
 import type { StoreDialect } from "./dialect.js";
 
 type Columns = Readonly<Record<string, ColumnDataType | readonly [ColumnDataType, "null"]>>;
 type Table = CreateTableBuilder<string, string>;
 
 export async function createTables(db: Kysely<unknown>, dialect: StoreDialect): Promise<void> {
+  const typeOf = (type: ColumnDataType) => (type === "text" ? dialect.text : type);
   const table = (name: string, key: string[], columns: Columns): Table =>
     Object.entries(columns)
       .reduce<Table>(
         (built, [column, type]) =>
           typeof type === "string"
-            ? built.addColumn(column, type, (c) => c.notNull())
-            : built.addColumn(column, type[0]),
+            ? built.addColumn(column, typeOf(type), (c) => c.notNull())
+            : built.addColumn(column, typeOf(type[0])),
         db.schema.createTable(name),
       )
       .addPrimaryKeyConstraint(`${name}_key`, key);
@@ -93,8 +94,12 @@ export async function createTables(db: Kysely<unknown>, dialect: StoreDialect): 
     index("held_copies", "fingerprint").unique(),
     index("held_copies", "message"),
     index("held_copies", "state", "id"),
-    index("held_copies", "mailbox", "state", "id"),
-    index("held_copies", "requested_at", "state", "id").where("requested_at", "is not", null),
+    index("held_copies", "mailbox", "id", "state"),
+    db.schema
+      .createIndex("held_copies_requested")
+      .on("held_copies")
+      .columns(["id", "state"])
+      .where(sql.ref("requested_at"), "is not", null),
     index("held_copies", "came_from").where("came_from", "is not", null),
     table("outbox", ["id"], {
       id: "text",

@@ -1,4 +1,5 @@
 // Reads the quarantine: lists, searches and single copies. Only `raw` touches a message's bytes.
+import { sql } from "kysely";
 import type { Assessment } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
 import type { Lure, Reason, ReasonCode } from "../detect/reason.js";
@@ -98,7 +99,9 @@ export class HeldMail {
   /** The part of a query that an index answers. */
   #indexed({ state = "held", mailboxes, releaseRequested }: HeldQuery) {
     let rows = this.db.selectFrom("held_copies");
-    if (state !== "any") rows = rows.where("state", "=", state);
+    // As an expression the state cannot choose the index, which a planner without statistics would let it do.
+    const stateColumn = mailboxes || releaseRequested ? sql<HeldState>`state || ''` : "state";
+    if (state !== "any") rows = rows.where(stateColumn, "=", state);
     if (releaseRequested) rows = rows.where("requested_at", "is not", null);
     // An empty list must match nothing, and PostgreSQL has no empty `in`.
     return mailboxes ? rows.where("mailbox", "in", mailboxes.length > 0 ? mailboxes : [""]) : rows;

@@ -14,7 +14,7 @@ import type { Senders } from "./senders.js";
 import { type Database, fromJson, type LoggedOutcome, type Result, type Tables } from "./tables.js";
 import { contains, searchWords } from "./text.js";
 
-const WINDOW_ROWS = 10_000;
+const WINDOW_ROWS = 5000;
 const KEYED_WINDOW_ROWS = 1000;
 
 export interface LogEntry {

@@ -5,8 +5,8 @@ import { firstIdAt, timeOf } from "./ids.js";
 
 const DEFAULT_PAGE_ROWS = 50;
 const MAX_PAGE_ROWS = 1000;
-const SEARCH_BUDGET_MS = 70;
-/** Sorts after every ID in any collation. */
+const SEARCH_BUDGET_MS = 60;
+/** Sorts after every ID . */
 const AFTER_ALL = "z";
 
 export interface PageRequest {

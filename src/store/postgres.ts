@@ -1,6 +1,6 @@
 // The store in PostgreSQL, for several nodes. A server that is away fails queries within seconds, so that mail gets
 // its 4xx in time, and is used again as soon as it is back.
-import { PostgresDialect } from "kysely";
+import { PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import type { StoreDialect } from "./dialect.js";
 
@@ -24,6 +24,8 @@ export function postgresDialect(url: string, onError: (error: unknown) => void):
 
   return {
     kysely: new PostgresDialect({ pool }),
+    // A Danish server would sort "aa" after "z".
+    text: sql`text collate "C"`,
     keyed: (table) => table,
     async backUpBefore(migration) {
       const schema = pg.escapeIdentifier(`before-${migration}-${Date.now()}-${process.pid}`);

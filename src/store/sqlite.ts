@@ -55,6 +55,7 @@ export function sqliteDialect(dataDir: string): StoreDialect {
   const database = openFile(storeFile(dataDir));
   return {
     kysely: kyselyOn(database),
+    text: sql`text`,
     keyed: (table) => table.modifyEnd(sql`without rowid`),
     backUpBefore: async (migration) => snapshot(database, asideFile(dataDir, migration)),
   };

@@ -20,6 +20,7 @@ test("a list reads the same however a spreadsheet saved it", () => {
   const saved = [
     `\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`,
     CLEAN.replaceAll(",", ";"),
+    CLEAN.replaceAll("\n", ",Checked\n"),
     `sep=;\n${CLEAN.replaceAll(",", ";")}`,
     CLEAN.replaceAll(",", "\t"),
     CLEAN.replaceAll(",", " , "),
@@ -43,7 +44,11 @@ test("a row that cannot be meant is named, and nothing is guessed", () => {
   assert.throws(() => read("a.example\n192.0.2\n", "allow"), /Line 2/);
   assert.throws(() => read("a.example,b.example\n", "allow"), /Line 1: "b.example" is not valid; write an IP/);
   assert.throws(() => read("a.example\n"), /Line 1: say "allow" or "block"/);
-  assert.throws(() => read("sender,only for\na.example,ann@example.org\n", "allow"), /column "only for"/);
+  assert.throws(
+    () => read("sender,only for\na.example,ann@example.org\n", "allow"),
+    /"ann@example.org" is in no known column/,
+  );
+  assert.throws(() => read(""), /no entries/);
   assert.throws(() => read('sender,note\na.example,"open\n', "allow"), /quotation mark/);
   assert.throws(() => read("a.example\n".repeat(20_002), "allow"), /more than 20000 rows/);
 });

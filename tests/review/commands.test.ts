@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { notScanned } from "../../src/detect/assessment.js";
+import { Audit } from "../../src/store/access/audit.js";
 import { DAY_MS } from "../../src/time.js";
 import { runCli } from "../support/gateway.js";
 import { openSite } from "../support/site.js";
@@ -32,6 +33,11 @@ test("list, show, release and delete work without a gateway, and keep mail from 
   assert.equal(site.hop.deliveries.length, 1);
   assert.equal((await cli(site, "quarantine", "delete", second.id)).code, 0);
   assert.equal(await site.store.quarantine.count(), 0);
+  const audited = await new Audit(site.store).search({ search: "cli:" });
+  assert.deepEqual(
+    audited.items.map(({ action }) => action),
+    ["delete", "release", "release"],
+  );
 });
 
 test("bulk release goes by reason and time, and a missing or mistyped filter releases nothing", async (t) => {

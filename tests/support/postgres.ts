@@ -20,7 +20,7 @@ export async function startPostgres() {
   if (account) chownSync(folder, account.uid, account.gid);
   const tool = (name: string, ...args: string[]) =>
     run(join(bin, name), ["-D", join(folder, "data"), ...args], { ...account, cwd: folder });
-  // A linguistic collation, as most servers have: it orders text differently from SQLite.
+  // A collation that orders even plain letters differently from SQLite.
   await tool(
     "initdb",
     "-U",
@@ -32,7 +32,7 @@ export async function startPostgres() {
     "--no-sync",
     "--locale=C",
     "--locale-provider=icu",
-    "--icu-locale=en-US",
+    "--icu-locale=da-DK",
   );
   const start = () => tool("pg_ctl", "start", "-l", join(folder, "log"), "-o", `-k ${folder} -c listen_addresses=''`);
   const stop = () => tool("pg_ctl", "stop", "-m", "immediate");

@@ -1,6 +1,6 @@
 // Releases, deletes and confirms held mail for the CLI. It goes on past a copy that fails, and then exits with 1.
 import { everyCopy, releaseAll } from "../../review/bulk-release.js";
-import type { Release, ReleaseOptions } from "../../review/review.js";
+import { described, type Release, type ReleaseOptions } from "../../review/review.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import { UserError } from "../../user-error.js";
 import { counted, jsonLine, safe } from "../terminal/text.js";
@@ -12,7 +12,10 @@ import { type Session, withSession } from "./session.js";
 type Options = FilterOptions & { readonly dryRun?: boolean };
 
 interface Step {
-  readonly result: { readonly id: string; readonly status: string };
+  readonly copy: HeldCopy;
+  /** Its name in the audit log. */
+  readonly action: string;
+  readonly result: { readonly status: string };
   readonly text: string;
   readonly done: boolean;
 }
@@ -42,10 +45,11 @@ function change(
     if (options.dryRun) return printCopies(copies, session, options.json);
 
     let count = 0;
-    for await (const { result, text, done } of work(copies, session)) {
-      if (options.json) process.stdout.write(jsonLine(result));
-      else if (done) process.stdout.write(`${result.id} ${text}\n`);
-      else process.stderr.write(`mailweir: ${result.id} ${text}\n`);
+    for await (const { copy, action, result, text, done } of work(copies, session)) {
+      await session.record(action, `${result.status}: ${described(copy)}`);
+      if (options.json) process.stdout.write(jsonLine({ id: copy.id, ...result }));
+      else if (done) process.stdout.write(`${copy.id} ${text}\n`);
+      else process.stderr.write(`mailweir: ${copy.id} ${text}\n`);
       if (done) count += 1;
       else process.exitCode = 1;
     }
@@ -71,8 +75,10 @@ function releaseText({ status, reply = "", remembered }: Release, { notPhishing 
 
 export function release(ids: readonly string[], options: Options & ReleaseOptions): Promise<void> {
   return change(ids, options, "released", async function* (copies, { review, actor }) {
-    for await (const result of releaseAll(review, actor, copies, options)) {
+    for await (const { copy, release: result } of releaseAll(review, actor, copies, options)) {
       yield {
+        copy,
+        action: options.notPhishing ? "not-phishing" : "release",
         result,
         text: releaseText(result, options),
         done: ["delivered", "already-released"].includes(result.status),
@@ -88,11 +94,13 @@ function changeEach(
   options: Options,
 ): Promise<void> {
   return change(ids, options, verb, async function* (copies, { review, actor }) {
-    for await (const { id, state } of copies) {
-      const done = await review[operation](actor, id);
+    for await (const copy of copies) {
+      const done = await review[operation](actor, copy.id);
       yield {
-        result: { id, status: done ? verb : "unchanged" },
-        text: done ? verb : `was not ${verb}: it is ${state}`,
+        copy,
+        action: operation,
+        result: { status: done ? verb : "unchanged" },
+        text: done ? verb : `was not ${verb}: it is ${copy.state}`,
         done,
       };
     }

@@ -19,7 +19,8 @@ export function exportDecisions(folder: string, options: ConfigOption): Promise<
       );
     }
   }
-  return withSession(options, async ({ store }) => {
+  return withSession(options, async ({ store, record }) => {
+    await record("export-decisions", folder);
     const counts = { legitimate: 0, phishing: 0 };
     for (const path of Object.values(folders)) written(() => mkdirSync(path, { recursive: true, mode: 0o700 }));
     for await (const { label, filename, raw } of decisions(store.quarantine)) {

@@ -5,6 +5,7 @@ import { type Language, reasonText } from "../../catalogue/catalogue.js";
 import { defang } from "../../catalogue/evidence.js";
 import type { Miss } from "../../policy/lists.js";
 import { everyCopy } from "../../review/bulk-release.js";
+import { described } from "../../review/review.js";
 import type { HeldCopy, HeldMessage } from "../../store/held-mail.js";
 import type { HeldState } from "../../store/tables.js";
 import { UserError } from "../../user-error.js";
@@ -137,6 +138,7 @@ export function printCopy(id: string, options: ConfigOption & { json?: boolean; 
     if (options.raw) {
       if (process.stdout.isTTY)
         throw new UserError("a message can carry terminal commands; send --raw to a file or to less");
+      await session.record("download", described(copy));
       process.stdout.write((await session.store.quarantine.raw(id)) ?? "");
       return;
     }

@@ -4,6 +4,7 @@ import { loadConfig } from "../../config/load-config.js";
 import { createServices, type Services } from "../../jobs/services.js";
 import { Policy } from "../../policy/live-policy.js";
 import { type Actor, Review } from "../../review/review.js";
+import { Audit } from "../../store/access/audit.js";
 import { requireStore } from "../../store/backup.js";
 import { openStore } from "../../store/store.js";
 import type { ConfigOption } from "./options.js";
@@ -11,6 +12,8 @@ import type { ConfigOption } from "./options.js";
 export interface Session extends Services {
   readonly review: Review;
   readonly actor: Actor;
+  /** Notes in the audit log what the person at this terminal did. */
+  record(action: string, detail?: string): Promise<void>;
 }
 
 function operator(): string {
@@ -32,11 +35,10 @@ export async function withSession(options: ConfigOption, work: (session: Session
     // The commands print each result themselves, so only the cause of a fault is worth a line.
     const tell = ({ err }: { err?: unknown }): void => void (err && process.stderr.write(`mailweir: ${err}\n`));
     const services = createServices({ config, store, policy, logger: { info: tell, warn: tell, error: tell } });
-    await work({
-      ...services,
-      review: new Review(services),
-      actor: { name: `cli:${operator()}`, administrator: true },
-    });
+    const actor = { name: `cli:${operator()}`, administrator: true };
+    const record: Session["record"] = (action, detail) =>
+      new Audit(store).record({ holder: actor.name, client: "" }, action, detail);
+    await work({ ...services, review: new Review(services), actor, record });
   } finally {
     await store.close();
   }
