@@ -8,7 +8,7 @@ import type { Rules } from "./rules.js";
 import type { Scope } from "./settings.js";
 
 const MAX_MESSAGES = 5000;
-const PAGE_ROWS = 250;
+const PAGE_ROWS = 100;
 const BUDGET_MS = 50;
 
 export interface Preview {

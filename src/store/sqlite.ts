@@ -22,6 +22,7 @@ function openFile(file: string): Sqlite.Database {
   database.pragma("journal_mode = wal");
   database.pragma("synchronous = full");
   database.pragma("foreign_keys = on");
+  database.pragma("temp_store = memory");
   database.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
   return database;
 }
