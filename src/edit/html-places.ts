@@ -2,7 +2,7 @@
 // depth costs the same, and the source can be spliced without touching another character.
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 
-export interface Span {
+interface Span {
   readonly start: number;
   readonly end: number;
 }

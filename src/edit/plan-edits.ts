@@ -14,7 +14,14 @@ import { changeTexts, editableTree, openingParts, prependText } from "./body-edi
 import type { Edit } from "./edit.js";
 import { headerText } from "./header-text.js";
 import { findPlaces } from "./html-places.js";
-import { type ClickSettings, createWrap, rewriteHtmlLinks, rewriteTextLinks, type Wrap } from "./rewrite-links.js";
+import {
+  type ClickSettings,
+  createWrap,
+  joinFlowedLinks,
+  rewriteHtmlLinks,
+  rewriteTextLinks,
+  type Wrap,
+} from "./rewrite-links.js";
 import { tagSubject } from "./subject-tag.js";
 
 export interface EditPlan {
@@ -72,11 +79,15 @@ function rewriteBody(raw: Buffer, verdict: RiskyVerdict, { assessment, language,
     const opens = opening.includes(part);
     if (!opens && !wrap) return undefined;
     const isHtml = part.contentType === "text/html";
+    const breaksWords =
+      part.parameters.format?.toLowerCase() === "flowed" && part.parameters.delsp?.toLowerCase() === "yes";
+    const rewriteLinks = (text: string, wrapOne: Wrap): string =>
+      isHtml ? rewriteHtmlLinks(text, wrapOne) : rewriteTextLinks(breaksWords ? joinFlowedLinks(text) : text, wrapOne);
     return {
       prefix: opens && !isHtml ? banner.text : "",
       rewrite(text, read) {
         const wrapRead: Wrap = (written, base) => wrap?.(read(written), base);
-        const linked = wrap ? (isHtml ? rewriteHtmlLinks : rewriteTextLinks)(text, wrapRead) : text;
+        const linked = wrap ? rewriteLinks(text, wrapRead) : text;
         if (!opens || !isHtml) return linked;
         const { bannerAt } = findPlaces(linked);
         return linked.slice(0, bannerAt) + banner.html.replaceAll("\r\n", lineEndOf(raw)) + linked.slice(bannerAt);

@@ -37,6 +37,11 @@ export function rewriteTextLinks(text: string, wrap: Wrap): string {
   return replaceTextLinks(text, (url) => wrap(url));
 }
 
+/** RFC 3676 4.2: with DelSp, a line may break inside an address, and half of one must not be wrapped. */
+export function joinFlowedLinks(text: string): string {
+  return text.replace(/(?:https?:\/\/|www\.)\S*(?: \r?\n>* ?\S*){0,100}/gi, (word) => word.replace(/ \r?\n>* ?/g, ""));
+}
+
 export function rewriteHtmlLinks(html: string, wrap: Wrap, outer?: { readonly base: string | undefined }): string {
   const places = findPlaces(html);
   const base = outer?.base ?? (places.base && URL.parse(decodeHTMLAttribute(places.base))?.href);

@@ -84,6 +84,13 @@ test("a link in a legacy charset leads where it did", () => {
   assert.match(revealed(raw.toString()), /\{http:\/\/xn--bcher-kva\.example\/}/);
 });
 
+test("an address that flowed text breaks over lines is wrapped whole", () => {
+  const raw = edited(
+    lines("Content-Type: text/plain; format=flowed; delsp=yes", "", "http://a.example/ ", "b ", "c  ", "next"),
+  );
+  assert.match(revealed(readMessage(raw).text), /\n\{http:\/\/a\.example\/bc} next$/);
+});
+
 test("our links are not wrapped again, and an imitation on another site is", () => {
   const ours = clickLink({ url: "https://a.example/", message: "m0" }, CLICK);
   const imitation = ours.replace("example.org", "example.org.evil.example");
