@@ -1,69 +1,21 @@
 // Fills a store with a month of mail, and times what the gateway and the pages ask of it.
 // Usage: node dist/bench/store.js FOLDER [LOGGED]. A folder that was filled before is used as it is.
-import { randomBytes, randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "../src/config/load-config.js";
-import { LURES, type Reason } from "../src/detect/reason.js";
 import { Policy } from "../src/policy/live-policy.js";
-import type { Scan } from "../src/scan/scanner.js";
-import { newId } from "../src/store/ids.js";
-import type { LogInput } from "../src/store/log-rows.js";
 import { storeFile } from "../src/store/sqlite.js";
 import { openStore } from "../src/store/store.js";
 import { DAY_MS } from "../src/time.js";
+import { fillStore, HELD_ONE_IN, type Mail, message, pass, SPAN_MS } from "./month-of-mail.js";
 
 const [dataDir = "data/bench-store", logged = "1000000"] = process.argv.slice(2);
-const HELD_ONE_IN = 10;
-const USERS = 10_000;
-const SENDERS = 50_000;
-const SPAN_MS = 30 * DAY_MS;
 const TIMED_MESSAGES = 20_000;
-
-type Mail = Pick<LogInput, "id" | "envelope" | "authentication"> & { scan: Scan };
 
 const config = loadConfig(undefined, { MAILWEIR_DATA_DIR: dataDir });
 const store = await openStore(config);
 const policy = new Policy(config, store);
-
-/** Every fiftieth message is for one busy mailbox. */
-function message(n: number, at: number, risky: boolean): Mail {
-  const domain = `sender${(n * 7919) % SENDERS}.example`;
-  const reasons: Reason[] = risky ? [{ code: "link-odd-name", evidence: { host: domain }, weight: 2 }] : [];
-  const links = [1, 2, 3, 4, 5].map((link) => {
-    const target = `https://links.${domain}/${link}/${randomBytes(30).toString("hex")}`;
-    return { url: target, target, text: "Read more", foundIn: "html", hidden: false, risk: link / 20 };
-  });
-  const lure = (risky && LURES[(n / HELD_ONE_IN) % LURES.length]) || null;
-  const risk = risky ? 0.9 + Math.random() / 10 : Math.random() ** 4 * 0.6;
-  return {
-    id: newId(Math.floor(at)),
-    envelope: {
-      sender: `bounce-${n % 3 === 0 ? n : 0}@${domain}`,
-      recipients: [n % 50 === 0 ? "busy@example.org" : `user${Math.floor(Math.random() * USERS)}@example.org`],
-      client: { address: "192.0.2.7", name: `mx.${domain}`, helo: domain },
-      queueId: randomBytes(5).toString("hex").toUpperCase(),
-    },
-    authentication: { spf: "pass", dkim: "pass", dmarc: "pass", arc: "none", alignedDomain: domain },
-    scan: {
-      from: { name: "Customer Service", address: `news@${domain}` },
-      subject: `Your order ${n} is on its way to you`,
-      messageId: `<${randomUUID()}@${domain}>`,
-      assessment: { risk, lure, reasons, contributions: reasons, sentences: [], action: "none", links },
-    },
-  };
-}
-
-async function pass(mail: Mail, at: number): Promise<void> {
-  const outcomes = policy.decide(mail);
-  const held = outcomes.filter(({ action }) => action === "quarantine");
-  const hold =
-    held.length > 0
-      ? await store.quarantine.hold({ ...mail, raw: randomBytes(4000), trace: "", outcomes: held, at })
-      : undefined;
-  store.log.add({ ...mail, size: 35_000, result: "accepted", reply: "250 2.0.0 Ok", outcomes, hold });
-}
 
 async function cpuEach<T>(what: string, inputs: T[], work: (input: T, index: number) => unknown): Promise<void> {
   const before = process.cpuUsage();
@@ -89,13 +41,7 @@ async function time(what: string, query: () => Promise<unknown>): Promise<void> 
 }
 
 const { log, quarantine, counts } = store;
-if ((await quarantine.count()) === 0) {
-  for (let n = 0, start = Date.now() - SPAN_MS; n < Number(logged); n++) {
-    const at = Math.floor(start + (n * SPAN_MS) / Number(logged));
-    await pass(message(n, at, n % HELD_ONE_IN === 0), at);
-    if (n % 1000 === 0) await log.flush();
-  }
-}
+await fillStore(store, policy, Number(logged));
 console.log(`${await quarantine.count()} held, ${(statSync(storeFile(config.dataDir)).size / 2 ** 20).toFixed(0)} MB`);
 
 const month = { since: Date.now() - SPAN_MS };
@@ -131,9 +77,9 @@ const ordinary = (): Mail[] => Array.from({ length: TIMED_MESSAGES }, (_, n) => 
 await cpuEach("decide", ordinary(), (mail) => policy.decide(mail));
 await cpuEach("sender history, not cached", ordinary(), ({ scan }) => store.senders.known(scan.from.address));
 await cpuEach("decide and log", ordinary(), async (mail, index) => {
-  await pass(mail, Date.now());
+  await pass(store, policy, mail, Date.now());
   if (index % 250 === 0) await log.flush();
 });
 const risky = Array.from({ length: 500 }, (_, n) => message(n * HELD_ONE_IN, Date.now(), true));
-await cpuEach("decide, hold and log", risky, (mail) => pass(mail, Date.now()));
+await cpuEach("decide, hold and log", risky, (mail) => pass(store, policy, mail, Date.now()));
 await store.close();
