@@ -5,6 +5,8 @@ import { statSync } from "node:fs";
 const changedAt = (/** @type {string} */ path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
-  const { status } = spawnSync("npm", ["install", "--include=dev", "--no-audit", "--no-fund"], { stdio: "inherit" });
-  process.exit(status ?? 1);
+  process.stderr.write("Installing the dependencies. Where SQLite has to be compiled, that takes a few minutes.\n");
+  // --no-save leaves package-lock.json as it is, whichever version of npm wrote it.
+  const flags = ["--include=dev", "--no-save", "--no-audit", "--no-fund"];
+  process.exit(spawnSync("npm", ["install", ...flags], { stdio: "inherit" }).status ?? 1);
 }

@@ -1,0 +1,81 @@
+// `mailweir doctor`: runs every check, whatever the ones before it found, and prints each finding with its fix.
+import { existsSync } from "node:fs";
+import type { z } from "zod";
+import { safe, styled } from "../cli/terminal/text.js";
+import { configFile, loadConfig } from "../config/load-config.js";
+import { duration, tcpAddress } from "../config/values.js";
+import { mailAddress } from "../policy/address.js";
+import { UserError } from "../user-error.js";
+import { type Check, type Finding, findingsOf, type Site } from "./checks/check.js";
+import { checkCertificate, checkDns, checkModels, checkStore } from "./checks/machine.js";
+import { checkMilterOrder } from "./checks/milter-order.js";
+import { checkNextHop, checkReinjection, checkService } from "./checks/ports.js";
+import { checkPostfix } from "./checks/postfix-settings.js";
+import { checkTestMessage } from "./checks/test-message.js";
+import { SMTP_PORT, USUAL_CONFIG_FILE } from "./places.js";
+import { readPostfix } from "./postfix.js";
+
+export interface DoctorFlags {
+  readonly config?: string;
+  readonly smtp?: string;
+  readonly to?: string;
+  readonly wait: string;
+  readonly message: boolean;
+}
+
+/** The service comes first, as one that has only just been started has yet to make its store. */
+const CHECKS: Readonly<Record<string, Check>> = {
+  service: checkService,
+  models: checkModels,
+  store: checkStore,
+  DNS: checkDns,
+  certificate: checkCertificate,
+  Postfix: checkPostfix,
+  "milter order": checkMilterOrder,
+  "next hop": checkNextHop,
+  "re-injection": checkReinjection,
+};
+
+const COLOURS = { ok: "green", off: "dim", warn: "yellow", FAIL: "red" } as const;
+const NAME_WIDTH = 14;
+
+export async function doctor(flags: DoctorFlags): Promise<void> {
+  const site = siteOf(flags);
+  const all: Finding[] = [];
+  for (const [name, check] of Object.entries({
+    ...CHECKS,
+    ...(flags.message && { "test message": checkTestMessage }),
+  })) {
+    for (const finding of await findingsOf(check, site)) {
+      const { status, text, fix } = finding;
+      process.stdout.write(`${styled(COLOURS[status], status.padEnd(6))}${name.padEnd(NAME_WIDTH)}${safe(text)}\n`);
+      if (fix) process.stdout.write(`${" ".repeat(6 + NAME_WIDTH)}Fix: ${safe(fix)}\n`);
+      all.push(finding);
+    }
+  }
+  const failed = all.some(({ status }) => status === "FAIL");
+  process.stdout.write(
+    failed ? "\nMend the first failure first: later ones may follow from it.\n" : "\nNothing failed.\n",
+  );
+  if (failed) process.exitCode = 1;
+}
+
+function siteOf(flags: DoctorFlags): Site {
+  const config = loadConfig(
+    configFile(flags.config) ?? (existsSync(USUAL_CONFIG_FILE) ? USUAL_CONFIG_FILE : undefined),
+  );
+  const inFront = config.smtp?.mode === "front" ? config.smtp.listen : undefined;
+  return {
+    config,
+    postfix: readPostfix(),
+    entrance: flags.smtp ? flag("smtp", tcpAddress, flags.smtp) : (inFront ?? { host: "127.0.0.1", port: SMTP_PORT }),
+    recipient: flags.to && flag("to", mailAddress, flags.to),
+    waitMs: flag("wait", duration, flags.wait),
+  };
+}
+
+function flag<T>(name: string, schema: z.ZodType<T>, text: string): T {
+  const { success, data, error } = schema.safeParse(text);
+  if (!success) throw new UserError(`--${name} cannot be ${JSON.stringify(text)}; ${error.issues[0]?.message}`);
+  return data;
+}
