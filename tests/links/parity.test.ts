@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { loadLinkModel } from "../../src/detect/links/link-model.js";
 import { readModelFiles } from "../../src/detect/links/model-files.js";
-import { shapleyValues } from "../../src/detect/links/tree-shap.js";
+import { treeShap } from "../../src/detect/links/tree-shap.js";
 import { installedPath } from "../../src/installation.js";
 
 const folder = installedPath("models", "links");
@@ -24,9 +24,11 @@ test("a URL gets the score that it got in training", () => {
 });
 
 test("the Shapley values are LightGBM's own", () => {
-  const { trees, features: names } = readModelFiles(folder);
+  const { hostTrees, linkTrees, features: names } = readModelFiles(folder);
+  const explainers = [hostTrees, linkTrees].map(treeShap);
   for (const { target, features, contributions } of probes) {
-    const values = shapleyValues(trees, Float64Array.from(features));
+    const values = new Float64Array(names.length);
+    for (const attribute of explainers) attribute(Float64Array.from(features), values);
     for (const [index, name] of names.entries())
       assertClose(values[index], contributions[index], `${name} of ${target}`);
   }

@@ -11,7 +11,6 @@ import { resolveLink } from "../../src/mail/resolve-link.js";
 
 /** Training splits these again by 3 and by 4. */
 const FOLDS = 12;
-const GRAFTS_PER_OWNER = 8;
 
 export interface Example {
   readonly target: string;
@@ -35,16 +34,18 @@ function readTable(file: string): Record<string, string>[] {
   return parse(readFileSync(file), { columns: true, delimiter: "\t", quote: false, relaxColumnCount: true });
 }
 
-export function gatherExamples(corpus: string, sites: Uint32Array): Example[] {
-  const located = (target: string) => ({ target, place: placeOf(splitUrl(target).host, sites) });
+export function locate(example: Omit<Example, "place">, sites: Uint32Array): Example {
+  return { ...example, place: placeOf(splitUrl(example.target).host, sites) };
+}
 
+export function gatherExamples(corpus: string, sites: Uint32Array): Example[] {
   const listed: Example[] = [];
   for (const label of ["phishing", "legit"]) {
     for (const file of readdirSync(join(corpus, "links", label)).sort()) {
       const source = basename(file, ".tsv");
       for (const { url = "" } of readTable(join(corpus, "links", label, file))) {
         const target = resolveLink(url);
-        if (target) listed.push({ ...located(target), phishing: label === "phishing", source, kind: "listed" });
+        if (target) listed.push(locate({ target, phishing: label === "phishing", source, kind: "listed" }, sites));
       }
     }
   }
@@ -54,38 +55,10 @@ export function gatherExamples(corpus: string, sites: Uint32Array): Example[] {
     if (split !== "train" || label !== "legit") continue;
     for (const { target } of readMessage(readFileSync(join(corpus, "mail", split, label, `${id}.eml`))).links) {
       if (mail.get(target)?.kind === "mail") continue;
-      const link = located(target);
-      const invented = kind === "generated" || link.place.site.isReserved;
-      mail.set(target, { ...link, phishing: false, source: `${kind}-mail`, kind: invented ? "invented" : "mail" });
+      const link = locate({ target, phishing: false, source: `${kind}-mail`, kind: "mail" }, sites);
+      mail.set(target, kind === "generated" || link.place.site.isReserved ? { ...link, kind: "invented" } : link);
     }
   }
 
-  const grafted = graft([...mail.values()], listed).map((example) => ({ ...example, ...located(example.target) }));
-  return [...listed, ...mail.values(), ...grafted];
-}
-
-/**
- * The real mail comes from a few hundred large senders. Moving its trackers' and account pages' subdomains and paths
- * to ordinary small sites teaches that those may have them too. Both halves are of one fold, so no fold leaks.
- */
-function graft(mail: readonly Example[], listed: readonly Example[]): Example[] {
-  const small: Example[][] = Array.from({ length: FOLDS }, () => []);
-  for (const example of listed) {
-    const { popularity, isTenant, site, services } = example.place;
-    if (!example.phishing && popularity + services === 0 && !isTenant && !site.isIp) {
-      small[foldOf(example.place)]?.push(example);
-    }
-  }
-  const used = new Map<string, number>();
-  return mail.flatMap(({ target, place, source }): Example[] => {
-    const { rest } = splitUrl(target);
-    if (rest === "" || source === "personal-mail") return [];
-    const count = used.get(ownerOf(place)) ?? 0;
-    used.set(ownerOf(place), count + 1);
-    const choices = small[foldOf(place)] ?? [];
-    const stock = choices[crc32(target) % choices.length];
-    if (count >= GRAFTS_PER_OWNER || stock === undefined) return [];
-    const host = [place.subdomain, ownerOf(stock.place)].filter(Boolean).join(".");
-    return [{ ...stock, target: `https://${host}/${rest}`, kind: "grafted" }];
-  });
+  return [...listed, ...mail.values()];
 }

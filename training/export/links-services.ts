@@ -10,7 +10,7 @@ export const OWN_SERVICES: Readonly<Record<Service, readonly string[]>> = {
     exacttarget.com exct.net pardot.com marketingcloudapis.com
     klaviyomail.com klclick.com klclick1.com klclick2.com klclick3.com kmail-lists.com
     sendibm1.com sendibm2.com sendibm3.com sendibm4.com sendibt1.com sendibt2.com sendibt3.com sendibt4.com
-    sp1-brevo.net mjt.lu awstrack.me pstmrk.it sparkpostmail.com spgo.io mailgun.org resend-links.com
+    sp1-brevo.net sparkpostmail1.com marketingautomation.services mjt.lu awstrack.me pstmrk.it sparkpostmail.com spgo.io mailgun.org resend-links.com
     hubspotlinks.com hubspotemail.net hubspotstarter.net hubspotfree.net hs-sales-engage.com
     rs6.net ccsend.com createsend.com createsend1.com cmail1.com cmail2.com cmail19.com cmail20.com
     mlsend.com mlsend2.com convertkit-mail.com convertkit-mail2.com convertkit-mail4.com kit-mail3.com

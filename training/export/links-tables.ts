@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { siteOf } from "../../src/detect/links/site.js";
 import { encodeSiteTable, popularityOfRank, SERVICE, type Service } from "../../src/detect/links/site-table.js";
 import { CONTEXTS, forEachSymbol, ORDER, STEPS_PER_BIT, SYMBOLS } from "../../src/detect/links/spelling.js";
+import { withoutWww } from "../../src/detect/links/url-parts.js";
 import { OWN_SERVICES } from "./links-services.js";
 
 const CORPUS_SERVICES: Readonly<Record<string, Service>> = {
@@ -23,7 +24,7 @@ export function readList(corpus: string, name: string): string[] {
 }
 
 export function buildSiteTable(corpus: string, ranking: readonly string[]): Uint32Array {
-  const entries = new Map(ranking.map((name, index) => [name, popularityOfRank(index + 1)]));
+  const entries = new Map(ranking.map((name, index) => [withoutWww(name), popularityOfRank(index + 1)]));
   const mark = (names: readonly string[], service: Service): void => {
     for (const name of names) entries.set(name, (entries.get(name) ?? 0) | SERVICE[service]);
   };

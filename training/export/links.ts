@@ -3,10 +3,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hostFeatures, restFeatures } from "../../src/detect/links/features.js";
-import { placeOf } from "../../src/detect/links/place.js";
+import { disguiseOverride, hostOverride } from "../../src/detect/links/overrides.js";
 import { SCORERS, TERM_BITS, type Weigh } from "../../src/detect/links/terms.js";
 import { splitUrl } from "../../src/detect/links/url-parts.js";
-import { foldOf, gatherExamples, ownerOf } from "./links-examples.js";
+import { foldOf, gatherExamples, locate, ownerOf } from "./links-examples.js";
+import { graftsOf } from "./links-grafts.js";
 import { buildSiteTable, buildSpellingTable, readList } from "./links-tables.js";
 
 /** Training records LightGBM's own scores and Shapley values of these, for the tests to compare. */
@@ -15,8 +16,8 @@ const PROBES = [
   "https://en.wikipedia.org/wiki/Shapley_value",
   "https://click.news.garden-shop.example/ls/click?upn=u001.Zk3-2Fq9XbT7w-3D",
   "http://192.0.2.44:8081/secure/Login.php?id=77120",
-  "https://paypal.com.account-verify.qzkvw7.example/signin",
-  "https://bank.example@xq7-wallet.test/wp-includes/x/a.html",
+  "https://netflix-films.qzkvw7.example/paypal/signin",
+  "https://guest@xq7-wallet.test/wp-includes/x/a.html",
   "https://made-up-tenant-for-a-probe.pages.dev/",
   "https://bit.ly/made-up-probe",
 ];
@@ -28,11 +29,9 @@ mkdirSync(work, { recursive: true });
 const ranking = readList(corpus, "tranco_top_100k");
 const sites = buildSiteTable(corpus, ranking);
 const spelling = buildSpellingTable(ranking);
-const examples = gatherExamples(corpus, sites);
-for (const target of PROBES) {
-  const place = placeOf(splitUrl(target).host, sites);
-  examples.push({ target, place, phishing: false, source: "probes", kind: "invented" });
-}
+const gathered = gatherExamples(corpus, sites);
+const probes = PROBES.map((target) => ({ target, phishing: false, source: "probes", kind: "invented" as const }));
+const examples = [...gathered, ...[...graftsOf(gathered), ...probes].map((example) => locate(example, sites))];
 
 // The scorers are not trained yet: their terms are recorded, and training fills in their columns.
 const recorded = new Map(SCORERS.map((scorer) => [scorer, { terms: [] as number[], ends: [0] }]));
@@ -42,25 +41,25 @@ const record: Weigh = (scorer, terms) => {
   return 0;
 };
 
-let names: string[] = [];
+let names: { hostFeatures: string[]; restFeatures: string[] } | undefined;
 const values: number[] = [];
-const lines = ["target\tphishing\tsource\tkind\tfold\towner\tending\thome"];
+const lines = ["target\tphishing\tsource\tkind\tfold\towner\tending\thome\tbound"];
 for (const { target, place, phishing, source, kind } of examples) {
   const parts = splitUrl(target);
   const host = hostFeatures(place, spelling, record);
-  const rest = restFeatures(parts, place, host, record);
-  if (names.length === 0) names = Object.keys({ ...host, ...rest });
+  const rest = restFeatures(parts, host, record);
+  names ??= { hostFeatures: Object.keys(host), restFeatures: Object.keys(rest) };
   values.push(...Object.values(host), ...Object.values(rest));
-  lines.push(
-    [target, +phishing, source, kind, foldOf(place), ownerOf(place), place.ending, +(parts.rest === "")].join("\t"),
-  );
+  const bound = (disguiseOverride(parts) ?? hostOverride(parts.host, place, host, []))?.bound ?? 0;
+  const home = parts.rest === "";
+  lines.push([target, +phishing, source, kind, foldOf(place), ownerOf(place), place.ending, +home, bound].join("	"));
 }
 
 writeFileSync(join(work, "sites.bin"), sites);
 writeFileSync(join(work, "spelling.bin"), spelling);
 writeFileSync(join(work, "examples.tsv"), `${lines.join("\n")}\n`);
 writeFileSync(join(work, "features.f64"), Float64Array.from(values));
-writeFileSync(join(work, "layout.json"), JSON.stringify({ features: names, scorers: SCORERS, termBits: TERM_BITS }));
+writeFileSync(join(work, "layout.json"), JSON.stringify({ ...names, scorers: SCORERS, termBits: TERM_BITS }));
 for (const [scorer, { terms, ends }] of recorded) {
   writeFileSync(join(work, `${scorer}-terms.i32`), Int32Array.from(terms));
   writeFileSync(join(work, `${scorer}-ends.i32`), Int32Array.from(ends));

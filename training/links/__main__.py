@@ -21,14 +21,14 @@ def train(corpus: Path, work: Path, output: Path) -> None:
     subprocess.run(["node", EXPORT, corpus, work], check=True)
     examples = load_examples(work)
     by_source = score_left_out_sources(examples)
-    by_host = score_left_out_hosts(examples)
     calibration = calibrate(by_source)
     write_model(fit_model(examples, learnable(examples)), calibration, examples, work, output)
 
-    measured = figures(by_source, by_host, calibration)
+    by_host = calibration.applied_to(score_left_out_hosts(examples))
+    measured = figures(calibration.applied_to(by_source), by_host)
     write_json(output / "figures.json", measured)
     mail = by_host[by_host["source"].str.endswith("-mail")]
-    mail = mail[["target"]].assign(log_odds=calibration(mail["score"].to_numpy()))
+    mail = mail[["target"]].assign(log_odds=mail["score"])
     mail.to_csv(work / "mail-link-scores.tsv", sep="\t", index=False, quoting=csv.QUOTE_NONE)
     print(f"Links, on sources and hosts left out: {measured['sourcesAndHostsLeftOut']['mean']}")
 

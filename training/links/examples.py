@@ -15,6 +15,8 @@ Rows = NDArray[np.intp]
 
 # One owner's links together weigh no more than this many, in each class and kind.
 LINKS_PER_OWNER = 2
+# Those of a file or form host are many people's.
+LINKS_PER_CONTENT_HOST = 12
 # Past this many tenants, a platform's weight grows only with the root of their number.
 TENANTS_PER_PLATFORM = 500
 
@@ -23,21 +25,23 @@ TENANTS_PER_PLATFORM = 500
 class Examples:
     table: pd.DataFrame
     features: pd.DataFrame
+    host_features: list[str]
     terms: dict[str, csr_matrix]
 
     def labels(self, rows: Rows) -> NDArray[np.int64]:
-        return self.table["phishing"].to_numpy(np.int64)[rows]
+        return np.asarray(self.table["phishing"], np.int64)[rows]
 
     def folds(self, count: int) -> NDArray[np.int64]:
         """All the links of one owner share a fold."""
-        return self.table["fold"].to_numpy(np.int64) % count
+        return np.asarray(self.table["fold"], np.int64) % count
 
     def weights(self, rows: Rows) -> Floats:
         table = self.table.iloc[rows]
         of_owner = table.groupby(["phishing", "kind", "owner"])["target"].transform("size")
         of_ending = table.groupby(["phishing", "ending"])["target"].transform("size")
-        weights = np.minimum(1, LINKS_PER_OWNER / of_owner)
         tenant = self.features["tenant"].iloc[rows] > 0
+        shared = self.features["contentHost"].iloc[rows] > 0
+        weights = (np.where(shared & ~tenant, LINKS_PER_CONTENT_HOST, LINKS_PER_OWNER) / of_owner).clip(upper=1)
         weights *= np.where(tenant, np.minimum(1, np.sqrt(TENANTS_PER_PLATFORM / of_ending)), 1)
         # Feeds list mostly home pages and crawls mostly deep links, so both get equal classes.
         of_form = weights.groupby(table["home"]).transform("sum")
@@ -51,7 +55,8 @@ def load_examples(work: Path) -> Examples:
     table = pd.read_csv(work / "examples.tsv", sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False)
     values = np.fromfile(work / "features.f64").reshape(len(table), -1)
     terms = {scorer: load_terms(work, scorer, 1 << layout["termBits"]) for scorer in layout["scorers"]}
-    return Examples(table, pd.DataFrame(values, columns=layout["features"]), terms)
+    features = pd.DataFrame(values, columns=layout["hostFeatures"] + layout["restFeatures"])
+    return Examples(table, features, layout["hostFeatures"], terms)
 
 
 def load_terms(work: Path, scorer: str, width: int) -> csr_matrix:

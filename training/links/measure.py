@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .examples import Examples, Floats, Rows
-from .model import fit_model, fit_trees
+from .model import fit_model, fit_trees, predict
 
 # Each round leaves out one phishing feed, and about a third of the legitimate URLs with their whole sources.
 ROUNDS = {
@@ -37,6 +37,11 @@ class Calibration:
     def __call__(self, raw: Floats) -> Floats:
         return raw * self.slope + self.offset
 
+    def applied_to(self, scored: pd.DataFrame) -> pd.DataFrame:
+        """With the scores as the product gives them: calibrated, and held to the bounds of overrides.ts."""
+        score, bound = self(scored["score"].to_numpy()), scored["bound"].to_numpy()
+        return scored.assign(score=np.where((bound - score) * bound > 0, bound, score))
+
 
 def learnable(examples: Examples, allowed: "pd.Series[bool] | bool" = True) -> Rows:
     return np.flatnonzero((examples.table["kind"] != "invented") & allowed)
@@ -53,7 +58,7 @@ def score_left_out_sources(examples: Examples) -> pd.DataFrame:
         baseline = fit_trees(examples, train, nine.iloc[train], examples.weights(train))
         scores = {
             "score": fit_model(examples, train).score(examples, test),
-            "nine": baseline.predict(nine.iloc[test], raw_score=True, num_threads=1),
+            "nine": predict(baseline, nine.iloc[test]),
         }
         rounds.append(table.iloc[test].assign(feed=feed, **scores))
     return pd.concat(rounds)
@@ -98,12 +103,20 @@ def catch_rates(scored: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def flagged_by_source(scored: pd.DataFrame, calibration: Calibration) -> dict[str, float]:
-    flagged = pd.Series(calibration(scored["score"].to_numpy()) >= 0, scored.index)
-    return {str(source): percent(share) for source, share in flagged.groupby(scored["source"]).mean().items()}
+def verdicts(scored: pd.DataFrame) -> dict[str, dict[str, float]]:
+    """The share of each class and each source that reaches the default thresholds."""
+    classes = scored["phishing"].map({0: "all legitimate", 1: "all phishing"})
+    return {
+        f"percentAtRisk{risk}": {
+            str(group): percent(share)
+            for groups in (classes, scored["source"])
+            for group, share in (scored["score"] >= np.log(risk / (1 - risk))).groupby(groups).mean().items()
+        }
+        for risk in (0.5, 0.9)
+    }
 
 
-def figures(by_source: pd.DataFrame, by_host: pd.DataFrame, calibration: Calibration) -> dict[str, Any]:
+def figures(by_source: pd.DataFrame, by_host: pd.DataFrame) -> dict[str, Any]:
     rounds = {
         str(feed): {**catch_rates(scored), "nineFeaturesCaughtAt1Percent": caught(scored, 0.01, "nine")}
         for feed, scored in by_source.groupby("feed")
@@ -113,10 +126,10 @@ def figures(by_source: pd.DataFrame, by_host: pd.DataFrame, calibration: Calibra
         "sourcesAndHostsLeftOut": {
             "mean": pd.DataFrame(rounds).mean(axis=1).round(2).to_dict(),
             **rounds,
-            "flaggedAtRisk0.5": flagged_by_source(by_source, calibration),
+            **verdicts(by_source),
         },
         "hostsLeftOut": {
             **catch_rates(real[real["kind"] == "listed"]),
-            "flaggedAtRisk0.5": flagged_by_source(real, calibration),
+            **verdicts(real),
         },
     }

@@ -9,13 +9,13 @@ import pandas as pd
 from .examples import Examples, Floats, Rows
 from .scorers import Scorer, fit_scorer
 
-# Each tree costs about 40 ns a URL, and its explanation grows with the square of its depth.
-TREES = 150
+# Small trees, because explaining a URL visits every leaf. Twice as many leaves catch under one point more.
+TREES = 80
 SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.12,
-    "num_leaves": 31,
-    "max_depth": 8,
+    "learning_rate": 0.27,
+    "num_leaves": 16,
+    "max_depth": 6,
     "min_data_in_leaf": 60,
     "max_bin": 63,
     "feature_fraction": 0.6,
@@ -27,21 +27,30 @@ SETTINGS = {
     "verbose": -1,
 }
 # What an explanation says of these features must hold for every link, so the trees may not turn them round.
-RAISING = {"ipAddress", "port", "userName", "lureWords", "hostSignInWord", "shortener"}
-LOWERING = {"popularity", "tracker"}
+RAISING = {"ipAddress", "port", "userName", "lureWords", "hostSignInWord", "shortener", "lookalike", "pathBrand"}
+RAISING |= {"endingScore", "pathScore", "nameScore", "subdomainScore"}
+LOWERING = {"popularity", "tracker", "brandOwned"}
 
 
 @dataclass(frozen=True)
 class LinkModel:
+    """Two forests vote alike. One sees only the host, because paths carry over to other sources less well."""
+
     scorers: dict[str, Scorer]
-    trees: lgb.Booster
+    forests: dict[str, lgb.Booster]
 
     def features(self, examples: Examples, rows: Rows) -> pd.DataFrame:
         scores = {f"{name}Score": scorer.score(examples.terms[name][rows]) for name, scorer in self.scorers.items()}
-        return examples.features.iloc[rows].assign(**scores)[self.trees.feature_name()]
+        return examples.features.iloc[rows].assign(**scores)
 
     def score(self, examples: Examples, rows: Rows) -> Floats:
-        return np.asarray(self.trees.predict(self.features(examples, rows), raw_score=True, num_threads=1))
+        features = self.features(examples, rows)
+        return np.asarray(sum(predict(forest, features) for forest in self.forests.values()))
+
+
+def predict(forest: lgb.Booster, features: pd.DataFrame, contributions: bool = False) -> Floats:
+    own = features[forest.feature_name()]
+    return np.asarray(forest.predict(own, raw_score=True, pred_contrib=contributions, num_threads=1))
 
 
 def fit_trees(examples: Examples, rows: Rows, features: pd.DataFrame, weights: Floats) -> lgb.Booster:
@@ -56,4 +65,5 @@ def fit_model(examples: Examples, rows: Rows) -> LinkModel:
     scorers = {}
     for name in examples.terms:
         scorers[name], features[f"{name}Score"] = fit_scorer(examples, name, rows, weights)
-    return LinkModel(scorers, fit_trees(examples, rows, features, weights))
+    views = {"host": features[examples.host_features], "link": features}
+    return LinkModel(scorers, {name: fit_trees(examples, rows, view, weights) for name, view in views.items()})

@@ -5,18 +5,19 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import lightgbm as lgb
 import numpy as np
 
 from .examples import Examples
 from .measure import Calibration
-from .model import LinkModel
+from .model import LinkModel, predict
 
 
 def write_json(file: Path, value: object) -> None:
     file.write_text(json.dumps(value, indent=2) + "\n")
 
 
-def flatten_trees(model: LinkModel, calibration: Calibration) -> list[list[float]]:
+def flatten_trees(forest: lgb.Booster, calibration: Calibration) -> list[list[float]]:
     """Nodes in preorder: feature (-1 for a leaf), threshold or value, right child, cover."""
     nodes: list[list[float]] = []
 
@@ -30,7 +31,7 @@ def flatten_trees(model: LinkModel, calibration: Calibration) -> list[list[float
         split[2] = len(nodes)
         add(node["right_child"], offset)
 
-    for tree in model.trees.dump_model()["tree_info"]:
+    for tree in forest.dump_model()["tree_info"]:
         add(tree["tree_structure"], 0 if nodes else calibration.offset)
     return nodes
 
@@ -39,23 +40,29 @@ def write_model(model: LinkModel, calibration: Calibration, examples: Examples, 
     output.mkdir(parents=True, exist_ok=True)
     for table in ("sites.bin", "spelling.bin"):
         shutil.copyfile(work / table, output / table)
-    np.array(flatten_trees(model, calibration), "<f8").tofile(output / "trees.bin")
+    share = Calibration(calibration.slope, calibration.offset / len(model.forests))
+    for name, forest in model.forests.items():
+        np.array(flatten_trees(forest, share), "<f8").tofile(output / f"{name}-trees.bin")
     np.concatenate([scorer.weights for scorer in model.scorers.values()]).tofile(output / "terms.bin")
 
     probes = np.flatnonzero(examples.table["source"] == "probes")
     features = model.features(examples, probes)
-    contributions = np.asarray(model.trees.predict(features, pred_contrib=True))
+    # The last column is the expected value. The host's features stand first in both forests.
+    contributions = np.zeros((len(probes), features.shape[1] + 1))
+    for forest in model.forests.values():
+        contributions[:, [*range(forest.num_feature()), -1]] += predict(forest, features, contributions=True)
     description = {
-        "features": model.trees.feature_name(),
+        "features": list(features.columns),
         "baseline": calibration(contributions[:, -1])[0],
         "scorers": {name: {"step": scorer.step, "bias": scorer.bias} for name, scorer in model.scorers.items()},
         "bytes": {file.name: file.stat().st_size for file in sorted(output.glob("*.bin"))},
     }
     write_json(output / "model.json", description)
 
+    scored = examples.table.iloc[probes].assign(score=model.score(examples, probes))
     columns = {
-        "target": examples.table["target"].iloc[probes].tolist(),
-        "score": calibration(model.score(examples, probes)).tolist(),
+        "target": scored["target"].tolist(),
+        "score": calibration.applied_to(scored)["score"].tolist(),
         "features": features.to_numpy().tolist(),
         "contributions": (contributions[:, :-1] * calibration.slope).tolist(),
     }

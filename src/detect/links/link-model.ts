@@ -1,20 +1,22 @@
 // Judges a link by its address alone: nothing is fetched or looked up. Any target gets a score, in bounded time.
 import type { Reason } from "../reason.js";
 import { reasonsFor } from "./explain.js";
-import { hostFeatures, restFeatures } from "./features.js";
+import { type FeatureName, hostFeatures, restFeatures } from "./features.js";
 import { readModelFiles, unusableModel } from "./model-files.js";
+import { disguiseOverride, hostOverride, type Override, overrule } from "./overrides.js";
+import { pathCredit } from "./path-credit.js";
 import { placeOf } from "./place.js";
 import { remembering } from "./remembering.js";
 import { SERVICE } from "./site-table.js";
-import { shapleyValues } from "./tree-shap.js";
-import { predict } from "./trees.js";
+import { treeShap } from "./tree-shap.js";
+import { type Attribute, predict, type Trees } from "./trees.js";
 import { splitUrl } from "./url-parts.js";
 
 /** What is known of a host, whether it stands in a link or in a sender's address. */
 export interface Reputation {
   /** 0 unranked, 1 top 100,000, 2 top 30,000, 3 top 10,000, 4 top 3,000, 5 top 1,000, 6 top 300, 7 top 100. */
   readonly popularity: number;
-  /** The same, but 0 where strangers choose what a link shows: shared hosting and shorteners. */
+  /** The same, but 0 where strangers choose what a link shows: shared hosting, shorteners and trackers. */
   readonly linkPopularity: number;
   /** Anyone can have a subdomain here, or publish a page, form or file. */
   readonly sharedHosting: boolean;
@@ -28,51 +30,76 @@ export interface Reputation {
   readonly nameScore: number;
 }
 
-/** A `target` is as in `Link.target`. A look-alike of one of `ownDomains` scores as phishing. */
+/** A `target` is as in `Link.target`. A link to one of `ownDomains` is clean, and one to a look-alike is not. */
 export interface LinkModel {
   /** Log-odds, calibrated so that 1% of legitimate URLs pass a risk of 0.5, and 0.1% a risk of 0.9. */
   score(target: string, ownDomains?: readonly string[]): number;
-  /** Heaviest first. With `baseline`, the weights add up to the score. */
+  /** Exact Shapley values, heaviest first. With `baseline`, the weights add up to the score. */
   explain(target: string, ownDomains?: readonly string[]): Reason[];
+  /** For bulk checks: as true and with the same sum, but with estimates of the Shapley values. */
+  explainRoughly(target: string, ownDomains?: readonly string[]): Reason[];
   reputation(host: string): Reputation;
   readonly baseline: number;
 }
 
 export function loadLinkModel(folder: string): LinkModel {
-  const { features, baseline, sites, spelling, trees, weigh } = readModelFiles(folder);
+  const { features, baseline, sites, spelling, hostTrees, linkTrees, weigh } = readModelFiles(folder);
   const row = new Float64Array(features.length);
 
   const readHost = remembering((host) => {
     const place = placeOf(host, sites);
     const named = hostFeatures(place, spelling, weigh);
-    return { place, named, values: Object.values(named) };
+    const values = Object.values(named);
+    row.set(values);
+    const lastOverride: { ownDomains?: string; value?: Override | undefined } = {};
+    return { name: host, place, named, values, score: predict(hostTrees, row), lastOverride };
   });
 
   /** Leaves the link's features in `row`. */
-  function read(target: string) {
+  function judge(target: string, ownDomains: readonly string[] = []) {
     const parts = splitUrl(target);
     const host = readHost(parts.host);
-    const rest = restFeatures(parts, host.place, host.named, weigh);
+    const rest = restFeatures(parts, host.named, weigh);
     row.set(host.values);
     row.set(Object.values(rest), host.values.length);
-    return { parts, place: host.place, host: host.named, rest };
+    const score = host.score + predict(linkTrees, row);
+
+    const { lastOverride } = host;
+    if (lastOverride.ownDomains !== ownDomains.join()) {
+      lastOverride.ownDomains = ownDomains.join();
+      lastOverride.value = hostOverride(host.name, host.place, host.named, ownDomains);
+    }
+    const override = disguiseOverride(parts) ?? lastOverride.value;
+    return { parts, host, rest, score, override: overrule(score, override) };
   }
 
-  const sample = read("https://example.org/");
-  if (Object.keys({ ...sample.host, ...sample.rest }).join() !== features.join()) {
+  function explainer(method: (trees: Trees) => Attribute): LinkModel["explain"] {
+    // Most mail needs no explanation, so these are prepared when the first one does.
+    let forests: Attribute[] | undefined;
+    const values = new Float64Array(row.length);
+    return (target, ownDomains) => {
+      const { parts, host, rest, override } = judge(target, ownDomains);
+      forests ??= [hostTrees, linkTrees].map(method);
+      values.fill(0);
+      for (const attribute of forests) attribute(row, values);
+      const link = { parts, place: host.place, features: host.named, pathScore: rest.pathScore, weigh };
+      return reasonsFor(link, features as readonly FeatureName[], values, override);
+    };
+  }
+
+  const sample = judge("https://192.0.2.1/");
+  if (Object.keys({ ...sample.host.named, ...sample.rest }).join() !== features.join()) {
     throw unusableModel(folder, "it was trained for another version");
   }
 
   return {
     baseline,
-    score(target) {
-      read(target);
-      return predict(trees, row);
+    score(target, ownDomains) {
+      const { score, override } = judge(target, ownDomains);
+      return score + (override?.weight ?? 0);
     },
-    explain(target) {
-      const { parts, place, host, rest } = read(target);
-      return reasonsFor({ parts, place, features: { ...host, ...rest } }, shapleyValues(trees, row));
-    },
+    explain: explainer(treeShap),
+    explainRoughly: explainer(pathCredit),
     reputation(host) {
       const { place, named } = readHost(host);
       return {

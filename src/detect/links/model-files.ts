@@ -19,7 +19,9 @@ export interface ModelFiles {
   readonly baseline: number;
   readonly sites: Uint32Array;
   readonly spelling: Uint8Array;
-  readonly trees: Trees;
+  /** These read only the host's features, so their sum can be cached. */
+  readonly hostTrees: Trees;
+  readonly linkTrees: Trees;
   readonly weigh: Weigh;
 }
 
@@ -40,7 +42,8 @@ export function readModelFiles(folder: string): ModelFiles {
       baseline: description.baseline,
       sites: new Uint32Array(read("sites.bin")),
       spelling: new Uint8Array(read("spelling.bin")),
-      trees: decodeTrees(new Float64Array(read("trees.bin"))),
+      hostTrees: decodeTrees(new Float64Array(read("host-trees.bin"))),
+      linkTrees: decodeTrees(new Float64Array(read("link-trees.bin"))),
       weigh: weigher(new Int8Array(read("terms.bin")), description.scorers),
     };
   } catch (error) {

@@ -4,13 +4,14 @@ import { type Site, siteOf } from "./site.js";
 import { lookUpSite, POPULARITY_BITS, SERVICE } from "./site-table.js";
 import { withoutWww } from "./url-parts.js";
 
-/** Reserved endings are read as the commonest one, so that they count neither for nor against. */
+/** Reserved endings, and non-Latin ones, which training hardly sees, are read as this: neither for nor against. */
 const NEUTRAL_SUFFIX = "com";
 /** The longest name in the site table has no more labels than this. */
 const MAX_KNOWN_LABELS = 5;
 /** Private suffixes whose names only a government or a university hands out. */
 const INSTITUTIONAL = /(?:^|\.)(?:gov|gouv|edu|ac|mil|nhs)(?:\.[a-z]{2})?$/;
-/** The platform's own pages, as opposed to its tenants'. */
+/** A platform of the top 1,000 keeps these names for itself; a small one may hand them to anyone. */
+const LARGE_PLATFORM = 5;
 const PLATFORM_OWN = /^(?:app|accounts?|login|auth|help|support|blog|status|docs|api|cdn|static|assets|email|mail)$/;
 
 export interface Place {
@@ -32,9 +33,19 @@ export interface Place {
 
 export function placeOf(host: string, table: Uint32Array): Place {
   const site = siteOf(withoutWww(host));
-  const own = { site, name: site.name, ending: site.suffix, subdomain: site.subdomain, isTenant: false };
-  if (site.isIp) return { ...own, name: "", services: 0, popularity: 0, platformPopularity: 0 };
-  if (site.isReserved) return { ...own, ending: NEUTRAL_SUFFIX, services: 0, popularity: 0, platformPopularity: 0 };
+  const ending = site.isReserved || site.suffix.startsWith("xn--") ? NEUTRAL_SUFFIX : site.suffix;
+  const own = {
+    site,
+    name: site.name,
+    ending,
+    subdomain: site.subdomain,
+    isTenant: false,
+    services: 0,
+    popularity: 0,
+    platformPopularity: 0,
+  };
+  if (site.isIp) return { ...own, name: "" };
+  if (site.isReserved) return own;
 
   const labels = site.host.split(".");
   let services = 0;
@@ -51,11 +62,16 @@ export function placeOf(host: string, table: Uint32Array): Place {
     if (entry & SERVICE.subdomains && known.length > platform.length) platform = known;
   }
 
+  // These services' subdomains are serial numbers, which look as random as phishing and mean nothing.
+  if (services & (SERVICE.tracker | SERVICE.shortener)) {
+    return { ...own, subdomain: "", services, popularity };
+  }
   const tenant = site.host.slice(0, Math.max(0, site.host.length - platform.length - 1));
-  if (platform === "" || tenant === "" || (!site.isPrivateSuffix && PLATFORM_OWN.test(tenant))) {
-    // A registry's own rank ("gov.uk") says nothing of a name under it, unless not everyone may have one.
+  const platformsOwn = !site.isPrivateSuffix && popularity >= LARGE_PLATFORM && PLATFORM_OWN.test(tenant);
+  if (platform === "" || tenant === "" || platformsOwn) {
+    // The rank of "service.gov.uk" holds for the names under it, as not everyone may have one.
     const inherited = site.isPrivateSuffix && INSTITUTIONAL.test(site.suffix) ? parentPopularity : 0;
-    return { ...own, services, popularity: popularity || inherited, platformPopularity: 0 };
+    return { ...own, services, popularity: popularity || inherited };
   }
   const dot = tenant.lastIndexOf(".");
   return {

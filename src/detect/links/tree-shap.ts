@@ -1,92 +1,90 @@
-// Exact Shapley values of the trees' features: Algorithm 2 of Lundberg, Erion and Lee, "Consistent Individualized
-// Feature Attribution for Tree Ensembles" (2018). They equal LightGBM's pred_contrib, and add up to the prediction.
-import type { Trees } from "./trees.js";
+// Exact TreeSHAP (Lundberg, Erion and Lee, 2018): the values equal LightGBM's pred_contrib.
+// A leaf's part in them depends only on which of its path's features the row fails, so each such case is
+// worked out when first met and kept. Memory is 2^depth cases a leaf at most.
+import type { Attribute, Trees } from "./trees.js";
 
-/** Training grows no deeper tree. */
-const MAX_DEPTH = 16;
-const STRIDE = MAX_DEPTH + 2;
-
-// The distinct features split on from the root to a node, one stretch of STRIDE for each depth of the walk.
-const features = new Int32Array(STRIDE * STRIDE);
-/** The share of training rows that pass this feature's splits on the path. */
-const shares = new Float64Array(STRIDE * STRIDE);
-/** 1 if the row itself passes them, else 0. */
-const passes = new Float64Array(STRIDE * STRIDE);
-/** By subset size: the weight of the feature subsets that let the row reach the node. */
-const weights = new Float64Array(STRIDE * STRIDE);
-
-/** Puts a feature at position `last` of the path that begins at `path`. */
-function extend(path: number, last: number, feature: number, share: number, pass: number): void {
-  features[path + last] = feature;
-  shares[path + last] = share;
-  passes[path + last] = pass;
-  weights[path + last] = last === 0 ? 1 : 0;
-  for (let size = last - 1; size >= 0; size--) {
-    const weight = (weights[path + size] as number) / (last + 1);
-    (weights[path + size + 1] as number) += pass * weight * (size + 1);
-    weights[path + size] = share * weight * (last - size);
-  }
+/** A distinct feature on the way to a node, with the share of training rows that pass its splits there. */
+interface Step {
+  readonly feature: number;
+  readonly share: number;
 }
 
-/** The total weight of the path without the feature at `index`; with `commit`, the weights are changed to that. */
-function unwind(path: number, last: number, index: number, commit: boolean): number {
-  const share = shares[path + index] as number;
-  const passed = passes[path + index] === 1;
-  let carried = weights[path + last] as number;
-  let total = 0;
-  for (let size = last - 1; size >= 0; size--) {
-    const before = weights[path + size] as number;
-    const weight = passed ? (carried * (last + 1)) / (size + 1) : (before * (last + 1)) / (share * (last - size));
-    if (passed) carried = before - (weight * share * (last - size)) / (last + 1);
-    if (commit) weights[path + size] = weight;
-    total += weight;
-  }
-  return total;
-}
-
-function move(from: number, to: number): void {
-  features[to] = features[from] as number;
-  shares[to] = shares[from] as number;
-  passes[to] = passes[from] as number;
-}
-
-/** One value for each feature of `row`. With the trees' expected value, they add up to `predict(trees, row)`. */
-export function shapleyValues(trees: Trees, row: Float64Array): Float64Array {
-  const values = new Float64Array(row.length);
-
-  function walk(node: number, path: number, length: number, feature: number, share: number, pass: number): void {
-    for (let at = 0; at < length; at++) {
-      move(path - STRIDE + at, path + at);
-      weights[path + at] = weights[path - STRIDE + at] as number;
+/** What a leaf of value 1 gives to step `own`, when the row fails the steps whose bits are set in `failed`. */
+function partOf(path: readonly Step[], failed: number, own: number): number {
+  // reach[n]: the chance of reaching the leaf, summed over all ways of knowing n of the other features.
+  const reach = [1];
+  for (let step = 0; step < path.length; step++) {
+    if (step === own) continue;
+    const { share } = path[step] as Step;
+    const passed = 1 - ((failed >> step) & 1);
+    reach.push(0);
+    for (let known = reach.length - 1; known >= 0; known--) {
+      reach[known] = (reach[known] as number) * share + (known > 0 ? (reach[known - 1] as number) * passed : 0);
     }
-    extend(path, length, feature, share, pass);
-    const split = trees.feature[node] as number;
-    const value = trees.value[node] as number;
+  }
+  let total = 0;
+  // Shapley's weight of one subset: known! (length - 1 - known)! / length!
+  let weight = 1 / path.length;
+  for (let known = 0; known < reach.length; known++) {
+    total += (reach[known] as number) * weight;
+    weight *= (known + 1) / (path.length - 1 - known);
+  }
+  return total * (1 - ((failed >> own) & 1) - (path[own] as Step).share);
+}
+
+export function treeShap({ roots, feature, value, right, cover }: Trees): Attribute {
+  /** For a split, the position of its feature in the path. */
+  const position = new Uint8Array(feature.length);
+  const leaves: { node: number; path: readonly Step[] }[] = [];
+  function survey(node: number, path: readonly Step[]): void {
+    const split = feature[node] as number;
     if (split < 0) {
-      for (let at = 1; at <= length; at++) {
-        const gain = (passes[path + at] as number) - (shares[path + at] as number);
-        (values[features[path + at] as number] as number) += unwind(path, length, at, false) * gain * value;
-      }
+      leaves.push({ node, path });
       return;
     }
-
-    let [kept, earlierShare, earlierPass] = [length + 1, 1, 1];
-    let index = 1;
-    while (index <= length && features[path + index] !== split) index++;
-    if (index <= length) {
-      earlierShare = shares[path + index] as number;
-      earlierPass = passes[path + index] as number;
-      unwind(path, length, index, true);
-      for (let at = index; at < length; at++) move(path + at + 1, path + at);
-      kept--;
+    const earlier = path.findIndex((step) => step.feature === split);
+    const at = earlier < 0 ? path.length : earlier;
+    position[node] = at;
+    for (const child of [node + 1, right[node] as number]) {
+      const share = ((path[at]?.share ?? 1) * (cover[child] as number)) / (cover[node] as number);
+      survey(child, path.toSpliced(at, 1, { feature: split, share }));
     }
-    const right = trees.right[node] as number;
-    const goesLeft = (row[split] as number) <= value;
-    const perRow = earlierShare / (trees.cover[node] as number);
-    walk(node + 1, path + STRIDE, kept, split, perRow * (trees.cover[node + 1] as number), goesLeft ? earlierPass : 0);
-    walk(right, path + STRIDE, kept, split, perRow * (trees.cover[right] as number), goesLeft ? 0 : earlierPass);
+  }
+  for (const root of roots) survey(root, []);
+
+  const splits = Int32Array.from(feature.keys()).filter((node) => (feature[node] as number) >= 0);
+  const leafNodes = Int32Array.from(leaves, ({ node }) => node);
+  const lengths = Uint8Array.from(leaves, ({ path }) => path.length);
+  const pathFeatures = Uint8Array.from(leaves.flatMap(({ path }) => path.map((step) => step.feature)));
+  const parts = new Float64Array(lengths.reduce((size, length) => size + (length << length), 0)).fill(Number.NaN);
+  const failures = new Int32Array(feature.length);
+
+  function workOut(leaf: number, failed: number, first: number): void {
+    const { node, path } = leaves[leaf] as (typeof leaves)[number];
+    for (let own = 0; own < path.length; own++)
+      parts[first + own] = partOf(path, failed, own) * (value[node] as number);
   }
 
-  for (const root of trees.roots) walk(root, 0, 0, -1, 1, 1);
-  return values;
+  return (row, values) => {
+    for (let index = 0; index < splits.length; index++) {
+      const node = splits[index] as number;
+      const goesRight = +((row[feature[node] as number] as number) > (value[node] as number));
+      const above = failures[node] as number;
+      const at = position[node] as number;
+      failures[node + 1] = above | (goesRight << at);
+      failures[right[node] as number] = above | ((goesRight ^ 1) << at);
+    }
+    let table = 0;
+    let step = 0;
+    for (let leaf = 0; leaf < lengths.length; leaf++) {
+      const length = lengths[leaf] as number;
+      const failed = failures[leafNodes[leaf] as number] as number;
+      const first = table + failed * length;
+      if (Number.isNaN(parts[first])) workOut(leaf, failed, first);
+      for (let own = 0; own < length; own++) {
+        (values[pathFeatures[step++] as number] as number) += parts[first + own] as number;
+      }
+      table += length << length;
+    }
+  };
 }

@@ -1,4 +1,4 @@
-// Gradient-boosted trees in flat arrays, as training/links/trees.py writes them, and their sum for one row.
+// Gradient-boosted trees in flat arrays, as training/links/write.py writes them, and their sum for one row.
 // Features are never missing, so a split is one comparison.
 
 /** A node in the file is these four doubles: feature (-1 for a leaf), threshold or leaf value, right child, cover. */
@@ -14,6 +14,9 @@ export interface Trees {
   /** How many training rows reached the node. */
   readonly cover: Float64Array;
 }
+
+/** Adds each feature's part in the prediction for `row` to `values`. The parts sum to its lead over the mean. */
+export type Attribute = (row: Float64Array, values: Float64Array) => void;
 
 export function decodeTrees(nodes: Float64Array): Trees {
   const count = nodes.length / NODE_FIELDS;

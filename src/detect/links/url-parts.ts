@@ -9,8 +9,8 @@ export interface UrlParts {
   readonly host: string;
   /** "" for the scheme's own. */
   readonly port: string;
-  /** Something stands before an @, where a reader takes it for the host. */
-  readonly hasUserName: boolean;
+  /** What stands before an @, where a reader expects the host; "" if nothing does. */
+  readonly userName: string;
   /** Path, query and fragment, without the first slash; "" for a home page. */
   readonly rest: string;
 }
@@ -29,7 +29,7 @@ export function splitUrl(target: string): UrlParts {
   return {
     host: host.slice(-MAX_HOST_CHARACTERS),
     port: hasPort ? authority.slice(colon + 1) : "",
-    hasUserName: at >= 0,
+    userName: authority.slice(0, Math.max(0, at)),
     rest: rest.endsWith("/") ? rest.slice(0, -1) : rest,
   };
 }
