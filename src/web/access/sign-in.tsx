@@ -2,6 +2,7 @@
 // whatever the address, because the answer is sent before the address is looked at.
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
+import type { Grant } from "../../store/access/passes.js";
 import { MINUTE_MS } from "../../time.js";
 import { readInput } from "../refusal.js";
 import type { Site } from "../site.js";
@@ -44,6 +45,12 @@ async function mailLink(site: Site, { address, next }: z.output<typeof askForm>)
   });
 }
 
+/** Also true of a link in an administrator's mail, which would only make a user of them. */
+function addsNothing({ policy }: Site, link: Grant, visitor: Grant): boolean {
+  if (link.holder === visitor.holder) return link.role === "user" || visitor.role === "admin";
+  return visitor.role === "admin" && link.role === "user" && policy.ownership.isAdministrator(link.holder);
+}
+
 export function signInRoutes(server: FastifyInstance, site: Site): void {
   const { passes, policy, audit, logger } = site;
   const provider = site.web.oidc?.name;
@@ -74,10 +81,8 @@ export function signInRoutes(server: FastifyInstance, site: Site): void {
   server.get("/sign-in/link", PUBLIC, async (request, reply) => {
     const { token, next } = readInput(linkForm, request.query);
     const [link, { visitor }] = [await passes.find("link", token), request];
-    // A report has many links and one token. Whoever is signed in already needs none, and keeps their role.
-    const hasAsMuch =
-      visitor && (!link || (link.holder === visitor.holder && (link.role === "user" || visitor.role === "admin")));
-    if (hasAsMuch) return reply.redirect(next, 303);
+    // A report has many links and one token, so whoever is signed in needs none.
+    if (visitor && (!link || addsNothing(site, link, visitor))) return reply.redirect(next, 303);
     if (!link) return reply.code(410).page(<SignInPage provider={provider} next={next} problem="spent" />);
     return reply.page(
       <LinkPage holder={link.holder} token={token} next={next} />,

@@ -28,7 +28,7 @@ function describe({ path, summary, scanning, query, body, answer }: Operation): 
       200: { description: "Done.", content: contentOf(answer, "output") },
       default: {
         description: "The cause, in one line.",
-        content: contentOf(z.object({ error: z.string() }), "output"),
+        content: contentOf(z.looseObject({ error: z.string() }), "output"),
       },
     },
   };

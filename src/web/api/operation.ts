@@ -62,7 +62,7 @@ export function operation<Query, Body, Answer>(
   return {
     ...description,
     handle(site, request, reply) {
-      const query = (description.query && readInput(description.query, request.query)) as Query;
+      const query = (description.query && readInput(description.query.strict(), request.query)) as Query;
       const body = (description.body &&
         readBody(description.body, (request.body as Buffer | undefined) ?? Buffer.alloc(0))) as Body;
       const { id = "" } = request.params as { id?: string };

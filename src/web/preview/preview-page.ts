@@ -8,6 +8,8 @@ import { readMessage } from "../../mail/read-message.js";
 import { asText, sanitise } from "./sanitise.js";
 
 const MAX_BODY_CHARACTERS = 1_000_000;
+/** The parser takes quadratic time over tags that are never closed. */
+const MAX_TAGS = 30_000;
 const MAX_PICTURE_BYTES = 2_000_000;
 const STYLE = `body{margin:1rem;font:15px/1.45 system-ui,sans-serif;color:#111;background:#fff;overflow-wrap:break-word}
 img,table{max-width:100%}pre{white-space:pre-wrap;font:inherit}mark{background:#ffe9a3;color:#111}
@@ -23,6 +25,11 @@ export interface PreviewOrder {
 }
 
 const leavesOf = (part: Part): Part[] => (part.children.length > 0 ? part.children.flatMap(leavesOf) : [part]);
+
+function beginningOf(html: string): string {
+  const kept = html.slice(0, MAX_BODY_CHARACTERS).split("<", MAX_TAGS).join("<");
+  return kept.length < html.length ? `${kept}…` : html;
+}
 
 export function previewPage({ raw, sentences, pictures }: PreviewOrder): string {
   const bytes = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength);
@@ -41,7 +48,7 @@ export function previewPage({ raw, sentences, pictures }: PreviewOrder): string 
   const html =
     htmlParts.length > 0 ? htmlParts.map(partText).join("<hr>") : `<pre>${asText(readMessage(bytes).text)}</pre>`;
   const body = sanitise(
-    html.length > MAX_BODY_CHARACTERS ? `${html.slice(0, MAX_BODY_CHARACTERS)}…` : html,
+    beginningOf(html),
     sentences,
     pictureAt,
   );

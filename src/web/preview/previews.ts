@@ -16,6 +16,8 @@ export class Previews {
   #last: Promise<unknown> = Promise.resolve();
   #waiting = 0;
 
+  constructor(private readonly deadlineMs = DEADLINE_MS) {}
+
   /** Undefined if the message is past a limit. `order` is called at its turn, so one message is in memory at a time. */
   async draw(order: () => Promise<PreviewOrder>): Promise<string | undefined> {
     if (this.#waiting >= MAX_WAITING) return undefined;
@@ -54,7 +56,7 @@ export class Previews {
         this.close();
         answer();
       };
-      const deadline = setTimeout(giveUp, DEADLINE_MS);
+      const deadline = setTimeout(giveUp, this.deadlineMs);
       child.on("message", answer).on("exit", giveUp).send(order);
     });
   }

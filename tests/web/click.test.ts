@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { type Click, clickLink } from "../../src/edit/click-link.js";
+import { ANY_PORT } from "../support/gateway.js";
+import { until } from "../support/until.js";
+import { WebClient } from "../support/web-client.js";
+import { openWeb } from "../support/web-site.js";
+
+async function pathTo(
+  site: Awaited<ReturnType<typeof openWeb>>,
+  click: Partial<Click> & { url: string },
+  key?: Buffer,
+) {
+  const link = clickLink(
+    { message: "expired", ...click },
+    { publicUrl: site.web.url, key: key ?? (await site.store.keys.secret("click")) },
+  );
+  return new URL(link ?? "").pathname;
+}
+
+test("the page shows the real address and the reasons in the reader's language, and a button leads on", async (t) => {
+  const site = await openWeb(t);
+  await site.policy.set("ann@example.org", { language: "es" }, "test");
+  await site.receive();
+  const [{ id }] = (await site.store.log.search()).items;
+  const url = `https://www.google.com/url?q=https://paypa1-login.example/signin&pad=${"x".repeat(4000)}`;
+  const path = await pathTo(site, { url, message: id, recipient: "ann@example.org" });
+  const page = await site.stranger().get(path);
+  assert.match(page.text, /Lleva apaypa1-login\.example.*A través de www\.google\.com.*pay\.odd\.example/s);
+  assert.equal(page.headers.get("referrer-policy"), "no-referrer");
+  assert.deepEqual(await site.store.clicks.recent(1), []);
+
+  assert.equal((await site.stranger().post(path, { url: "https://other.example/" })).location, url);
+  assert.match((await (await site.admin()).get("/clicks?host=paypa1-login.example")).text, /ann@example\.org/);
+});
+
+test("a link that we did not sign leads nowhere", async (t) => {
+  const site = await openWeb(t);
+  const url = "https://evil.example/";
+  for (const path of [await pathTo(site, { url }, randomBytes(32)), (await pathTo(site, { url })).slice(0, -3)]) {
+    for (const answer of [await site.stranger().get(path), await site.stranger().post(path)]) {
+      assert.deepEqual([answer.status, answer.location, answer.body.includes("evil")], [404, "", false]);
+    }
+  }
+});
+
+test("a target that is blocked after delivery cannot be reached", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const list = join(folder, "blocked.txt");
+  writeFileSync(list, "other.example\n");
+  const site = await openWeb(t, { plugins: { blockLists: [list] } });
+  const path = await pathTo(site, { url: "https://turned-bad.example/a" });
+  assert.match((await site.stranger().get(path)).text, /Go to the site/);
+  writeFileSync(list, "turned-bad.example\n");
+  await until("the list to be read again", async () =>
+    (await new Promise((go) => setTimeout(go, 200)).then(() => site.stranger().get(path))).text.includes(
+      "This link is blocked",
+    ),
+  );
+  const answer = await site.stranger().post(path);
+  assert.deepEqual([answer.location, answer.text.includes("Go to the site")], ["", false]);
+});
+
+test("the click page's own listener serves nothing else, and its links outlive a restart", async (t) => {
+  const site = await openWeb(t, { web: { click: { listen: ANY_PORT, publicUrl: "https://click.example.org" } } });
+  const path = await pathTo(site, { url: "https://shop.example/" });
+  const admin = await site.admin();
+  await site.web.close();
+  admin.url = (await site.serve(await site.node())).clickUrl ?? "";
+  for (const open of [path, "/assets/style.css"]) assert.equal((await new WebClient(admin.url).get(open)).status, 200);
+  for (const closed of ["/", "/sign-in", "/quarantine", "/api/v1/openapi.json"])
+    assert.equal((await admin.get(closed)).status, 404);
+});

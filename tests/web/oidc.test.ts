@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { createHash, generateKeyPairSync, sign } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { type TestContext, test } from "node:test";
+import { openWeb } from "../support/web-site.js";
+
+const { privateKey, publicKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+const encoded = (value: object) => Buffer.from(JSON.stringify(value)).toString("base64url");
+const ANN = { email: "Ann@example.org", email_verified: true };
+
+/** A provider on loopback that checks the client's secret and PKCE, and vouches for whatever it is told to. */
+async function siteWithProvider(t: TestContext, settings: object = {}) {
+  const now = { asked: new URLSearchParams(), claims: {}, userInfo: {}, down: false };
+  const server = createServer(async (request, response) => {
+    const answer = (body: object, status = 200) =>
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+    if (now.down) return answer({}, 503);
+    if (request.url === "/keys") return answer({ keys: [publicKey.export({ format: "jwk" })] });
+    if (request.url === "/userinfo") return answer({ sub: "1", ...now.userInfo });
+    if (request.url !== "/token") {
+      const at = {
+        authorization_endpoint: "authorize",
+        token_endpoint: "token",
+        userinfo_endpoint: "userinfo",
+        jwks_uri: "keys",
+      };
+      return answer({
+        issuer,
+        ...Object.fromEntries(Object.entries(at).map(([name, path]) => [name, `${issuer}/${path}`])),
+      });
+    }
+    const form = new URLSearchParams(await text(request));
+    const proven =
+      createHash("sha256")
+        .update(form.get("code_verifier") ?? "")
+        .digest("base64url") === now.asked.get("code_challenge");
+    const known = request.headers.authorization === `Basic ${btoa("mailweir:s3cret")}`;
+    if (!proven || !known || form.get("redirect_uri") !== now.asked.get("redirect_uri"))
+      return answer({ error: "invalid_grant" }, 400);
+    const iat = Math.floor(Date.now() / 1000);
+    const signed = `${encoded({ alg: "RS256" })}.${encoded({ iss: issuer, aud: "mailweir", sub: "1", iat, exp: iat + 600, nonce: now.asked.get("nonce"), ...now.claims })}`;
+    return answer({
+      access_token: "a",
+      token_type: "Bearer",
+      id_token: `${signed}.${sign("sha256", Buffer.from(signed), privateKey).toString("base64url")}`,
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const site = await openWeb(t, {
+    web: { oidc: { issuer, clientId: "mailweir", clientSecret: "s3cret", name: "Acme ID", ...settings } },
+  });
+
+  /** Gives the role that the browser ends up with. */
+  async function signIn(claims: object, { state = "", forget = false } = {}) {
+    const browser = site.stranger();
+    now.claims = claims;
+    now.asked = new URL((await browser.get("/sign-in/oidc?next=/quarantine?state=any")).location).searchParams;
+    if (forget) browser.cookies.clear();
+    const answer = await browser.get(`/sign-in/oidc/return?code=c&state=${state || now.asked.get("state")}`);
+    const role = { 200: "admin", 403: "user", 303: "nobody" }[(await browser.get("/overview")).status];
+    assert.equal(answer.location, role === "nobody" ? "" : "/quarantine?state=any");
+    return role;
+  }
+  return { ...site, now, signIn };
+}
+
+test("administrators are known by address or group, and everyone else with a mailbox is a user", async (t) => {
+  const { signIn, ...site } = await siteWithProvider(t, { adminGroup: "mail-admins" });
+  assert.match((await site.stranger().get("/sign-in")).text, /Sign in with Acme ID/);
+  assert.equal(await signIn({ ...ANN, groups: ["staff"] }), "user");
+  assert.equal(await signIn({ ...ANN, groups: ["mail-admins"] }), "admin");
+  assert.equal(await signIn({ ...ANN, email: "admin@example.org" }), "admin");
+  assert.deepEqual(await site.audited(), [
+    "admin@example.org sign-in",
+    "ann@example.org sign-in",
+    "ann@example.org sign-in",
+  ]);
+  site.now.userInfo = ANN;
+  assert.equal(await signIn({}), "user", "the address may come from UserInfo");
+});
+
+test("a wrong state, nonce, audience, issuer or age, and an unverified or outside address, let nobody in", async (t) => {
+  const { signIn, logged } = await siteWithProvider(t);
+  const faults = [
+    { nonce: "other" },
+    { aud: "other" },
+    { iss: "http://other.example" },
+    { exp: 1 },
+    { email_verified: false },
+    { email_verified: undefined },
+    { email: "eve@elsewhere.example" },
+  ];
+  for (const fault of faults) assert.equal(await signIn({ ...ANN, ...fault }), "nobody", JSON.stringify(fault));
+  assert.equal(await signIn(ANN, { state: "other" }), "nobody");
+  assert.equal(await signIn(ANN, { forget: true }), "nobody");
+  assert.equal(logged.length, faults.length + 2, "each cause is in the log");
+});
+
+test("another claim can hold the address, and a provider that was down is asked again", async (t) => {
+  const site = await siteWithProvider(t, { addressClaim: "upn" });
+  site.now.down = true;
+  assert.match((await site.stranger().get("/sign-in/oidc")).text, /did not succeed/);
+  site.now.down = false;
+  assert.equal(await site.signIn({ upn: "ann@example.org", email: "admin@example.org" }), "user");
+});
