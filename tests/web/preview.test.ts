@@ -140,6 +140,9 @@ test("a message past the limits gets a note, other pages answer meanwhile, and t
 test("a process that passes its deadline is ended", async () => {
   const previews = new Previews(1);
   const ended = once(previews.warm(), "exit");
-  assert.equal(await previews.draw(async () => ({ raw: htmlMail("Hello"), sentences: [], pictures: false })), undefined);
+  assert.equal(
+    await previews.draw(async () => ({ raw: htmlMail("Hello"), sentences: [], pictures: false })),
+    undefined,
+  );
   assert.deepEqual(await ended, [null, "SIGKILL"]);
 });

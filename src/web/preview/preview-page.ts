@@ -47,11 +47,7 @@ export function previewPage({ raw, sentences, pictures }: PreviewOrder): string 
   const htmlParts = parts.filter((part) => part.contentType === "text/html" && !part.attached && part.body.length > 0);
   const html =
     htmlParts.length > 0 ? htmlParts.map(partText).join("<hr>") : `<pre>${asText(readMessage(bytes).text)}</pre>`;
-  const body = sanitise(
-    beginningOf(html),
-    sentences,
-    pictureAt,
-  );
+  const body = sanitise(beginningOf(html), sentences, pictureAt);
   const files = parts
     .filter((part) => part.filename)
     .map((part) => `<span class="file">${asText(oneLine(part.filename))}</span>`);

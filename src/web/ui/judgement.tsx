@@ -123,7 +123,11 @@ export function Links({ links }: { links: readonly JudgedLink[] }): VNode | null
             <tr>
               <td data-label={shown}>
                 <Foreign text={link.text || link.url} /> {link.hidden && <Badge tone="suspicious">{hidden}</Badge>}{" "}
-                {!["html", "text"].includes(link.foundIn) && <Badge tone="neutral"><Foreign text={link.foundIn.toUpperCase()} /></Badge>}
+                {!["html", "text"].includes(link.foundIn) && (
+                  <Badge tone="neutral">
+                    <Foreign text={link.foundIn.toUpperCase()} />
+                  </Badge>
+                )}
               </td>
               <td data-label={target}>
                 <WebAddress url={link.target} />
