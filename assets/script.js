@@ -24,10 +24,17 @@ document.addEventListener("submit", (event) => {
 for (const input of document.querySelectorAll("input.drop")) {
   input.addEventListener("dragenter", () => input.classList.add("dropping"));
   for (const name of ["dragleave", "drop"]) input.addEventListener(name, () => input.classList.remove("dropping"));
-  input.addEventListener("change", () => input.form.requestSubmit());
+  if (!input.form.querySelector("select")) input.addEventListener("change", () => input.form.requestSubmit());
 }
 
-document.querySelector(".menu [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+// On a phone these strips scroll. scrollIntoView would also move the keyboard's starting point past the skip link.
+for (const current of document.querySelectorAll("nav > [aria-current]")) {
+  current.parentElement.scrollLeft = current.offsetLeft - (innerWidth - current.offsetWidth) / 2;
+}
+
+// Safari does not focus a button that is tapped, so the filters would fold away under the finger.
+for (const form of document.querySelectorAll(".filters"))
+  form.addEventListener("input", () => form.classList.add("open"));
 
 // "/" searches, "j" and "k" move between messages, "x" chooses one.
 document.addEventListener("keydown", (event) => {

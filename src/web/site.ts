@@ -4,7 +4,7 @@ import type { ScanContext } from "../detect/context.js";
 import type { Thresholds } from "../detect/verdict.js";
 import { clickPageUrlOf } from "../gateway/editor.js";
 import type { Services } from "../jobs/services.js";
-import { SITE } from "../policy/settings.js";
+import { type SettingValues, SITE } from "../policy/settings.js";
 import type { Review } from "../review/review.js";
 import type { Scanner } from "../scan/scanner.js";
 import type { Audit } from "../store/access/audit.js";
@@ -32,7 +32,8 @@ export function scanContextOf({ config, policy }: Site): ScanContext {
   return { ownDomains: config.domains, protectedNames: policy.protectedNames, clickPageUrl: clickPageUrlOf(config) };
 }
 
-export function thresholdsOf({ policy }: Site): Thresholds {
-  const settings = policy.settingsFor(SITE);
+export function thresholdsIn(settings: Pick<SettingValues, `thresholds.${keyof Thresholds}`>): Thresholds {
   return { suspicious: settings["thresholds.suspicious"], phishing: settings["thresholds.phishing"] };
 }
+
+export const thresholdsOf = ({ policy }: Site): Thresholds => thresholdsIn(policy.settingsFor(SITE));

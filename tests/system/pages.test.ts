@@ -94,7 +94,7 @@ test("from SMTP to report mail, sign-in, review, release and delivery", async (t
   await assertAccessible(page);
   assert.ok(await page.getByRole("button", { name: "Release", exact: true }).isDisabled());
   for (const key of ["j", "x"]) await page.keyboard.press(key);
-  page.once("dialog", (dialog) => dialog.accept());
+
   await press(page, "Release");
   assert.match((await page.getByRole("status").textContent()) ?? "", /Messages released: 1/);
   assert.deepEqual(site.hop.deliveries[1].recipients, ["ann@example.org"]);

@@ -18,6 +18,10 @@ for (const suite of [
   "policy/list-csv",
   "review/release",
   "jobs/reports",
+  "web/access",
+  "web/review",
+  "web/admin",
+  "web/api",
 ]) {
   test(`tests/${suite} passes unchanged on PostgreSQL`, () => {
     const env = { ...process.env, NODE_TEST_CONTEXT: undefined, TEST_POSTGRES: server.folder };

@@ -46,6 +46,11 @@ test("a threshold is previewed, saved for its scope alone, applies at once, and 
 test("thresholds out of order are refused with what was typed, and monitor-only mode holds nothing", async (t) => {
   const site = await openWeb(t, { policy: POLICY });
   const admin = await site.admin();
+  for (const risk of [0.1, 0.6, 0.75]) await site.receive({ risk });
+  assert.match(
+    (await admin.post("/settings", { ...IN_FORCE, "thresholds.suspicious": "70" })).text,
+    /thresholds move about 1 of 3 to another band/,
+  );
   const refused = await admin.post("/settings", { ...IN_FORCE, "thresholds.suspicious": "95", save: "yes" });
   assert.equal(refused.status, 400);
   assert.match(refused.body, /above the phishing one.*value="95"/s);

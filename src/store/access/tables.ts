@@ -1,5 +1,6 @@
 // The tables of access: who may come in, and who did what. Times are epoch milliseconds.
 import type { Kysely } from "kysely";
+import type { StoreDialect } from "../dialect.js";
 
 /** A sign-in link, a browser's cookie or an API token. */
 export type PassKind = "link" | "cookie" | "token";
@@ -20,10 +21,10 @@ export type AccessTables = {
   audit: { id: string; holder: string; client: string; action: string; detail: string; search: string };
 };
 
-export async function createAccessTables(db: Kysely<unknown>): Promise<void> {
+export async function createAccessTables(db: Kysely<unknown>, dialect: StoreDialect): Promise<void> {
   await db.schema
     .createTable("passes")
-    .addColumn("id", "text", (column) => column.primaryKey())
+    .addColumn("id", dialect.text, (column) => column.primaryKey())
     .addColumn("hash", "text", (column) => column.notNull().unique())
     .addColumn("kind", "text", (column) => column.notNull())
     .addColumn("holder", "text", (column) => column.notNull())
@@ -36,7 +37,7 @@ export async function createAccessTables(db: Kysely<unknown>): Promise<void> {
   await db.schema.createIndex("passes_by_kind").on("passes").columns(["kind", "id"]).execute();
   await db.schema
     .createTable("audit")
-    .addColumn("id", "text", (column) => column.primaryKey())
+    .addColumn("id", dialect.text, (column) => column.primaryKey())
     .addColumn("holder", "text", (column) => column.notNull())
     .addColumn("client", "text", (column) => column.notNull())
     .addColumn("action", "text", (column) => column.notNull())

@@ -87,9 +87,11 @@ function CheckPage({ url, children }: { url?: string; children?: ComponentChildr
       {children}
       <div class="columns">
         <Card>
-          <Form action="/check" class="fields">
-            <Input name="url" label="Web address" value={url} placeholder="https://" wide required />
-            <Button look="primary">Check the link</Button>
+          <Form action="/check" class="stack">
+            <Input name="url" label="Web address" value={url} placeholder="https://" required />
+            <div>
+              <Button look="primary">Check the link</Button>
+            </div>
           </Form>
         </Card>
         <Card>

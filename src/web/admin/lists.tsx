@@ -119,12 +119,14 @@ function Lists({ page, search, typed = {}, problem }: Shown): VNode {
         </Card>
         <Card
           title="Import CSV"
-          help="The columns are list, sender, network, for and note. A plain list of addresses works too."
+          help="The columns are list, sender, network, for and note. For a plain list of addresses, choose its list here."
         >
-          <Form action="/lists" class="fields" upload>
-            <Select name="unnamed" label="Rows that name no list" options={[["", "Are an error"], ...LISTS]} />
-            <FileDrop name="file" label="CSV file" accept=".csv,.txt,.tsv" wide />
-            <Button>Import</Button>
+          <Form action="/lists" class="stack" upload>
+            <Select name="unnamed" label="Import into" options={[["", "Each row's list"], ...LISTS]} />
+            <FileDrop name="file" label="CSV file" accept=".csv,.txt,.tsv" />
+            <div>
+              <Button>Import</Button>
+            </div>
           </Form>
         </Card>
       </div>

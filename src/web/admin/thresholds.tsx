@@ -3,24 +3,24 @@
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
-import { verdictName } from "../../catalogue/catalogue.js";
-import { verdictOf } from "../../detect/verdict.js";
+
 import type { Policy } from "../../policy/live-policy.js";
-import type { Preview } from "../../policy/preview.js";
+
 import { readScope, type Scope, SITE } from "../../policy/settings.js";
 import { UserError } from "../../user-error.js";
 import { visitorOf } from "../access/visitor.js";
 import { changeSettings } from "../changes.js";
 import { readInput } from "../refusal.js";
-import { VERDICTS } from "../review/queries.js";
-import type { Site } from "../site.js";
-import { Card, Notice, Time } from "../ui/blocks.js";
-import { Columns } from "../ui/charts.js";
+
+import { type Site, thresholdsIn } from "../site.js";
+import { Card, Notice } from "../ui/blocks.js";
+
 import { Button, Form, Input, type Option, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
-import { useView } from "../ui/view.js";
+
 import { Origin } from "./origin.js";
-import { ACTION_CHOICES, ACTIONS_TAKEN } from "./terms.js";
+import { type Recent, RecentMail, recentMail } from "./recent-mail.js";
+import { ACTION_CHOICES } from "./terms.js";
 
 const MAX_LISTED_SCOPES = 40;
 const ACTION_OPTIONS = Object.entries(ACTION_CHOICES);
@@ -73,7 +73,7 @@ export function thresholdRoutes(server: FastifyInstance, site: Site): void {
         policy={policy}
         scope={scope}
         values={inForce(policy, scope)}
-        preview={await policy.preview(scope, {})}
+        recent={await recentMail(site, scope)}
       />,
     );
   });
@@ -86,14 +86,13 @@ export function thresholdRoutes(server: FastifyInstance, site: Site): void {
       : Object.fromEntries(NAMES.filter((name) => values[name] !== current[name]).map((name) => [name, values[name]]));
     const shown = { policy, scope, values };
     try {
-      if (!save && !reset)
-        return reply.page(<Thresholds {...shown} preview={await policy.preview(scope, changes)} proposed />);
+      if (!save && !reset) return reply.page(<Thresholds {...shown} recent={await recentMail(site, scope, changes)} />);
       await changeSettings(site, visitorOf(request), scope, changes);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       return reply
         .code(400)
-        .page(<Thresholds {...shown} preview={await policy.preview(scope, {})} problem={error.message} />);
+        .page(<Thresholds {...shown} recent={await recentMail(site, scope)} problem={error.message} />);
     }
     return reply.redirect(`/settings?${new URLSearchParams({ scope, done: "saved" })}`, 303);
   });
@@ -103,13 +102,12 @@ interface Shown {
   readonly policy: Policy;
   readonly scope: Scope;
   readonly values: Values;
-  readonly preview: Preview;
-  /** The values are not saved yet. */
-  readonly proposed?: boolean;
+  readonly recent: Recent;
   readonly problem?: string;
 }
 
-function Thresholds({ policy, scope, values, preview, proposed, problem }: Shown): VNode {
+function Thresholds({ policy, scope, values, recent, problem }: Shown): VNode {
+  const proposed = recent.replay !== undefined;
   // Most users' scopes hold only their report preferences.
   const scopes = policy.scopes.filter((other) => NAMES.some((name) => policy.setting(other, name).scope === other));
   return (
@@ -148,7 +146,7 @@ function Thresholds({ policy, scope, values, preview, proposed, problem }: Shown
             </div>
           </Form>
         </Card>
-        <RecentMail values={values} preview={preview} proposed={proposed} />
+        <RecentMail {...recent} before={thresholdsIn(inForce(policy, scope))} after={thresholdsIn(values)} />
       </div>
       <Card title="Domains and users" help="The narrowest setting wins: a user's, then the domain's, then the site's.">
         <form action="/settings" class="fields">
@@ -165,51 +163,5 @@ function Thresholds({ policy, scope, values, preview, proposed, problem }: Shown
         </div>
       </Card>
     </Page>
-  );
-}
-
-function RecentMail({ values, preview, proposed }: Pick<Shown, "values" | "preview" | "proposed">): VNode {
-  const { format } = useView().formats.number;
-  const { messages, since, changed, changes, histogram } = preview;
-  const thresholds = { suspicious: values["thresholds.suspicious"], phishing: values["thresholds.phishing"] };
-  const columns = histogram.map((count, bucket) => {
-    const band = verdictOf(bucket / histogram.length, thresholds);
-    return { label: `Risk ${bucket}%`, values: VERDICTS.map((other) => (other === band ? count : 0)) };
-  });
-  return (
-    <Card title="Recent mail by risk">
-      {proposed && (
-        <Notice tone={changed > 0 ? "suspicious" : "info"} live>
-          <p>
-            <strong>{`${format(changed)} of ${format(messages)} recent messages would change outcome.`}</strong> Nothing
-            is saved yet.
-          </p>
-          {changes.map(({ from, to, count }) => (
-            <p>{`${ACTIONS_TAKEN[from]} → ${ACTIONS_TAKEN[to]}: ${format(count)}`}</p>
-          ))}
-        </Notice>
-      )}
-      <Columns
-        summary={`${format(messages)} recent messages by risk`}
-        series={VERDICTS.map((band) => ({ name: verdictName(band, "en"), tone: band }))}
-        columns={columns}
-        axis={["0%", "25%", "50%", "75%", "100%"]}
-        markers={[
-          { at: thresholds.suspicious, tone: "suspicious" },
-          { at: thresholds.phishing, tone: "phishing" },
-        ]}
-        compress
-      />
-      <p class="small muted">
-        {since === undefined ? (
-          "No mail has been scanned yet."
-        ) : (
-          <>
-            The newest {format(messages)} messages, since <Time at={since} />. Heights follow the square root of the
-            count.
-          </>
-        )}
-      </p>
-    </Card>
   );
 }

@@ -1,6 +1,6 @@
 // Carries out a visitor's decision on a held copy, for the pages and the API alike, and records it in the audit log.
 // Whose copy it is, and who may release it, is checked by the operations themselves.
-import type { Actor, Release, ReleaseOptions, Review } from "../../review/review.js";
+import { type Actor, described, type Release, type ReleaseOptions, type Review } from "../../review/review.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import type { Visitor } from "../access/visitor.js";
 import type { Site } from "../site.js";
@@ -27,8 +27,6 @@ const SUCCESSES: readonly Result["status"][] = [
 export const succeeded = ({ status }: Result): boolean => SUCCESSES.includes(status);
 
 export const actorOf = ({ holder, role }: Visitor): Actor => ({ name: holder, administrator: role === "admin" });
-export const described = ({ id, recipient, from, subject }: HeldCopy): string =>
-  `${id} to ${recipient} from ${from.address}: ${subject}`;
 
 /** The decisions that this visitor can take on this copy now. */
 export function openDecisions({ review }: Site, visitor: Visitor, copy: HeldCopy): Decision[] {

@@ -9,7 +9,7 @@ import { Card, Empty, Foreign, Paging, Table, Tabs, Time } from "../ui/blocks.js
 import { Button, Form, Hidden, Input, type Option, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 import { Risk, Sender } from "../ui/judgement.js";
-import { useView } from "../ui/view.js";
+import { useView, withQuery } from "../ui/view.js";
 import type { Decision } from "./decisions.js";
 import { DecisionButton, PeriodFilter, StateBadge, VerdictFilter } from "./parts.js";
 import { type heldQuery, STATES } from "./queries.js";
@@ -40,7 +40,7 @@ export function ListPage({ query, page, counts, retentionDays, decisions }: List
   return (
     <Page title={list.title} intro={list.intro(retentionDays)}>
       <Tabs label={list.title} tabs={tabs} />
-      <form action="/quarantine" class="fields filters">
+      <form action="/quarantine" class={filtered ? "fields" : "fields filters"}>
         <Hidden values={{ state: query.state }} />
         <Input
           name="search"
@@ -66,10 +66,7 @@ export function ListPage({ query, page, counts, retentionDays, decisions }: List
                 {list.chooseAll}
               </label>
               {decisions.map((decision) => (
-                <DecisionButton
-                  decision={decision}
-                  confirm={decision === "release" ? words.message.confirmRelease : undefined}
-                />
+                <DecisionButton decision={decision} risky={page.items.some(({ verdict }) => verdict === "phishing")} />
               ))}
             </div>
             <Table
@@ -100,7 +97,7 @@ function Row({ copy }: { copy: HeldCopy }): VNode {
         <a
           class="subject clamp"
           id={`subject-${copy.id}`}
-          href={`/quarantine/${copy.id}${list.includes("?") ? `?${new URLSearchParams({ back: list })}` : ""}`}
+          href={withQuery(`/quarantine/${copy.id}`, { back: list.includes("?") ? list : undefined })}
         >
           <Foreign text={copy.subject} fallback={words.list.noSubject} />
         </a>

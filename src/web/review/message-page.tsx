@@ -63,19 +63,19 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
           ]}
         />
         <Form action="/quarantine" class="row decide" values={{ id: copy.id, back, single: "true" }}>
-          {decisions.map((decision) => {
-            const releases = decision === "release" || decision === "not-phishing";
-            return (
-              <DecisionButton
-                decision={decision}
-                confirm={releases && copy.verdict === "phishing" ? message.confirmRelease : undefined}
-              />
-            );
-          })}
+          {decisions.map((decision) => (
+            <DecisionButton decision={decision} risky={copy.verdict === "phishing"} />
+          ))}
           {mayDownload && (
             <Button icon="download" to={`/quarantine/${copy.id}/download`}>
               {message.download}
             </Button>
+          )}
+          {admin && (
+            <label class="tick small">
+              <input type="checkbox" name="recipientOnly" value="true" />
+              Feedback, allow and block hold for this recipient only, not for everyone
+            </label>
           )}
         </Form>
         {help && <p class="small muted">{help}</p>}

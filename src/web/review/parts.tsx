@@ -25,16 +25,18 @@ export function StateBadge({ copy }: { copy: HeldCopy }): VNode {
   return <Badge tone={state === "released" ? "clean" : "info"}>{useView().words.states[state]}</Badge>;
 }
 
-export function DecisionButton({ decision, confirm }: { decision: Decision; confirm?: string }): VNode {
+/** Releasing `risky` mail asks first, as deleting does. */
+export function DecisionButton({ decision, risky }: { decision: Decision; risky: boolean }): VNode {
   const { actions, message } = useView().words;
   const deletes = decision === "delete";
+  const releases = decision === "release" || decision === "not-phishing";
   return (
     <Button
       name="action"
       value={decision}
       icon={ICONS[decision]}
       look={deletes ? "danger" : undefined}
-      confirm={deletes ? message.confirmDelete : confirm}
+      confirm={deletes ? message.confirmDelete : releases && risky ? message.confirmRelease : undefined}
     >
       {actions[decision]}
     </Button>

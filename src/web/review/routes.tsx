@@ -1,6 +1,7 @@
 // The routes of the quarantine. Each finds a copy as its visitor, to whom another user's mail does not exist.
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
+import { described } from "../../review/review.js";
 import type { HeldMessage } from "../../store/held-mail.js";
 import { DAY_MS } from "../../time.js";
 import { FOR_USERS } from "../access/guard.js";
@@ -8,7 +9,7 @@ import { visitorOf } from "../access/visitor.js";
 import { Refusal, readInput } from "../refusal.js";
 import type { Site } from "../site.js";
 import { localPath, withQuery } from "../ui/view.js";
-import { actorOf, DECISIONS, decide, described, openDecisions, type Result, succeeded } from "./decisions.js";
+import { actorOf, DECISIONS, decide, openDecisions, type Result, succeeded } from "./decisions.js";
 import { ListPage } from "./list-page.js";
 import { MessagePage, NoPreview } from "./message-page.js";
 import { heldQuery, inStoreTerms } from "./queries.js";
@@ -23,6 +24,7 @@ const decisionForm = backForm.extend({
   id: z.union([z.string().transform((id) => [id]), z.array(z.string()).max(MAX_BULK)]).default([]),
   /** Sent by the page of one message. */
   single: z.stringbool().default(false),
+  recipientOnly: z.stringbool().default(false),
 });
 
 export async function copyFor({ review }: Site, request: FastifyRequest): Promise<HeldMessage> {
@@ -66,10 +68,10 @@ export function reviewRoutes(server: FastifyInstance, site: Site): void {
   });
 
   server.post("/quarantine", FOR_USERS, async (request, reply) => {
-    const { action, id: ids, back, single } = readInput(decisionForm, request.body);
+    const { action, id: ids, back, single, recipientOnly } = readInput(decisionForm, request.body);
     const results: Result[] = [];
     for (const id of new Set(ids)) {
-      results.push(await decide(site, visitorOf(request), action, id));
+      results.push(await decide(site, visitorOf(request), action, id, { recipientOnly }));
       // Each further release would only be held again.
       if (results.at(-1)?.status === "looped") break;
     }

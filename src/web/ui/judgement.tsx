@@ -10,7 +10,7 @@ import { Badge, Card, Foreign, Table, type Tone } from "./blocks.js";
 import { type Bar, Bars } from "./charts.js";
 import { useView } from "./view.js";
 
-const MAX_BARS = 8;
+const MAX_BARS = 6;
 const MAX_LINKS = 50;
 const MAX_PATH_CHARACTERS = 200;
 const CHECK_TONES: Readonly<Record<CheckResult, Tone>> = {

@@ -1,0 +1,145 @@
+// Fills a store with a month of mail, runs the gateway on it, and times every page while mail flows. Linux only.
+// Usage: node dist/bench/pages.js FOLDER [LOGGED]. A folder that was filled before is used as it is.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { loadConfig } from "../src/config/load-config.js";
+import { createDeliver } from "../src/delivery/deliver.js";
+import { clickLink } from "../src/edit/click-link.js";
+import { installedPath } from "../src/installation.js";
+import { Policy } from "../src/policy/live-policy.js";
+import { Passes } from "../src/store/access/passes.js";
+import type { PassKind, Role } from "../src/store/access/tables.js";
+import { openStore } from "../src/store/store.js";
+import { DAY_MS, HOUR_MS, SECOND_MS } from "../src/time.js";
+import { fillStore, SPAN_MS } from "./month-of-mail.js";
+
+const [dataDir = "data/bench-store", logged = "1000000"] = process.argv.slice(2);
+const ROUNDS = 20;
+const MESSAGES_PER_SECOND = 20;
+const PHISHING_ONE_IN = 10;
+const BUSY_USER = "busy@example.org";
+
+const filling = loadConfig(undefined, { MAILWEIR_DATA_DIR: dataDir });
+const store = await openStore(filling);
+await fillStore(store, new Policy(filling, store), Number(logged));
+const [old] = (await store.log.search({ until: Date.now() - SPAN_MS + 2 * DAY_MS, limit: 1 })).items;
+const [held] = (await store.quarantine.list({ mailboxes: [BUSY_USER], limit: 1 })).items;
+if (!old || !held) throw new Error(`${dataDir} holds too little mail`);
+
+const configFile = join(dataDir, "pages.json");
+const listen = "127.0.0.1:0";
+const keepAll = { retention: { held: "3650d", log: "3650d" }, reports: { frequency: "never" } };
+writeFileSync(
+  configFile,
+  JSON.stringify({
+    dataDir: ".",
+    maildir: "Maildir",
+    smtp: { listen },
+    web: { listen },
+    dns: { enabled: false },
+    ...keepAll,
+  }),
+);
+const gateway = spawn(process.execPath, [installedPath("dist/src/cli/main.js"), "serve", "--config", configFile], {
+  stdio: ["ignore", "pipe", "inherit"],
+});
+process.on("exit", () => gateway.kill());
+const { smtp, web } = await new Promise<{ smtp: string; web: string }>((resolve) => {
+  createInterface(gateway.stdout).on("line", (line) => line.includes('"listening"') && resolve(JSON.parse(line)));
+});
+
+const issue = (kind: PassKind, holder: string, role: Role): Promise<string> =>
+  new Passes(store).issue(kind, { holder, role, origin: "benchmark" }, HOUR_MS);
+const admin = { cookie: `mailweir-sign-in=${await issue("cookie", "admin", "admin")}` };
+const user = { cookie: `mailweir-sign-in=${await issue("cookie", BUSY_USER, "user")}` };
+const program = { authorization: `Bearer ${await issue("token", "benchmark", "admin")}` };
+const click = clickLink(
+  { url: "https://pay.odd.example/in", message: old.id },
+  { publicUrl: web, key: await store.keys.secret("click") },
+);
+const csrf =
+  /name="csrf" value="(.*?)"/.exec(await (await fetch(`${web}/check`, { headers: admin })).text())?.[1] ?? "";
+const bands = {
+  "thresholds.suspicious": "40",
+  "thresholds.phishing": "95",
+  "actions.suspicious": "rewrite",
+  "actions.phishing": "quarantine",
+};
+const proposal = new URLSearchParams({ csrf, ...bands, userReleaseBelow: "90", monitorOnly: "false" });
+console.log(`${await store.quarantine.count()} held`);
+await store.close();
+
+const PAGES: [name: string, path: string, headers?: Record<string, string>, form?: URLSearchParams][] = [
+  ["overview, 7 days", "/overview"],
+  ["overview, 30 days", "/overview?period=month"],
+  ["quarantine", "/quarantine"],
+  ["quarantine, oldest page", `/quarantine?cursor=${old.id}`],
+  ["quarantine, words that nothing has", "/quarantine?search=zebra"],
+  ["quarantine, a busy user", "/quarantine", user],
+  ["held message", `/quarantine/${held.id}`, user],
+  ["safe preview", `/quarantine/${held.id}/preview`, user],
+  ["preferences", "/preferences", user],
+  ["log", "/log"],
+  ["log, an old Message-ID", `/log?search=${encodeURIComponent(old.messageId)}`],
+  ["log, an old queue ID", `/log?search=${old.envelope.queueId}`],
+  ["log, words that nothing has", "/log?search=zebra"],
+  ["logged message", `/log/${old.id}`],
+  ["thresholds", "/settings"],
+  ["thresholds of a user", `/settings?scope=${BUSY_USER}`],
+  ["preview of a threshold", "/settings", admin, proposal],
+  ["check a link", "/check", admin, new URLSearchParams({ csrf, url: "https://pay.odd.example/in" })],
+  ["click page", click?.slice(web.length) ?? "", {}],
+  ...["lists", "lists/people", "lists/feedback", "clicks", "access", "audit", "sign-in"].map(
+    (path): [string, string] => [path, `/${path}`],
+  ),
+  ["API, quarantine", "/api/v1/quarantine", program],
+  ["API, log", "/api/v1/log", program],
+];
+
+const deliver = createDeliver(loadConfig(undefined, { MAILWEIR_RELAY_TO: smtp }));
+const samples = ["clean", "phishing"].map((name) =>
+  readFileSync(installedPath("test-fixtures/samples", `${name}.eml`), "latin1").replace(/\r?\n/g, "\r\n"),
+);
+const sent: Promise<number>[] = [];
+const flow = setInterval(() => {
+  const start = performance.now();
+  const raw = Buffer.from(
+    `X-Serial: ${Date.now()}\r\n${samples[Number(sent.length % PHISHING_ONE_IN === 0)]}`,
+    "latin1",
+  );
+  sent.push(
+    deliver({ sender: "news@sender1.example", recipients: ["user1@example.org"] }, raw).then(
+      () => performance.now() - start,
+    ),
+  );
+}, SECOND_MS / MESSAGES_PER_SECOND);
+
+/** Of the gateway's main thread, which also handles the mail of the moment. Unlike wall time, it holds on a busy machine. */
+const cpuMs = (): number => Number.parseInt(readFileSync(`/proc/${gateway.pid}/schedstat`, "latin1"), 10) / 1e6;
+const at = (share: number, times: number[]): string =>
+  (times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1] ?? 0).toFixed(0).padStart(8);
+
+await sleep(3 * SECOND_MS);
+console.log(`${"ms".padEnd(36)}  median slowest     CPU`);
+for (const [name, path, headers = admin, body] of PAGES) {
+  const [wall, cpu]: [number[], number[]] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    const [start, used] = [performance.now(), cpuMs()];
+    const response = await fetch(web + path, { headers, body, method: body ? "POST" : "GET", redirect: "manual" });
+    await response.arrayBuffer();
+    if (response.status !== 200) throw new Error(`${path} gave ${response.status}`);
+    wall.push(performance.now() - start);
+    cpu.push(cpuMs() - used);
+  }
+  console.log(name.padEnd(36) + at(0.5, wall) + at(1, wall) + at(0.5, cpu));
+}
+clearInterval(flow);
+const accepted = await Promise.all(sent);
+console.log(`${accepted.length} messages accepted meanwhile`.padEnd(36) + at(0.5, accepted) + at(1, accepted));
+gateway.kill();
+await once(gateway, "exit");
+rmSync(join(dataDir, "Maildir"), { recursive: true });
