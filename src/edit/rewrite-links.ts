@@ -63,7 +63,7 @@ export function rewriteHtmlLinks(html: string, wrap: Wrap, outer?: { readonly ba
 function linkBareAddresses(source: string, wrap: Wrap): string {
   const link = (url: string): string | undefined => {
     const wrapped = wrap(decodeHTMLAttribute(url));
-    return wrapped && `<a href="${wrapped}">${url}</a>`;
+    return wrapped && `<a href="${wrapped}" style="color:inherit">${url}</a>`;
   };
   // These entities end an address. The group keeps them, as the odd pieces.
   const pieces = source.split(/(&(?!amp;)#?\w{1,32};)/);

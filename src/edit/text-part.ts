@@ -15,7 +15,8 @@ const WIDE = /utf-?(?:16|32)|ucs-?[24]|^unicode(?:fffe)?$/i;
 const SHIFTING = /utf-?7|2022-?jp|^jis/i;
 /** The sign of an ISO 2022 charset under a wrong label, which a new label would hide for good. */
 const ESCAPE = 0x1b;
-const META_CHARSET = /(<meta\b[^<>]{0,200}?\bcharset\s*=\s*["']?)[\w.:-]+/gi;
+const META_CHARSET = /(<meta\b[^<>]{0,200}?\bcharset\s*=\s*["']?)([\w.:-]{1,40})/gi;
+const META_WITHIN_BYTES = 4096;
 /** RFC 5322 2.1.1 */
 const MAX_LINE_BYTES = 998;
 
@@ -37,11 +38,15 @@ export function changeText(part: Part, change: TextChange, lineEnd: string): Edi
   const encoding = /quoted-printable|base64|[78][ -]?bits?|binary/.exec(declared)?.[0];
   if (!encoding && /uu|binhex|gzip|yenc/.test(declared)) return [];
   const before = partBytes(part);
-  const { bytes, isNowUtf8 } = changeBytes(before, part, change, lineEnd);
+  // The banner may push a `<meta>` out of the stretch in which clients look for it, so its charset moves to the header.
+  const implied = part.parameters.charset === undefined && part.contentType === "text/html" && metaCharsetIn(before);
+  const labelled = implied ? { ...part, parameters: { ...part.parameters, charset: implied } } : part;
+  const { bytes, isNowUtf8 } = changeBytes(before, labelled, change, lineEnd);
   if (bytes.equals(before)) return [];
 
   const edits: Edit[] = [];
-  if (isNowUtf8) edits.push(...setHeader(part, "Content-Type", utf8ContentType(part)));
+  const charset = isNowUtf8 ? "utf-8" : implied;
+  if (charset) edits.push(...setHeader(part, "Content-Type", contentTypeWith(part, charset)));
   let body = bytes;
   if (encoding === "base64") body = Buffer.from(bytes.toString("base64").replace(/.{1,76}/g, `$&${lineEnd}`));
   else if (encoding === "quoted-printable" || isNowUtf8 || !fitsUnencoded(bytes, before)) {
@@ -82,6 +87,12 @@ function changeBytes(bytes: Buffer, part: Part, change: TextChange, lineEnd: str
   return { bytes: Buffer.concat([bom, start, encoded]), isNowUtf8: false };
 }
 
+/** HTML that names its charset in ASCII is not in UTF-16 or UTF-7, whatever it says. */
+function metaCharsetIn(html: Buffer): string | undefined {
+  const [found] = html.toString("latin1", 0, META_WITHIN_BYTES).matchAll(META_CHARSET);
+  return found?.[2]?.replace(/^(?:utf|ucs|unicode).*/i, "utf-8");
+}
+
 function toAscii(text: string): string {
   return text
     .normalize("NFKD")
@@ -108,8 +119,8 @@ function quotedPrintable(bytes: Buffer, lineEnd: string, endsMessage: boolean): 
   return Buffer.from((endsMessage && !lines.endsWith("\n") ? `${lines}=\n` : lines).replace(/\r?\n/g, lineEnd));
 }
 
-function utf8ContentType({ contentType, parameters }: Part): string {
-  const value = libmime.buildHeaderValue({ value: contentType, params: { ...parameters, charset: "utf-8" } });
+function contentTypeWith({ contentType, parameters }: Part, charset: string): string {
+  const value = libmime.buildHeaderValue({ value: contentType, params: { ...parameters, charset } });
   return libmime.foldLines(value.replace(/[^ -~]/g, "?"), 60);
 }
 

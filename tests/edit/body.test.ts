@@ -86,6 +86,11 @@ test('ISO-2022-JP, whose letters hold the bytes of < and ", becomes UTF-8', asyn
   assert.match(String(mail.html), /<meta charset="utf-8">.*<p>実あ <a href="https:\/\/review[^"]+">実あ<\/a>/s);
 });
 
+test("a charset that only the HTML names still holds below the banner", async () => {
+  const raw = edited('Content-Type: text/html\r\n\r\n<p><meta charset="koi8-r">\xe4\xc1');
+  assert.match(String((await parse(raw)).html), /Да$/);
+});
+
 test("a 7bit message without MIME headers stays 7bit under a banner with accents", async () => {
   const raw = edited(lines("Subject: Hi", "", "a=b"), { language: "fr" });
   assert.match(raw.toString("latin1"), /^[\t\r\n -~]+$/);

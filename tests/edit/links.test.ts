@@ -62,7 +62,7 @@ const HTML = {
   '<!--[if mso]><v:roundrect href="http://a.example/"><![endif]-->':
     '<!--[if mso]><v:roundrect href="{http://a.example/}"><![endif]-->',
   "<p>Go to http://a.example/?x&amp;y&nbsp;now":
-    '<p>Go to <a href="{http://a.example/?x&y}">http://a.example/?x&amp;y</a>&nbsp;now',
+    '<p>Go to <a href="{http://a.example/?x&y}" style="color:inherit">http://a.example/?x&amp;y</a>&nbsp;now',
   '<a href="#top">http://a.example/</a><a href="mailto:a@b.example"></a><img src="http://a.example/i">': null,
   "<style>p{background:url(http://a.example/i)}</style><title>http://a.example/</title>": null,
 };
