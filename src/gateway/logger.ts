@@ -1,29 +1,42 @@
 // The log on standard output: JSON lines for a machine, or short lines for a person.
 // A reader that is slow or gone, or a full disk, costs log lines and never mail.
-import { destination, type Logger, pino, stdTimeFunctions } from "pino";
+import { type Logger, pino, stdTimeFunctions } from "pino";
 import { oneLine } from "../catalogue/evidence.js";
 
 /** One write carries the lines of many messages. */
-const FLUSH_EVERY_MS = 100;
-const FLUSH_AT_BYTES = 8192;
+const FLUSH_AFTER_MS = 50;
 const MAX_UNWRITTEN_BYTES = 8 * 1024 * 1024;
+const MAX_FLUSH_WAIT_MS = 1000;
+
+/** Pino's own destination would keep the process from exiting until its reader reads. */
+class Output {
+  #lines = "";
+
+  constructor(private readonly render: (line: string) => string) {
+    process.stdout.removeAllListeners("error").on("error", () => {});
+  }
+
+  write(line: string): void {
+    if (this.#lines === "") setTimeout(() => this.flush(), FLUSH_AFTER_MS);
+    this.#lines += this.render(line);
+  }
+
+  /** `done` may be called twice. */
+  flush(done?: () => void): void {
+    if (done) setTimeout(done, MAX_FLUSH_WAIT_MS);
+    if (process.stdout.writableLength < MAX_UNWRITTEN_BYTES) process.stdout.write(this.#lines, done);
+    this.#lines = "";
+  }
+}
 
 export function createLogger(level: string, format: "json" | "text"): Logger {
-  const output = destination({
-    dest: 1,
-    sync: false,
-    minLength: FLUSH_AT_BYTES,
-    maxLength: MAX_UNWRITTEN_BYTES,
-    periodicFlush: FLUSH_EVERY_MS,
-  });
-  output.on("error", () => {});
   const options = {
     level,
     base: undefined,
     timestamp: stdTimeFunctions.isoTime,
     formatters: { level: (name: string) => ({ level: name }) },
   };
-  return pino(options, format === "json" ? output : { write: (line) => output.write(readable(line)) });
+  return pino(options, new Output(format === "json" ? (line) => line : readable));
 }
 
 function readable(line: string): string {

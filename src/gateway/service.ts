@@ -100,10 +100,8 @@ async function startParts(
     checks.nextHop = () => destination.check();
     // This also learns which extensions the proxy may offer.
     destination.check().catch((error: unknown) => {
-      logger.warn(
-        { cause: String(asMailError(error).cause) },
-        "The next hop does not answer; mail is deferred until it does",
-      );
+      const cause = String(asMailError(error).cause);
+      logger.warn({ cause }, "The next hop does not answer; mail is deferred until it does");
     });
     const confirmedName = authenticator?.confirmedName;
     const dependencies = { pipeline, journal, spool, destination, confirmedName, logger };

@@ -7,7 +7,7 @@ import { MailError } from "../delivery/mail-error.js";
 import { Budget } from "./budget.js";
 
 /** Bytes that one connection keeps in memory. Most mail fits, and never touches the disk. */
-const BUFFER_SIZE = 256 * 1024;
+const BUFFER_SIZE = 128 * 1024;
 /** Bytes. Mail with a photo or an invoice has a budget of its own, so that it does not queue behind videos. */
 export const LARGE_MESSAGE_SIZE = 2 * 1024 * 1024;
 const MEDIUM_MESSAGES_MEMORY = 16 * LARGE_MESSAGE_SIZE;

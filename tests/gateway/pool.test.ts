@@ -40,6 +40,14 @@ test("ordinary mail passes a slow message", async (t) => {
   assert.equal((await slow).assessment.risk, 0);
 });
 
+test("ordinary mail is scanned before large messages that came earlier", async (t) => {
+  const pool = await start(t, { processes: 1 });
+  const finished: number[] = [];
+  const sizes = [3e6, 3e6, 3e6, 10];
+  await Promise.all(sizes.map((size) => pool.scan(order("x".repeat(size))).then(() => finished.push(size))));
+  assert.deepEqual(finished, [3e6, 10, 3e6, 3e6]);
+});
+
 for (const [body, deadline, cause] of [
   ["spin", 500, /too long/],
   ["fill-heap", 60_000, /memory/],

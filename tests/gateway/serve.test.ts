@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, openSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -43,6 +43,28 @@ test("without a configuration it greets a person, and keeps mail for any domain 
   child.kill("SIGINT");
   assert.deepEqual(await once(child, "close"), [0, null]);
 });
+
+for (const log of ["a pipe that nobody reads", "a full disk"]) {
+  test(`a log that goes to ${log} holds up neither mail nor the shutdown`, async (t) => {
+    const gateway = await Gateway.start();
+    t.after(() => gateway.stop());
+    gateway.process.kill();
+    await gateway.exited;
+    const stdio = ["ignore", log === "a full disk" ? openSync("/dev/full", "w") : "pipe", "ignore"];
+    const env = { MAILWEIR_SMTP_LISTEN: gateway.addresses.smtp };
+    const child = spawn(process.execPath, [CLI, "serve", "--config", gateway.configFile], { stdio, env });
+    t.after(() => child.kill("SIGKILL"));
+    await until("the proxy", async () => (await gateway.send({ raw })).startsWith("250"));
+    const client = await gateway.connect();
+    await client.say("MAIL FROM:<>");
+    for (let line = 0; line < 1000; line++) await client.say(`RCPT TO:<${"x".repeat(800)}@other.example>`);
+    client.close();
+    assert.match(await gateway.send({ raw }), /^250/);
+    child.kill();
+    await until("the exit", () => child.exitCode !== null);
+    assert.equal(child.exitCode, 0);
+  });
+}
 
 test("a bad setting gets one line", async () => {
   const { stderr, code } = await runCli(["serve"], { env: { MAILWEIR_LIMITS_MESSAGE_SIZE: "big" } });

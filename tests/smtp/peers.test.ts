@@ -48,6 +48,20 @@ describe("in front", () => {
     assert.match(site.hop.deliveries[0].raw.toString(), /\(mx.supplier.example \[203.0.113.5\]\).*spf=pass/s);
   });
 
+  test("a load balancer may name the client in the binary form of PROXY", async () => {
+    for (const [addresses, named] of [
+      ["11000c cb007105 c0000201", "ADDR=203.0.113.5 "],
+      [`210024 20010db8${"00".repeat(11)}05 ${"00".repeat(16)}`, "ADDR=IPV6:2001:db8::5 "],
+    ]) {
+      const first = Buffer.from(`0d0a0d0a000d0a515549540a 21 ${addresses} 1267 0019`.replaceAll(" ", ""), "hex");
+      const client = await site.gateway.connect({ localAddress: "127.0.0.2", first });
+      assert.match(await client.send({ raw }), /^250/);
+      assert.match(site.hop.deliveries.at(-1)?.connection.commands[1] ?? "", new RegExp(`${named}.*PORT=4711`));
+      client.close();
+    }
+    assert.doesNotMatch((await site.gateway.connect({ localAddress: "127.0.0.2", first: "EHLO a" })).greeting, /^220/);
+  });
+
   test("outside mail is deferred if the next hop would take it as local", async () => {
     const client = await site.gateway.connect(balanced("203.0.113.7"));
     site.hop.script = (command) => (command.startsWith("XCLIENT") ? "550 5.7.0 Not authorized" : undefined);

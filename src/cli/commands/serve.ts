@@ -51,7 +51,7 @@ async function serve(file: string | undefined): Promise<void> {
     "Click page": click,
     Monitoring: monitoring && `http://${monitoring}/readyz`,
     // Where the output is kept, a link that signs in would be kept with it.
-    "Sign in (once)": process.stdout.isTTY || tryingOut ? await service.signInLink() : undefined,
+    "Sign in (once)": process.stdout.isTTY || tryingOut ? await service.signInLink() : web && "mailweir sign-in",
   };
   const lines = Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(16)}${value}\n` : []));
   process.stdout.write(`Mailweir is running. Ctrl-C stops it.\n\n${lines.join("")}\n`);

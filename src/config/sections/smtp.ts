@@ -21,7 +21,7 @@ export const smtpSettings = {
       xforwardFrom: networks
         .optional()
         .describe("Peers that may name their client with XFORWARD, besides trustedRelays. Loopback as content_filter."),
-      proxyFrom: networks.default([]).describe("Load balancers that begin each connection with a PROXY (v1) line."),
+      proxyFrom: networks.default([]).describe("Load balancers that begin each connection with a PROXY header."),
     })
     .optional()
     .describe("Runs the SMTP proxy."),

@@ -123,11 +123,11 @@ export class ScannerPool {
     }
   }
 
-  /** Large messages leave one process to ordinary mail. */
+  /** Large messages come last, and leave one process to ordinary mail. */
   #nextJob(): Job | undefined {
+    for (const job of this.#queue) if (!isLarge(job)) return job;
     const roomForLarge = this.#largeRunning < Math.max(1, this.settings.processes - 1);
-    for (const job of this.#queue) if (roomForLarge || !isLarge(job)) return job;
-    return undefined;
+    return roomForLarge ? this.#queue.values().next().value : undefined;
   }
 
   async #carryOut(job: Job, scanner: ScannerProcess): Promise<void> {
@@ -180,7 +180,10 @@ export class ScannerPool {
   #needsAnother(now: number): boolean {
     const alive = [...this.#processes].filter(({ retired }) => !retired);
     if (alive.length >= this.settings.processes || alive.some(({ loaded }) => !loaded)) return false;
-    return alive.length === 0 || now - (this.#nextJob()?.since ?? now) > GROW_AFTER_WAIT_MS;
+    const job = this.#nextJob();
+    // Large messages get no process of their own, as each would add its memory.
+    if (!job || isLarge(job)) return alive.length === 0;
+    return alive.length === 0 || now - job.since > (this.#largeRunning > 0 ? TICK_MS : GROW_AFTER_WAIT_MS);
   }
 
   #grow(): void {

@@ -12,6 +12,7 @@ import { ClientLimits } from "./client-limits.js";
 import { type ParsedPath, ProxyConnection } from "./connection.js";
 import { Dialogue, type ProxyParts } from "./dialogue.js";
 import { peersOf } from "./peers.js";
+import { readBinaryProxyHeader } from "./proxy-header.js";
 
 type Dependencies = Omit<ProxyParts, "peers" | "clientLimits" | "checkRecipient"> & { readonly logger: Logger };
 
@@ -86,6 +87,11 @@ class ProxyServer extends SMTPServer {
 
   override _expectsProxyHeader(socket: Socket): boolean {
     return this.parts.peers.sendsProxyLine(socket.remoteAddress ?? "");
+  }
+
+  override _handleProxy(...[socket, done]: Parameters<SMTPServer["_handleProxy"]>): void {
+    if (this._expectsProxyHeader(socket)) readBinaryProxyHeader(socket, () => super._handleProxy(socket, done));
+    else super._handleProxy(socket, done);
   }
 
   override connect(socket: Socket, options?: SMTPConnectionOptions | null): void {
