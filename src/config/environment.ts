@@ -1,7 +1,6 @@
 // Reads the MAILWEIR_* variables: one for every key, such as MAILWEIR_WEB_PUBLIC_URL for web.publicUrl.
-import { parseDocument } from "yaml";
 import { UserError } from "../user-error.js";
-import { closest, type Key, spelling, variableOf } from "./keys.js";
+import { closest, type Key, readText, spelling, variableOf } from "./keys.js";
 
 export interface Override {
   readonly variable: string;
@@ -18,18 +17,11 @@ export function overridesIn(environment: NodeJS.ProcessEnv, keys: readonly Key[]
     if (!variable.startsWith("MAILWEIR_") || !text?.trim()) continue;
     const key = keys.find((candidate) => spelling(variableOf(candidate)) === spelling(variable));
     if (key) {
-      overrides.push({ variable, path: key.path, value: readValue(text.trim(), key) });
+      overrides.push({ variable, path: key.path, value: readText(text.trim(), key) });
       continue;
     }
     const meant = closest(variable, keys.filter(({ kind }) => kind !== "section").map(variableOf), MAX_TYPO_EDITS);
     if (meant) throw new UserError(`${variable} is not a setting; did you mean ${meant}?`);
   }
   return overrides.sort((a, b) => a.path.length - b.path.length);
-}
-
-function readValue(text: string, key: Key): unknown {
-  if (key.schema.safeParse(text).success) return text;
-  if (key.kind === "list" && !text.startsWith("[")) return text.split(/\s*,\s*/).filter(Boolean);
-  const document = parseDocument(text);
-  return document.errors.length > 0 ? text : document.toJS();
 }

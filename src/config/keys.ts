@@ -1,5 +1,6 @@
-// Lists the keys of a schema, and finds the one that a person probably meant.
+// Lists the keys of a schema, reads text for them, and finds the one that a person probably meant.
 import { distance } from "fastest-levenshtein";
+import { parseDocument } from "yaml";
 import { z } from "zod";
 
 export interface Key {
@@ -36,6 +37,15 @@ export function schemaAt(schema: z.core.$ZodType, path: readonly PropertyKey[]):
   if (input instanceof z.ZodObject) return schemaAt(input.shape[String(step)], rest);
   if (input instanceof z.ZodArray) return schemaAt(input.element, rest);
   return input instanceof z.ZodRecord ? schemaAt(input.valueType, rest) : input;
+}
+
+/** Takes text for what the key needs: "1000" for a number, "yes" for true, "a, b" for a list. */
+export function readText(text: string, key: Key): unknown {
+  if (key.schema.safeParse(text).success) return text;
+  if (key.kind === "list" && !text.startsWith("[")) return text.split(/\s*,\s*/).filter(Boolean);
+  const document = parseDocument(text, { version: "1.1" });
+  const value: unknown = document.errors.length > 0 || text.startsWith("*") ? text : document.toJS();
+  return key.kind !== "value" || key.schema.safeParse(value).success ? value : text;
 }
 
 export function variableOf(key: Key): string {

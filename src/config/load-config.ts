@@ -6,7 +6,7 @@ import { parseDocument } from "yaml";
 import type { z } from "zod";
 import { UserError } from "../user-error.js";
 import { type Override, overridesIn } from "./environment.js";
-import { closest, keysOf, schemaAt } from "./keys.js";
+import { closest, keysOf, readText, schemaAt } from "./keys.js";
 import { type Config, configSchema, contradictionIn } from "./schema.js";
 import { withPathsFrom } from "./values.js";
 
@@ -78,15 +78,16 @@ function setAt(settings: Mapping, [name = "", ...rest]: readonly string[], value
   }
 }
 
-/** A bare `smtp:` is a section with its defaults, any other empty key is unset, and a list of one needs no brackets. */
+/** A bare `smtp:` is a section with its defaults, and any other empty key is unset. */
 function tidy(settings: Mapping): void {
-  for (const { path, kind } of KEYS) {
+  for (const key of KEYS) {
+    const { path, kind } = key;
     const name = path.at(-1) ?? "";
     const parent = path.slice(0, -1).reduce<unknown>((at, step) => (isMapping(at) ? at[step] : undefined), settings);
     if (!isMapping(parent)) continue;
     const value = parent[name];
     if (value === null) parent[name] = kind === "section" ? {} : undefined;
-    else if (kind === "list" && typeof value === "string") parent[name] = value.split(/\s*,\s*/);
+    else if (typeof value === "string") parent[name] = readText(value, key);
   }
 }
 

@@ -50,6 +50,11 @@ test("the way a file is saved makes no difference", () => {
     assert.deepEqual(load(text), load(USUAL));
 });
 
+test("a quoted number is a number, and no is false", () => {
+  const { limits, dns } = load('maildir: m\nlimits: { recipients: "20" }\ndns: { enabled: no }');
+  assert.deepEqual([limits.recipients, dns.enabled], [20, false]);
+});
+
 test("variables win over the file, and can stand in for it", () => {
   const environment = {
     MAILWEIR_DOMAINS: "a.example, bücher.example",

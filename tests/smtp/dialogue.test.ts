@@ -6,7 +6,11 @@ import { relaying } from "../support/relaying.js";
 import { largeMessage, sample } from "../support/samples.js";
 import { until } from "../support/until.js";
 
-const site = relaying({ domains: ["example.org", "bücher.example"], limits: { messageSize: "4MB", recipients: 3 } });
+const site = relaying({
+  policy: { thresholds: { suspicious: 1, phishing: 1 } },
+  domains: ["example.org", "bücher.example"],
+  limits: { messageSize: "4MB", recipients: 3 },
+});
 const raw = sample("clean");
 
 test("clean mail keeps every byte, below our headers", async () => {

@@ -21,7 +21,10 @@ export class SmtpClient {
   }
 
   /** Reads the greeting and, after a 220, says EHLO. `first` goes before the greeting, as a PROXY line does. */
-  static async connect(port: number, { first = "" as string | Buffer, localAddress = "127.0.0.1" } = {}): Promise<SmtpClient> {
+  static async connect(
+    port: number,
+    { first = "" as string | Buffer, localAddress = "127.0.0.1" } = {},
+  ): Promise<SmtpClient> {
     const client = new SmtpClient(connect({ port, host: "127.0.0.1", localAddress, noDelay: true }));
     if (first) client.socket.write(typeof first === "string" ? `${first}\r\n` : first);
     client.greeting = await client.reply();
