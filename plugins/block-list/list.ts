@@ -3,7 +3,7 @@
 import { resolveLink } from "../../src/plugins/api.js";
 
 const MAX_PARAMETERS = 8;
-const ASCII_HOST = /^[\w-]+(?:\.[\w-]+)+$/;
+const ASCII_HOST = /^[\w-]+(?:\.[\w-]+){1,126}$/;
 
 export class BlockList {
   readonly #domains = new Set<string>();

@@ -3,6 +3,9 @@
 import { type CreatePlugin, decodeText, findTextLinks } from "../../src/plugins/api.js";
 import { PROGRAM_WEIGHT, weighName } from "./file-names.js";
 
+/** A longer text file is a log or a listing, whose addresses nobody is asked to open. */
+const MAX_NOTE_BYTES = 8192;
+
 const create: CreatePlugin = () => ({
   async inspectFile(file, report) {
     const { filename, kind, contentType } = file;
@@ -11,7 +14,7 @@ const create: CreatePlugin = () => ({
     const weight = Math.max(byName, kind === "program" ? PROGRAM_WEIGHT : 0);
     if (weight > 0)
       report.reason({ code: "risky-attachment", evidence: { filename: filename || contentType }, weight });
-    if (/\.(?:url|webloc|website|txt)$/i.test(filename)) {
+    if (/\.(?:url|webloc|website|txt)$/i.test(filename) && file.content().length <= MAX_NOTE_BYTES) {
       const links = findTextLinks(decodeText(file.content()));
       for (const url of links) if (!url.includes("/DTDs/")) report.link({ url }, "attachment");
     }

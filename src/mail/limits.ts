@@ -11,6 +11,7 @@ const LIMITS = {
   "style rules": 200_000,
   "steps of style matching": 20_000_000,
   links: 100_000,
+  "characters of links": 32_000_000,
 } as const;
 
 export function enforceLimit(unit: keyof typeof LIMITS, amount: number): void {

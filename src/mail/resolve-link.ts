@@ -39,7 +39,7 @@ export function destinationsOf(url: string, base?: string): Destination[] {
 
 /** Redirectors also take a target that has no scheme. */
 function parseTarget(target: string): URL | undefined {
-  return parseWebUrl(/^[\w-]+(?:\.[\w-]+)+(?:[/?#]|$)/.test(target) ? `http://${target}` : target);
+  return parseWebUrl(/^[\w-]+(?:\.[\w-]+){1,126}(?:[/?#]|$)/.test(target) ? `http://${target}` : target);
 }
 
 function parseWebUrl(text: string, base?: string): URL | undefined {

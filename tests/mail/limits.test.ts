@@ -39,6 +39,10 @@ test("styles that would take minutes to match are refused", () => {
   refuses(htmlPart(`<style>${"p div{color:red}".repeat(2000)}</style>${"<div>".repeat(2000)}`), /style matching/);
 });
 
+test("an address of ten megabytes overflows no stack", () => {
+  assert.deepEqual(readMessage(mail(htmlPart(`<a href="${"a.".repeat(5_000_000)}">x</a>`))).links, []);
+});
+
 test("the last of 10,000 links is found", () => {
   const html = Array.from({ length: 10_000 }, (_, index) => `<a href="https://a.example/${index}">x</a>`).join("");
   assert.equal(readMessage(mail(htmlPart(html))).links[9999].target, "https://a.example/9999");

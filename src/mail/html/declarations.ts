@@ -16,13 +16,13 @@ const PROPERTIES = [
 ];
 const DECLARATION = new RegExp(`(?:^|;)\\s*(${PROPERTIES.join("|")})\\s*:\\s*([^;]*)`, "g");
 const ANY_DECLARATION = new RegExp(DECLARATION.source, "i");
-const OPAQUE =
-  /\\[\s\S]|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\n]|\\[\s\S]){0,5000}"?|'(?:[^'\\\n]|\\[\s\S]){0,5000}'?|url\([^)]*\)?|[^\t\n\r -~]/gi;
+const ESCAPE = /\\(?:([\da-f]{1,6})\s?|([g-z])|[^*])/gi;
+const OPAQUE = /\/\*[\s\S]*?(?:\*\/|$)|"[^"\n]*"?|'[^'\n]*'?|url\((?!\s*["'])[^)]*\)?|[^\t\n\r -~]/gi;
 const HIDING_VALUE = /^(?:none|hidden|collapse|absolute|fixed|relative|0[a-z%]*|1px)$/;
 
 /** Without comments and escapes, and with strings and addresses emptied: a ; or } in one ends nothing. */
 export function simplifyCss(css: string): string {
-  const unescaped = css.includes("\\") ? css.replace(/\\(?:([\da-f]{1,6})\s?|([g-z]))/gi, escapedLetter) : css;
+  const unescaped = css.includes("\\") ? css.replace(ESCAPE, escapedLetter) : css;
   return unescaped.replace(OPAQUE, (found) => (/^u/i.test(found) ? "url()" : found[0] === "/" ? " " : "_"));
 }
 

@@ -2,30 +2,8 @@
 // (implied and ignored tags, text astray in a table), in time that does not grow with the depth.
 import { enforceLimit } from "../limits.js";
 import type { HtmlElement, HtmlNode } from "./document.js";
+import { BLOCKS, ENDED_BY, ENDS_SVG, HEADINGS, TABLE_FRAME, TABLE_PARENTS, VOID } from "./tags.js";
 
-const names = (list: string): ReadonlySet<string> => new Set(list.split(" "));
-
-export const BLOCKS = names(
-  "address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form " +
-    "h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p pre section summary table ul xmp",
-);
-const VOID = names(
-  "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr",
-);
-const TABLE_FRAME = names("table tbody thead tfoot tr colgroup");
-const HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"];
-const ROW_GROUPS = ["tbody", "thead", "tfoot"];
-/** For each part of a table, the elements that it can stand in. */
-const TABLE_PARENTS = new Map([
-  ...["td", "th"].map((name) => [name, ["tr", "table", ...ROW_GROUPS]] as const),
-  ["tr", ["table", ...ROW_GROUPS]] as const,
-  ...["caption", "colgroup", "col", ...ROW_GROUPS].map((name) => [name, ["table"]] as const),
-] as [string, readonly string[]][]);
-/** The open elements that a start tag ends. */
-const ENDED_BY = new Map([
-  ...["a", "li", "button", "option", "nobr", "select"].map((name): [string, string[]] => [name, [name]]),
-  ...["dd", "dt"].map((name): [string, string[]] => [name, ["dd", "dt"]]),
-]);
 export const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 const IN_DOUBT: ReadonlyMap<string, string> = new Map([["style", "all:initial"]]);
 
@@ -36,6 +14,7 @@ export class OpenElements {
   readonly #depths = new Map<string, number[]>();
   /** Every <html> and <body> tag adds its attributes to the one element of that name. */
   readonly #roots = { html: new Map<string, string>(), body: new Map<string, string>() };
+  #inForm = false;
 
   constructor() {
     this.#push("html", this.#roots.html, undefined);
@@ -56,6 +35,11 @@ export class OpenElements {
       return;
     }
     if (name === "head") return;
+    while (this.inSvg && ENDS_SVG.has(name)) this.#pop();
+    // A form astray in a table holds nothing, nor does a form in a form or a list box in a list box.
+    const isEmpty =
+      name === "form" ? this.#inForm || this.#outsideCell() : name === "select" && this.#depthOf(name) >= 0;
+    this.#inForm ||= name === "form";
     const parents = TABLE_PARENTS.get(name);
     if (parents) {
       if (this.#depthOf("table") < 0) return;
@@ -63,17 +47,19 @@ export class OpenElements {
       if (parents.length > 1 && this.current.name === "table") this.#push("tbody", NO_ATTRIBUTES, this.current);
       if (parents[0] === "tr" && this.current.name !== "tr") this.#push("tr", NO_ATTRIBUTES, this.current);
     } else {
-      if (name === "table" && TABLE_FRAME.has(this.current.name)) this.end("table");
+      if (name === "table" && this.#outsideCell()) this.end("table");
       if (BLOCKS.has(name)) this.#endAt(this.#depthOf("p"));
       if (HEADINGS.includes(name) && HEADINGS.includes(this.current.name)) this.#pop();
       for (const ended of ENDED_BY.get(name) ?? []) this.#endAt(this.#depthOf(ended));
     }
     this.#push(name, attributes, parents ? this.current : this.#parentOfContent());
-    if (VOID.has(name) || (selfClosed && (this.inSvg || name.includes(":")))) this.#pop();
+    if (VOID.has(name) || isEmpty || (selfClosed && (this.inSvg || name.includes(":")))) this.#pop();
   }
 
   end(name: string): void {
     if (name === "body" || name === "html") return;
+    if (name === "form") this.#inForm = false;
+    if (name === "p" && this.inSvg) this.start(name, NO_ATTRIBUTES, false);
     if (name === this.current.name) this.#pop();
     else if (name === "br") this.start(name, NO_ATTRIBUTES, false);
     else if (name === "table")
@@ -93,6 +79,10 @@ export class OpenElements {
     this.#add({ kind, text, parent: this.#parentOfContent() });
   }
 
+  #outsideCell(): boolean {
+    return this.#depthOf("table") > Math.max(this.#depthOf("td"), this.#depthOf("th"), this.#depthOf("caption"));
+  }
+
   /** What stands in a table but in no cell is moved out in front of the table. */
   #parentOfContent(): HtmlElement {
     const { current } = this;
@@ -104,9 +94,13 @@ export class OpenElements {
     if (depth <= this.#depthOf("table")) return;
     const name = this.#open[depth]?.name ?? "";
     let misnested = false;
+    let aroundBlock = false;
     while (this.#open.length > depth + 1) {
       const inner = this.#pop();
       misnested ||= inner.attributes.size > 0 && !(BLOCKS.has(inner.name) && BLOCKS.has(name));
+      // In `<b><span><div></b>` a browser moves the block, with the text already in it, out of the span.
+      if (BLOCKS.has(inner.name)) aroundBlock = !BLOCKS.has(name) && !TABLE_PARENTS.has(name);
+      else if (aroundBlock) Object.assign(inner, { attributes: new Map([...inner.attributes, ...IN_DOUBT]) });
     }
     this.#pop();
     // A browser carries such an element's styles on, by rules that are not followed here. So what comes next

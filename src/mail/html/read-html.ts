@@ -7,8 +7,8 @@ import { type Appearance, appearanceOf, PAGE, showsPictures, showsText } from ".
 import { type HtmlElement, type HtmlNode, parseHtml } from "./document.js";
 import { embeddedFile } from "./embedded-file.js";
 import { addressOf } from "./link-elements.js";
-import { BLOCKS } from "./open-elements.js";
 import { Stylesheet } from "./stylesheet.js";
+import { BLOCKS } from "./tags.js";
 
 export interface HtmlReading {
   readonly text: string;

@@ -98,7 +98,7 @@ function assign(values: Map<string, string>, { property, value }: Declaration): 
     case "font":
       values.set(
         "font-size",
-        /^(?:(?:normal|bold|italic|\d00) )*(0|[\d.]+[a-z%]+)(?:\/[\w.%]+)? [a-z_]/.exec(value)?.[1] ?? "unknown",
+        /^(?:(?:normal|bold|italic|\d00) ){0,4}(0|[\d.]+[a-z%]+)(?:\/[\w.%]+)? [a-z_]/.exec(value)?.[1] ?? "unknown",
       );
       return;
     case "background":

@@ -15,7 +15,7 @@ export interface WrittenLink {
 }
 
 // Clients open `www.example.org` and `example.org/page` on the web, but not `page.html`.
-const SCHEMELESS = /^(?:www\.[^\s/@]+(?:[/?#]|$)|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?\/)/i;
+const SCHEMELESS = /^(?:www\.[^\s/@]+(?:[/?#]|$)|[\w-]+(?:\.[\w-]+){0,126}\.[a-z]{2,}(?::\d+)?\/)/i;
 
 /** The address with the scheme that a client assumes where it has none. */
 export function withScheme(url: string): string {
@@ -26,6 +26,7 @@ export class LinkList {
   readonly #links = new Map<string, Link>();
   readonly #destinations = new Map<string, readonly Destination[]>();
   readonly #mailto = new Set<string>();
+  #characters = 0;
 
   constructor(links: readonly Link[] = []) {
     for (const link of links) this.#keep(link);
@@ -61,6 +62,8 @@ export class LinkList {
 
   #keep(link: Link): void {
     const key = `${link.target} ${link.text}`;
+    this.#characters += key.length;
+    enforceLimit("characters of links", this.#characters);
     const earlier = this.#links.get(key);
     // A hidden or merely carried twin that comes first must not mask the link that the reader can click.
     if (!earlier || remoteness(link) < remoteness(earlier)) this.#links.set(key, link);

@@ -38,7 +38,7 @@ export function parsePart(raw: Buffer, tally: Tally, depth = 0, defaultType = "t
   const type = libmime.parseHeaderValue(headerValue(headers, "content-type") ?? "");
   const dispositionHeader = headerValue(headers, "content-disposition");
   const disposition = dispositionHeader === undefined ? undefined : libmime.parseHeaderValue(dispositionHeader);
-  let contentType = /[\w.+-]+\/[\w.+-]+/.exec(type.value)?.[0].toLowerCase() ?? defaultType;
+  let contentType = /(?<![\w.+-])[\w.+-]+\/[\w.+-]+/.exec(type.value)?.[0].toLowerCase() ?? defaultType;
   const body = raw.subarray(bodyStart);
   const children: Part[] = [];
   if (contentType.startsWith("multipart/")) {
