@@ -88,7 +88,8 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
           return contributions;
         },
         get reasons(): Reason[] {
-          return risk < DEFAULT_THRESHOLDS.suspicious ? [] : reasonsAmong(this.contributions, risk);
+          if (risk < DEFAULT_THRESHOLDS.suspicious) return [];
+ return reasonsAmong(contributions ?? merged([...listed, ...models.links.explainRoughly(target, ownDomains)]), risk);
         },
       };
     },

@@ -9,12 +9,16 @@ import { type Case, doubt, type Host, ramp, type ScoredLink, type Signal } from 
 /** In characters. A longer link text is a headline about a brand, not a button that claims to be it. */
 const BUTTON_LENGTH = 50;
 const SHOWN_ADDRESS = /^(?:https?:\/\/|(?=www\.))([a-z\d.-]+\.[a-z]{2,})(?:[/?]\S*)?$/i;
+/** RFC 1918 and loopback: a device on the reader's own network, which no outsider can put a page on. */
+const PRIVATE_ADDRESS = /^(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\./;
 /** The top 10,000 sites. */
-export const WELL_KNOWN = 3;
+const WELL_KNOWN = 3;
 
-function isSenders({ site }: Host, { sender, context }: Case): boolean {
+function isSenders({ site, reputation }: Host, { sender, context }: Case): boolean {
   if (context.ownDomains?.some((domain) => siteOf(domain).domain === site.domain)) return true;
   if (sender.reputation.freeMail) return false;
+  // A company writes from shop.com and links to shop.de. The name alone would let anyone pose as it.
+  if (site.name === sender.site.name && reputation.linkPopularity > 0) return true;
   const owner = brandOwning(sender.site.host);
   return site.domain === sender.site.domain || (owner !== undefined && brandOwning(site.host) === owner);
 }
@@ -32,7 +36,7 @@ function riskOf(name: string, { link, site }: ScoredLink, value: number): Signal
 
 export function* linkSignals(of: Case): Generator<Signal> {
   const { message, wording, sender } = of;
-  const links = of.links.filter(({ link }) => !link.hidden);
+  const links = of.links.filter(({ link, site }) => !link.hidden && !(site.isIp && PRIVATE_ADDRESS.test(site.host)));
   const own = links.filter((link) => isSenders(link, of) && !link.link.carriedBy);
   const foreign = links.filter((link) => !isSenders(link, of));
   const strange = foreign.filter(({ reputation }) => !reputation.tracker && reputation.linkPopularity < WELL_KNOWN);
