@@ -22,7 +22,7 @@ export function entriesOf(text: string): string[] {
     const column = urlColumn >= 0 ? urlColumn : cells.findIndex((cell) => COLUMN.test(cell));
     const isHeader = column >= 0 && cells.length > 1 && cells.every((cell) => !cell.includes("."));
     const rows = isHeader ? lines.slice(index + 1).filter((row) => row !== "" && !row.startsWith("#")) : [];
-    if (rows[0]?.includes(delimiter)) return csvEntries(rows, delimiter, column);
+    if (isHeader && (rows[0] ?? delimiter).includes(delimiter)) return csvEntries(rows, delimiter, column);
   }
   return lines.filter((line) => !COMMENT.test(line)).flatMap(lineEntries);
 }

@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { type CreatePlugin, findTextLinks, resolveLink } from "../../src/plugins/api.js";
+import { decodeQrCodes } from "./decode.js";
 
 /** No picture this small holds a code with an address. */
 const MIN_PICTURE_BYTES = 120;
@@ -28,7 +29,6 @@ const create: CreatePlugin = () => {
       let addresses = remembered.get(key);
       if (!addresses) {
         report.checkTime();
-        const { decodeQrCodes } = await import("./decode.js");
         addresses = (await decodeQrCodes(picture, kind === "svg")).flatMap(addressesIn);
         remembered.set(key, addresses);
       }

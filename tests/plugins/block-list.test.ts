@@ -64,6 +64,10 @@ test("a host blocks its subdomains, and an address only its page", async () => {
     assert.ok(!blocks(url), url);
 });
 
+test("a CSV file with only its header is an empty list", async () => {
+  assert.equal((await load("id,url\n")).blocks(PAGE), false);
+});
+
 test("a blocked link behind a redirector is reported with its list", async () => {
   const { plugins } = await load(PAGE);
   const { reasons } = await plugins.inspect(readMessage(mail(plainPart(`https://www.google.com/url?q=${PAGE}`))));
