@@ -15,7 +15,7 @@ export function plainAddress(address: string): string {
 }
 
 /** Reads an address, also as `Name <address>`, or a domain, also as `@domain`, `*@domain` or `*.domain`. */
-export function readAddressOrDomain(text: string): string | undefined {
+function readAddressOrDomain(text: string): string | undefined {
   const bare = (/<([^<>]+)>$/.exec(text.trim())?.[1] ?? text).trim().replace(/^(mailto:|\*?@?\*?\.|\*?@)/i, "");
   const written = bare.includes("@") ? domainOf(bare) : bare;
   const domain = /[\s/?#\\]/.test(written) ? "" : domainToASCII(written.replace(/\.$/, ""));
