@@ -94,7 +94,7 @@ export async function createTables(db: Kysely<unknown>, dialect: StoreDialect): 
     index("held_copies", "fingerprint").unique(),
     index("held_copies", "message"),
     index("held_copies", "state", "id"),
-    index("held_copies", "mailbox", "id", "state"),
+    index("held_copies", "mailbox", "id", "state", "requested_at"),
     db.schema
       .createIndex("held_copies_requested")
       .on("held_copies")

@@ -34,7 +34,9 @@ export async function startPostgres() {
     "--locale-provider=icu",
     "--icu-locale=da-DK",
   );
-  const start = () => tool("pg_ctl", "start", "-l", join(folder, "log"), "-o", `-k ${folder} -c listen_addresses=''`);
+  // Without fsync it still survives being killed, and does not spend minutes syncing every test database afterwards.
+  const start = () =>
+    tool("pg_ctl", "start", "-l", join(folder, "log"), "-o", `-k ${folder} -c fsync=off -c listen_addresses=''`);
   const stop = () => tool("pg_ctl", "stop", "-m", "immediate");
   await start();
   return { folder, start, stop, remove: () => stop().finally(() => rmSync(folder, { recursive: true, force: true })) };
