@@ -73,7 +73,10 @@ const proposal = new URLSearchParams({ csrf, ...bands, userReleaseBelow: "90", m
 console.log(`${await store.quarantine.count()} held`);
 await store.close();
 
-const PAGES: [name: string, path: string, headers?: Record<string, string>, form?: URLSearchParams][] = [
+const samples = ["clean", "phishing"].map((name) =>
+  readFileSync(installedPath("test-fixtures/samples", `${name}.eml`), "latin1").replace(/\r?\n/g, "\r\n"),
+);
+const PAGES: [name: string, path: string, headers?: Record<string, string>, body?: URLSearchParams | string][] = [
   ["overview, 7 days", "/overview"],
   ["overview, 30 days", "/overview?period=month"],
   ["quarantine", "/quarantine"],
@@ -98,12 +101,10 @@ const PAGES: [name: string, path: string, headers?: Record<string, string>, form
   ),
   ["API, quarantine", "/api/v1/quarantine", program],
   ["API, log", "/api/v1/log", program],
+  ["API, scan", "/api/v1/scan", program, samples[1]],
 ];
 
 const deliver = createDeliver(loadConfig(undefined, { MAILWEIR_RELAY_TO: smtp }));
-const samples = ["clean", "phishing"].map((name) =>
-  readFileSync(installedPath("test-fixtures/samples", `${name}.eml`), "latin1").replace(/\r?\n/g, "\r\n"),
-);
 const sent: Promise<number>[] = [];
 const flow = setInterval(() => {
   const start = performance.now();
@@ -140,6 +141,9 @@ for (const [name, path, headers = admin, body] of PAGES) {
 clearInterval(flow);
 const accepted = await Promise.all(sent);
 console.log(`${accepted.length} messages accepted meanwhile`.padEnd(36) + at(0.5, accepted) + at(1, accepted));
+const pids = [gateway.pid, ...readFileSync(`/proc/${gateway.pid}/task/${gateway.pid}/children`, "latin1").trim().split(" ")];
+const residentMb = (pid: unknown): number => Number(/^Rss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "latin1"))?.[1]) >> 10;
+console.log(`resident, the gateway and its children: ${pids.map(residentMb).join(" + ")} MB`);
 gateway.kill();
 await once(gateway, "exit");
 rmSync(join(dataDir, "Maildir"), { recursive: true });

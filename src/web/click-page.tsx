@@ -7,6 +7,7 @@ import type { UrlAssessment } from "../detect/assessment.js";
 import type { Reason } from "../detect/reason.js";
 import { verdictOf } from "../detect/verdict.js";
 import { CLICK_PATH, verifyClick } from "../edit/click-link.js";
+import { resolveLink } from "../mail/resolve-link.js";
 import { letFormsLeave } from "./server.js";
 import { type Site, scanContextOf } from "./site.js";
 import { Button } from "./ui/controls.js";
@@ -74,7 +75,9 @@ function ClickPage({
     language,
   } = useView();
   const dangerous = verdictOf(link.risk) === "phishing";
-  const { host } = new URL(link.target);
+  // `link.target` is the riskiest address that the link carries, and a bank's could be there only as a disguise.
+  const target = resolveLink(destination.href) ?? destination.href;
+  const { host } = new URL(target);
   const ofLink = link.reasons.map((reason) => reasonText(reason, language));
   const ofMessage = messageReasons
     .map((reason) => reasonText(reason, language))
@@ -89,7 +92,7 @@ function ClickPage({
       <div class="target">
         <p class="small muted">{words.leadsTo}</p>
         <p class="site">{host}</p>
-        <WebAddress url={link.target} />
+        <WebAddress url={target} />
         {destination.host !== host && (
           <p class="small muted">
             {words.via} <code>{destination.host}</code>

@@ -147,3 +147,16 @@ test("a report's other links work once one has signed in, and a spent one offers
   assert.equal(elsewhere.status, 410);
   assert.match(elsewhere.body, /lang="fr".*Ce lien a expiré.*name="next" value="\/preferences"/s);
 });
+
+test("a site that lists no domains mails links only to those for whom it holds mail", async (t) => {
+  const site = await openWeb(t, { domains: [] });
+  await site.receive({ to: ["ann+shop@example.org"] });
+  for (const address of ["eve@elsewhere.example", "ann@example.org"])
+    await site.stranger().post("/sign-in", { address });
+  await site.web.close();
+  await site.post.idle();
+  assert.deepEqual(
+    site.hop.deliveries.flatMap(({ recipients }) => recipients),
+    ["ann@example.org"],
+  );
+});

@@ -33,8 +33,8 @@ test("scan and check-url answer as the command line prints", async (t) => {
   assert.deepEqual((await call("POST", "/scan", sample("phishing"))).json, printed);
   const url = "paypa1-login.example/signin";
   assert.deepEqual(
-    (await call("POST", "/check-url", { url })).json,
-    JSON.parse((await runCli(["check-url", "--json", url])).stdout),
+    (await call("POST", "/check-url?explain=true", { url })).json,
+    JSON.parse((await runCli(["check-url", "--json", "--explain", url])).stdout),
   );
   const explained = (await call("POST", "/scan?explain=true&language=de", sample("phishing"))).json;
   assert.ok(explained.contributions.length > 0 && explained.action !== printed.action);

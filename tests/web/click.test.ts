@@ -76,3 +76,11 @@ test("the click page's own listener serves nothing else, and its links outlive a
   for (const closed of ["/", "/sign-in", "/quarantine", "/api/v1/openapi.json"])
     assert.equal((await admin.get(closed)).status, 404);
 });
+
+test("an address that only rides in a link is not shown as where it leads", async (t) => {
+  const site = await openWeb(t);
+  const path = await pathTo(site, {
+    url: "https://shop.example/?url=http://secure-login.bank.example/signin/verify.php",
+  });
+  assert.match((await site.stranger().get(path)).text, /It leads toshop\.example/);
+});

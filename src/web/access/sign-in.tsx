@@ -27,10 +27,17 @@ const askForm = nextForm.extend({ address: z.string().max(MAX_ADDRESS_CHARACTERS
 /** The page of ours that was asked for before signing in. */
 export const destinationOf = (fields: unknown): string => readInput(nextForm, fields).next;
 
+/** Without `domains`, any address could be a mailbox here, and the form would send mail to anyone in the world. */
+async function isOurs({ config, policy, store }: Site, user: string): Promise<boolean> {
+  if (config.domains.length > 0 || policy.ownership.isAdministrator(user)) return true;
+  const held = await store.quarantine.list({ mailboxes: policy.ownership.addressesOf(user), state: "any", limit: 1 });
+  return held.items.length > 0;
+}
+
 async function mailLink(site: Site, { address, next }: z.output<typeof askForm>): Promise<void> {
   const { policy, passes, post } = site;
   const user = policy.ownership.userOf(address);
-  if (!user) return;
+  if (!user || !(await isOurs(site, user))) return;
   const unused = await passes.list("link", { holder: user, origin: "mail" }, MAX_UNUSED_LINKS);
   if (unused.length >= MAX_UNUSED_LINKS) return;
   const linkTo = await issueLink(passes, site.publicUrl(), user, "mail");

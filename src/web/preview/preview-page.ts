@@ -11,7 +11,7 @@ const MAX_BODY_CHARACTERS = 1_000_000;
 /** The parser takes quadratic time over tags that are never closed. */
 const MAX_TAGS = 30_000;
 const MAX_PICTURE_BYTES = 2_000_000;
-const STYLE = `body{margin:1rem;font:15px/1.45 system-ui,sans-serif;color:#111;background:#fff;overflow-wrap:break-word}
+const STYLE = `body{margin:1rem;font:15px/1.45 Arial,sans-serif;color:#111;background:#fff;overflow-wrap:break-word}
 img,table{max-width:100%}pre{white-space:pre-wrap;font:inherit}mark{background:#ffe9a3;color:#111}
 .link{color:#0645ad;text-decoration:underline;cursor:not-allowed}
 .picture,.file{display:inline-block;margin:0 .4em .4em 0;padding:.2em .6em;border:1px dashed #999;color:#444;font-size:13px}

@@ -74,7 +74,7 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
           {admin && (
             <label class="tick small">
               <input type="checkbox" name="recipientOnly" value="true" />
-              Feedback, allow and block hold for this recipient only, not for everyone
+              Apply feedback, allow and block to this recipient only
             </label>
           )}
         </Form>
