@@ -141,8 +141,12 @@ for (const [name, path, headers = admin, body] of PAGES) {
 clearInterval(flow);
 const accepted = await Promise.all(sent);
 console.log(`${accepted.length} messages accepted meanwhile`.padEnd(36) + at(0.5, accepted) + at(1, accepted));
-const pids = [gateway.pid, ...readFileSync(`/proc/${gateway.pid}/task/${gateway.pid}/children`, "latin1").trim().split(" ")];
-const residentMb = (pid: unknown): number => Number(/^Rss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "latin1"))?.[1]) >> 10;
+const pids = [
+  gateway.pid,
+  ...readFileSync(`/proc/${gateway.pid}/task/${gateway.pid}/children`, "latin1").trim().split(" "),
+];
+const residentMb = (pid: unknown): number =>
+  Number(/^Rss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "latin1"))?.[1]) >> 10;
 console.log(`resident, the gateway and its children: ${pids.map(residentMb).join(" + ")} MB`);
 gateway.kill();
 await once(gateway, "exit");

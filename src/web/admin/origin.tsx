@@ -5,15 +5,11 @@ import type { Scope, SettingName } from "../../policy/settings.js";
 import { Badge } from "../ui/blocks.js";
 import { Button } from "../ui/controls.js";
 
-export function OriginBadge({ origin }: { origin: "file" | "store" }): VNode {
-  return origin === "store" ? <Badge tone="info">Set here</Badge> : <Badge tone="neutral">File or default</Badge>;
-}
-
 export function Origin({ policy, scope, name }: { policy: Policy; scope: Scope; name: SettingName }): VNode {
   const setting = policy.setting(scope, name);
   return (
     <div class="row">
-      <OriginBadge origin={setting.origin} />
+      {setting.origin === "store" ? <Badge tone="info">Set here</Badge> : <Badge tone="neutral">File or default</Badge>}
       {setting.scope !== scope && `for ${setting.scope || "the whole site"}`}
       {setting.scope === scope && setting.origin === "store" && (
         <Button look="quiet" name="reset" value={name}>
