@@ -66,7 +66,7 @@ export class Gateway {
   }
 
   port(part: "smtp" | "milter" | "web" | "monitoring"): number {
-    return Number(/:(\d+)\/?$/.exec(this.addresses[part])?.[1]);
+    return Number(/:(\d+)\/?$/.exec(this.addresses[part] ?? "")?.[1]);
   }
 
   connect(options?: Parameters<typeof SmtpClient.connect>[1]): Promise<SmtpClient> {

@@ -5,7 +5,9 @@ import { encodePackets, type Packet, PacketReader, type Reply, stringsOf } from 
 
 export const ALL_FLAGS = 0x1fffff;
 export const LEADING_SPACE = 0x100000;
-const NO_ANSWER = { L: 0x80, C: 0x1000, H: 0x2000, M: 0x4000, R: 0x8000, B: 0x80000 };
+const NO_ANSWER: Record<string, number> = { L: 0x80, C: 0x1000, H: 0x2000, M: 0x4000, R: 0x8000, B: 0x80000 };
+
+type Header = [name: string, value: string];
 
 export interface MilterMail {
   raw: Buffer | string;
@@ -33,7 +35,7 @@ export class MilterClient {
 
   /** `address` is "host:port" or "unix:/path". */
   static async connect(address: string, { offer = ALL_FLAGS, client = "203.0.113.7" } = {}): Promise<MilterClient> {
-    const [host, rest] = address.split(":");
+    const [host, rest = ""] = address.split(":");
     const socket = connect(host === "unix" ? { path: rest } : { host, port: Number(rest), noDelay: true });
     const milter = new MilterClient(socket);
     await once(socket, "connect");
@@ -61,7 +63,7 @@ export class MilterClient {
 
   async say(...packet: Reply): Promise<void> {
     this.write(packet);
-    if (this.flags & NO_ANSWER[packet[0]]) return;
+    if (this.flags & (NO_ANSWER[packet[0]] ?? 0)) return;
     const { code } = await this.next();
     if (code !== "c") throw new Error(`The milter answered ${packet[0]} with ${code}`);
   }
@@ -99,16 +101,16 @@ export class MilterClient {
       if (code === "b") chunks.push(data);
       else if (code === "-") dropped.push(data.subarray(0, -1).toString());
       else if (code === "i" || code === "m") {
-        const [name, sent] = stringsOf(data, 4);
+        const [name = "", sent = ""] = stringsOf(data, 4);
         if (sent.includes("\r")) throw new Error("A header is folded with LF alone");
-        const header = [name, (this.flags & LEADING_SPACE ? "" : " ") + sent.replaceAll("\n", "\r\n")];
+        const header: Header = [name, (this.flags & LEADING_SPACE ? "" : " ") + sent.replaceAll("\n", "\r\n")];
         const index = data.readUInt32BE(0);
         const namesakes = headers.filter(([other]) => other.toLowerCase() === name.toLowerCase());
         if (code === "i") headers.splice(index, 0, header);
-        else headers.splice(headers.indexOf(namesakes[index - 1]), 1, ...(sent ? [header] : []));
+        else headers.splice(headers.indexOf(namesakes[index - 1] as Header), 1, ...(sent ? [header] : []));
       } else {
         const head = Buffer.from(`${headers.map((header) => `${header.join(":")}\r\n`).join("")}\r\n`, "latin1");
-        const answer = { a: "accept", d: "discard" }[code] ?? stringsOf(data)[0];
+        const answer = { a: "accept", d: "discard" }[code] ?? stringsOf(data).join();
         return { answer, dropped, chunks, raw: Buffer.concat([head, ...(chunks.length > 0 ? chunks : [body])]) };
       }
     }
@@ -124,6 +126,8 @@ function split(message: Buffer | string) {
   const raw = Buffer.from(message);
   const end = raw.indexOf("\r\n\r\n");
   const fields = raw.toString("latin1", 0, end).split(/\r\n(?![ \t])/);
-  const headers = fields.map((field) => [field.slice(0, field.indexOf(":")), field.slice(field.indexOf(":") + 1)]);
+  const headers = fields.map(
+    (field): Header => [field.slice(0, field.indexOf(":")), field.slice(field.indexOf(":") + 1)],
+  );
   return { headers, body: raw.subarray(end + 4) };
 }

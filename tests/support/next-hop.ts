@@ -20,8 +20,11 @@ export interface Connection {
   socket: Socket;
 }
 
-/** Gets each command, "" for the greeting and "." for the end of data. Gives a reply, "drop", or nothing for the usual. */
-export type Script = (command: string) => string | undefined | Promise<string | undefined>;
+/**
+ * Gets each command, "" for the greeting, and "." with the message for the end of data.
+ * Gives a reply, "drop", or nothing for the usual.
+ */
+export type Script = (command: string, delivery?: Delivery) => string | undefined | Promise<string | undefined>;
 
 const EXTENSIONS = [
   ...["PIPELINING", "8BITMIME", "SMTPUTF8", "DSN", "SIZE 100000000"],
@@ -76,8 +79,8 @@ export class FakeNextHop {
     this.connections.push(connection);
     socket.on("close", () => Object.assign(connection, { closed: true }));
     let input = reader(socket);
-    const answer = async (command: string, usual: string) => {
-      const reply = (await this.script(command)) ?? usual;
+    const answer = async (command: string, usual: string, delivery?: Delivery) => {
+      const reply = (await this.script(command, delivery)) ?? usual;
       if (reply === "drop") throw new Error("dropped by the script");
       connection.socket.write(`${reply}\r\n`);
       return /^[23]/.test(reply);
@@ -88,7 +91,7 @@ export class FakeNextHop {
     for (;;) {
       const command = (await input("\r\n")).toString().trimEnd();
       connection.commands.push(command);
-      const verb = command.split(" ")[0].toUpperCase();
+      const verb = command.replace(/ .*/, "").toUpperCase();
       const address = /<(.*)>/.exec(command)?.[1] ?? "";
       if (verb === "EHLO") {
         const offered = ["hop.example", ...this.extensions, ...(this.tls && !connection.secure ? ["STARTTLS"] : [])];
@@ -103,7 +106,8 @@ export class FakeNextHop {
         const wire = (await input("\r\n.\r\n")).subarray(0, -3);
         const raw = Buffer.from(wire.toString("latin1").replace(/(^|\r\n)\./g, "$1"), "latin1");
         const delivery = { sender: sender ?? "", recipients, raw, wire, connection };
-        if (await answer(".", `250 2.0.0 Ok: queued as Q${this.deliveries.length + 1}`)) this.deliveries.push(delivery);
+        if (await answer(".", `250 2.0.0 Ok: queued as Q${this.deliveries.length + 1}`, delivery))
+          this.deliveries.push(delivery);
         [sender, recipients] = [undefined, []];
       } else if (verb === "STARTTLS") {
         if (!(await answer(command, "220 Go on"))) continue;

@@ -10,7 +10,7 @@ export function sample(name: "clean" | "phishing", subject?: string): Buffer {
 
 /** The clean sample with an attachment that brings it to about `size` bytes. */
 export function largeMessage(size: number): Buffer {
-  const [head, ...body] = sample("clean").toString("latin1").split("\r\n\r\n");
+  const [head = "", ...body] = sample("clean").toString("latin1").split("\r\n\r\n");
   return Buffer.concat([
     Buffer.from(head.replace(/^Content-Type: .*/m, 'Content-Type: multipart/mixed; boundary="b"')),
     Buffer.from(`\r\n\r\n--b\r\n\r\n${body.join("\r\n\r\n")}\r\n--b\r\n`),

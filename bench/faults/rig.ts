@@ -1,0 +1,98 @@
+// The gateway, its next hop and its disk, with the faults that can be done to them.
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Gateway } from "../../tests/support/gateway.js";
+import { type Delivery, FakeNextHop } from "../../tests/support/next-hop.js";
+import { SETTINGS } from "../traffic/sender.js";
+import type { Ledger } from "./ledger.js";
+import type { SmallDisk } from "./small-disk.js";
+
+/** A fault that is a state, not an event, holds until `lasting` resolves. */
+export type Fault = (lasting: () => Promise<void>) => Promise<void>;
+
+const HOP_FAULTS = [
+  "next hop down",
+  "next hop drops before the dot",
+  "next hop drops the message",
+  "next hop defers the message",
+  "next hop drops its reply",
+  "next hop stalls before the dot",
+  "next hop stalls its reply",
+] as const;
+/** Far below the default, so that a stall is sat out in seconds. */
+const HOP_TIMEOUT_MS = 2000;
+
+export class Rig {
+  /** Resolves when the gateway listens. Until then, its old ports are not ours to connect to. */
+  running: Promise<unknown> = Promise.resolve();
+  #hopFault: (typeof HOP_FAULTS)[number] | undefined;
+
+  private constructor(
+    readonly gateway: Gateway,
+    readonly hop: FakeNextHop,
+    private readonly disk: SmallDisk,
+    private readonly ledger: Ledger,
+    private readonly draw: (below: number) => number,
+  ) {
+    hop.script = (command, delivery) => (delivery ? this.#takeMessage(delivery) : this.#takeCommand(command));
+  }
+
+  static async start(disk: SmallDisk, ledger: Ledger, draw: (below: number) => number): Promise<Rig> {
+    const hop = await FakeNextHop.start();
+    const relay = { to: hop.address, timeout: `${HOP_TIMEOUT_MS}ms` };
+    return new Rig(await Gateway.start({ ...SETTINGS, relay, dataDir: disk.folder }), hop, disk, ledger, draw);
+  }
+
+  /** Faults of one group come one after another, and the groups overlap. */
+  get faults(): Record<string, Fault>[] {
+    const ofHop = HOP_FAULTS.map((name): [string, Fault] => [
+      name,
+      async (lasting) => {
+        this.#hopFault = name;
+        await lasting();
+        this.#hopFault = undefined;
+      },
+    ]);
+    const ofProcesses: Record<string, Fault> = {
+      "gateway killed": () => this.#restart("SIGKILL"),
+      "gateway stopped": () => this.#restart("SIGTERM"),
+      "scanners killed": async () => {
+        for (const pid of this.gateway.scanners()) process.kill(pid, "SIGKILL");
+      },
+    };
+    const diskFull: Fault = (lasting) =>
+      this.disk
+        .fill()
+        .then(lasting)
+        .finally(() => this.disk.free());
+    return [ofProcesses, Object.fromEntries(ofHop), { "disk full": diskFull }];
+  }
+
+  async #restart(signal: "SIGKILL" | "SIGTERM"): Promise<void> {
+    const { gateway, ledger } = this;
+    this.running = gateway.exited.then(() => gateway.run());
+    // An orderly stop excuses nothing.
+    if (signal === "SIGKILL") ledger.gatewayKilled();
+    gateway.process.kill(signal);
+    await this.running;
+  }
+
+  async #takeCommand(command: string): Promise<string | undefined> {
+    const fault = this.#hopFault;
+    if (fault === "next hop down") return "drop";
+    if (!fault?.endsWith("before the dot") || (command !== "DATA" && this.draw(4) > 0)) return undefined;
+    if (fault === "next hop stalls before the dot") await sleep(2 * HOP_TIMEOUT_MS, undefined, { ref: false });
+    return "drop";
+  }
+
+  async #takeMessage({ sender, recipients, raw, connection: { socket } }: Delivery): Promise<string | undefined> {
+    const fault = this.#hopFault;
+    if (fault === "next hop down" || fault === "next hop drops the message") return "drop";
+    if (fault === "next hop defers the message") return "452 4.3.1 Insufficient system storage";
+    const attempt = this.ledger.delivered(sender, recipients, raw);
+    if (!fault?.endsWith("its reply")) return undefined;
+    attempt.window = "the next hop's reply was lost";
+    if (fault === "next hop stalls its reply" && !socket.destroyed) await once(socket, "close");
+    return "drop";
+  }
+}
