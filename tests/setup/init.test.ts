@@ -1,0 +1,113 @@
+// `mailweir init` as a command, with a postconf that prints what a test gives it.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type TestContext, test } from "node:test";
+import { loadConfig } from "../../src/config/load-config.js";
+import { installedPath } from "../../src/installation.js";
+import { CLI, runCli } from "../support/gateway.js";
+
+const MAIN = "myhostname = mx.example.org\nrecipient_delimiter = +\ninet_interfaces = all\ninet_protocols = ipv4\n";
+const MASTER = "smtp inet n - y - - smtpd\nsubmission inet n - y - - smtpd\n";
+
+function machine(t: TestContext, main = "", master = MASTER) {
+  const folder = mkdtempSync(join(tmpdir(), "mailweir-init-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "postconf-x"), MAIN + main);
+  writeFileSync(join(folder, "postconf-Mx"), master);
+  writeFileSync(join(folder, "postconf"), '#!/bin/sh\ncat "$0$1"\n', { mode: 0o755 });
+  const file = join(folder, "etc/mailweir.yaml");
+  const env = { ...process.env, PATH: `${folder}:${process.env.PATH}` };
+  const run = (...args: string[]) => runCli(["init", "--config", file, ...args], { env });
+  return { folder, file, env, run, init: (...args: string[]) => run("--admin", "Ann@Example.org", ...args) };
+}
+
+test("the example configuration loads, also with its commented keys in use", (t) => {
+  const example = installedPath("config/mailweir.yaml");
+  assert.equal(loadConfig(example, {}).policy.monitorOnly, true);
+  const file = join(machine(t).folder, "all.yaml");
+  writeFileSync(file, readFileSync(example, "utf8").replace(/# (?=[a-z]\w+: \S)(?!suspicious)/g, ""));
+  const { web, monitoring, policy, aliases } = loadConfig(file, {});
+  assert.ok(web.publicUrl && monitoring && aliases && policy.protectedNames.length > 0);
+});
+
+test("it keeps the milters that are there, in the right order, and avoids their ports", async (t) => {
+  const milters = "unix:/run/openarc/openarc.sock inet:localhost:8891, { inet:127.0.0.1:11332, default_action=accept }";
+  const { init, file } = machine(t, `smtpd_milters = ${milters}\nmessage_size_limit = 104857600\n`);
+  const { stdout } = await init();
+  const { milter, domains, admins, policy, hostname, limits } = loadConfig(file, {});
+  assert.deepEqual([domains, admins, policy.monitorOnly], [["example.org"], ["ann@example.org"], true]);
+  assert.equal(hostname, "mx.example.org");
+  assert.ok(limits.messageSize > 104857600);
+  assert.ok("port" in milter.listen && milter.listen.port > 8891);
+  assert.ok(stdout.includes(`{inet:127.0.0.1:${milter.listen.port}, `));
+  const order =
+    "inet:localhost:8891, { inet:127.0.0.1:11332, default_action=accept }, $mailweir_milter, unix:/run/openarc";
+  assert.ok(stdout.includes(`'mailweir_smtpd_milters = ${order}`), stdout);
+  assert.doesNotMatch(stdout, /submission/);
+});
+
+test("behind postscreen, it changes the smtpd that gets the mail", async (t) => {
+  const master =
+    "smtp inet n - y - 1 postscreen\nsmtpd pass - - y - - smtpd -o { smtpd_milters = inet:a:1 inet:b:2 }\n";
+  const { stdout } = await machine(t, "smtpd_service_name = smtpd\n", master).init();
+  assert.ok(stdout.includes("'smtpd/pass/smtpd_milters=$mailweir_smtpd_milters'"));
+  assert.ok(stdout.includes("= inet:a:1, inet:b:2, $mailweir_milter'"));
+});
+
+test("in front, it takes over the port's certificate, and the next hop gets its options and chroot", async (t) => {
+  const main = "smtpd_tls_cert_file = /tls/cert.pem\nsmtpd_tls_key_file = /tls/key.pem\n";
+  const master = "25 inet n - y - - smtpd -o smtpd_helo_required=yes -o {smtpd_banner=it's us}\n";
+  const { init, file } = machine(t, main, master);
+  const { stdout } = await init("--place", "Front", "--domains", "example.org, EXAMPLE.net");
+  const { smtp, milter, domains, relay } = loadConfig(file, {});
+  assert.deepEqual([milter, domains], [undefined, ["example.org", "example.net"]]);
+  assert.deepEqual(smtp.listen, { host: "0.0.0.0", port: 25 });
+  assert.deepEqual(smtp.tls, { cert: "/tls/cert.pem", key: "/tls/key.pem" });
+  assert.ok(stdout.includes(`${relay.to.port} inet n - y - - smtpd -o {smtpd_banner=it'\\''s us}'`), stdout);
+  assert.ok(stdout.includes(`${relay.to.port}/inet/smtpd_helo_required=yes`) && stdout.includes("{25/inet}"));
+});
+
+test("it replaces a file only with --force, and keeps the old one", async (t) => {
+  const { init, file, folder } = machine(t);
+  await init();
+  writeFileSync(file, "mine");
+  assert.match((await init()).stderr, /mailweir\.yaml exists; .*--force/);
+  assert.equal(readFileSync(file, "utf8"), "mine");
+  await init("--force");
+  const old = readdirSync(join(folder, "etc")).find((name) => /^mailweir\.yaml\..*old$/.test(name));
+  assert.equal(readFileSync(join(folder, "etc", old), "utf8"), "mine");
+});
+
+test("what it cannot do gives one line with the fix, and no file", async (t) => {
+  const { run, init, file } = machine(t, "content_filter = amavis:[127.0.0.1]:10024\n");
+  const cases = [
+    [run(), /give it with --admin/],
+    [run("--admin", "ann"), /--admin cannot be "ann"; write an address/],
+    [init("--place", "behind"), /write one of milter, front, content-filter/],
+    [init("--place", "content_filter"), /has the content_filter amavis.*use --place milter/],
+    [init("--port", "26"), /no smtpd for port 26/],
+  ] as const;
+  for (const [result, expected] of cases) {
+    const { stderr, code } = await result;
+    assert.match(stderr, expected);
+    assert.deepEqual([code, stderr.split("\n").length], [1, 2]);
+  }
+  assert.ok(!existsSync(file));
+});
+
+test("on a terminal it asks, and asks again after a wrong answer", async (t) => {
+  const { file, env } = machine(t);
+  const asTerminal = "data:text/javascript,process.stdin.isTTY=true";
+  const child = spawn(process.execPath, ["--import", asTerminal, CLI, "init", "--config", file], { env });
+  const answers = ["ann", " Ann <ann@example.org> ", "", "content filter"];
+  child.stdout.on("data", (said) => {
+    if (String(said).endsWith(": ")) child.stdin.write(`${answers.shift()}\n`);
+  });
+  await once(child, "exit");
+  const { admins, domains, smtp } = loadConfig(file, {});
+  assert.deepEqual([admins, domains, smtp.mode], [["ann@example.org"], ["example.org"], "content_filter"]);
+});
