@@ -71,10 +71,10 @@ test("no arrangement of markup leaves a script, a link, a form or anything that 
   );
 });
 
-test("the look stays, a link shows its target, and the weightiest sentences are marked even across tags", () => {
+test("the look stays, a link shows its target, and the weightiest sentences are marked even across tags", async () => {
   const html =
     '<p style="color:red">Hello. Pay $5 (today) &amp; relax. Bye.</p>Please confirm your <b>password and card</b> now.<a href="https://evil.example/">Go</a>';
-  const page = previewPage({
+  const page = await previewPage({
     raw: htmlMail(html),
     sentences: ["Please confirm your password and card now."],
     pictures: true,
@@ -82,7 +82,7 @@ test("the look stays, a link shows its target, and the weightiest sentences are 
   assert.match(page, /<p style="color:red">/);
   assert.match(page, /<mark>Please confirm your <\/mark><b><mark>password and card<\/mark><\/b>/);
   assert.match(page, /<span class="link" title="https:\/\/evil.example\/">Go</);
-  const plain = previewPage({
+  const plain = await previewPage({
     raw: Buffer.from("Subject: x\r\n\r\nHello. Pay $5 (today) at once. <b>Bye"),
     sentences: ["Pay $5 (today) at once."],
     pictures: true,

@@ -4,7 +4,7 @@ import { oneLine } from "../../catalogue/evidence.js";
 import { headerValue } from "../../mail/header-block.js";
 import { partBytes, partText } from "../../mail/mime/content.js";
 import { type Part, parsePart } from "../../mail/mime/part.js";
-import { readMessage } from "../../mail/read-message.js";
+
 import { asText, sanitise } from "./sanitise.js";
 
 const MAX_BODY_CHARACTERS = 1_000_000;
@@ -31,7 +31,13 @@ function beginningOf(html: string): string {
   return kept.length < html.length ? `${kept}…` : html;
 }
 
-export function previewPage({ raw, sentences, pictures }: PreviewOrder): string {
+/** The reader would double the time to the first preview, and most phishing has HTML. */
+async function plainBody(raw: Buffer): Promise<string> {
+  const { readMessage } = await import("../../mail/read-message.js");
+  return `<pre>${asText(readMessage(raw).text)}</pre>`;
+}
+
+export async function previewPage({ raw, sentences, pictures }: PreviewOrder): Promise<string> {
   const bytes = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength);
   const parts = leavesOf(parsePart(bytes, { parts: 0, headerBytes: 0 }));
   const byContentId = new Map(
@@ -45,8 +51,7 @@ export function previewPage({ raw, sentences, pictures }: PreviewOrder): string 
   };
 
   const htmlParts = parts.filter((part) => part.contentType === "text/html" && !part.attached && part.body.length > 0);
-  const html =
-    htmlParts.length > 0 ? htmlParts.map(partText).join("<hr>") : `<pre>${asText(readMessage(bytes).text)}</pre>`;
+  const html = htmlParts.length > 0 ? htmlParts.map(partText).join("<hr>") : await plainBody(bytes);
   const body = sanitise(beginningOf(html), sentences, pictureAt);
   const files = parts
     .filter((part) => part.filename)

@@ -6,7 +6,11 @@ import { MINUTE_MS, SECOND_MS } from "../../time.js";
 import type { PreviewOrder } from "./preview-page.js";
 
 const DEADLINE_MS = 10 * SECOND_MS;
-const IDLE_MS = 2 * MINUTE_MS;
+const IDLE_MS = MINUTE_MS;
+/** The child would keep the memory that a larger message took. */
+const RESTART_AFTER_BYTES = 2 ** 21;
+/** The optimising compiler and a large young heap cost 15 MB, and gain nothing over a few previews. */
+const FRUGAL = ["--no-opt", "--max-semi-space-size=1"];
 const HEAP_MB = 192;
 const MAX_WAITING = 20;
 
@@ -35,7 +39,7 @@ export class Previews {
     this.#idle = setTimeout(() => this.close(), IDLE_MS).unref();
     if (this.#child?.connected) return this.#child;
     this.#child = fork(fileURLToPath(import.meta.resolve("./preview-process.js")), {
-      execArgv: [...process.execArgv, `--max-old-space-size=${HEAP_MB}`],
+      execArgv: [...process.execArgv, `--max-old-space-size=${HEAP_MB}`, ...FRUGAL],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       // It parses what strangers wrote, and has no use for the secrets in the environment.
@@ -50,12 +54,10 @@ export class Previews {
       const answer = (page?: string): void => {
         clearTimeout(deadline);
         child.off("message", answer).off("exit", giveUp);
+        if (page === undefined || order.raw.length > RESTART_AFTER_BYTES) this.close();
         resolve(page);
       };
-      const giveUp = (): void => {
-        this.close();
-        answer();
-      };
+      const giveUp = (): void => answer();
       const deadline = setTimeout(giveUp, this.deadlineMs);
       child.on("message", answer).on("exit", giveUp).send(order);
     });

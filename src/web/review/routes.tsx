@@ -60,6 +60,7 @@ export function reviewRoutes(server: FastifyInstance, site: Site): void {
       held: await store.quarantine.count({ mailboxes }),
       requested: await store.quarantine.count({ mailboxes, releaseRequested: true }),
     };
+    if (page.items.length > 0) previews.warm();
     const open = new Set(page.items.flatMap((copy) => openDecisions(site, visitor, copy)));
     const decisions = DECISIONS.filter((decision) => open.has(decision) && decision !== "allow");
     return reply.page(
