@@ -51,16 +51,18 @@ export function assessmentJson(assessment: Assessment, telling: Telling): Assess
 
 export function urlAssessmentJson(assessment: UrlAssessment, telling: Telling): UrlAssessmentJson {
   const { language, thresholds, explain } = telling;
+  // Once the exact contributions have been worked out, the reasons carry the same weights.
+  const explained = explain && { contributions: inWords(assessment.contributions, language) };
   return {
     url: assessment.url,
     target: assessment.target,
     risk: assessment.risk,
     verdict: verdictOf(assessment.risk, thresholds),
     reasons: inWords(assessment.reasons, language),
-    ...(explain && { contributions: inWords(assessment.contributions, language) }),
+    ...explained,
   };
 }
 
-function inWords(reasons: readonly Reason[], language: Language): ReasonJson[] {
+export function inWords(reasons: readonly Reason[], language: Language): ReasonJson[] {
   return reasons.map((reason) => ({ code: reason.code, text: reasonText(reason, language), weight: reason.weight }));
 }

@@ -1,7 +1,7 @@
 // The API's operations on the quarantine and the message log.
 import { z } from "zod";
-import { assessmentJson } from "../../catalogue/assessment-json.js";
-import { reasonText } from "../../catalogue/catalogue.js";
+import { assessmentJson, inWords } from "../../catalogue/assessment-json.js";
+
 import { LURES } from "../../detect/reason.js";
 import { ACTIONS } from "../../policy/outcome.js";
 import type { HeldCopy } from "../../store/held-mail.js";
@@ -85,7 +85,7 @@ function mailJson({
     subject,
     size,
     lure,
-    reasons: reasons.map((reason) => ({ code: reason.code, text: reasonText(reason, "en"), weight: reason.weight })),
+    reasons: inWords(reasons, "en"),
   };
 }
 
