@@ -145,9 +145,15 @@ const pids = [
   gateway.pid,
   ...readFileSync(`/proc/${gateway.pid}/task/${gateway.pid}/children`, "latin1").trim().split(" "),
 ];
-const residentMb = (pid: unknown): number =>
-  Number(/^Rss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "latin1"))?.[1]) >> 10;
-console.log(`resident, the gateway and its children: ${pids.map(residentMb).join(" + ")} MB`);
+// Pss counts the pages that the processes share, such as Node's own code, once.
+for (const measure of ["Rss", "Pss"]) {
+  const sizes = pids.map((pid) =>
+    new RegExp(`^${measure}: +(\\d+)`, "m").exec(readFileSync(`/proc/${pid}/smaps_rollup`, "latin1")),
+  );
+  console.log(
+    `${measure} of the gateway and its children: ${sizes.map((size) => Number(size?.[1]) >> 10).join(" + ")} MB`,
+  );
+}
 gateway.kill();
 await once(gateway, "exit");
 rmSync(join(dataDir, "Maildir"), { recursive: true });
