@@ -26,9 +26,9 @@ def train_links(corpus: Path, work: Path, models: Path) -> None:
 def train_wording(corpus: Path, work: Path, models: Path, effort: wording.Effort) -> None:
     exported, folder = work / "wording.jsonl", work / "wording"
     if not (folder / "texts.npz").exists():
-        run_export("wording", corpus, exported)
+        run_export("wording", corpus, work)
         prepare(exported, folder)
-    if not (folder / f"student-{wording.ALL}.pt").exists():
+    if not all((folder / f"student-{fold}.pt").exists() for fold in range(FOLDS + 1)):
         wording.fit(folder, effort)
     for fold in range(FOLDS):
         export(folder / f"student-{fold}.pt", folder / "tokenizer.json", folder / f"fold-{fold}")

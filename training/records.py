@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -58,12 +58,15 @@ def assign_folds(records: Sequence[Record]) -> NDArray[np.int64]:
     return np.array([fold(record) for record in records])
 
 
-def balance(records: Sequence[Record]) -> NDArray[np.float64]:
-    """Weights that keep a large source or campaign from drowning the others. Each label's weights sum to 1."""
+def balance(records: Sequence[Record], emphasis: Mapping[str, float]) -> NDArray[np.float64]:
+    """Weights that keep a large source or campaign from drowning the others.
+
+    Each label's weights sum to 1, before those of a kind of mail are multiplied by its `emphasis`.
+    """
     group_sizes = Counter(record["group"] for record in records)
     weights = np.array([group_sizes[record["group"]] ** -0.75 for record in records])
     for key, power in ((("label", "source"), 0.35), (("label", "lure"), 0.25), (("label",), 1.0)):
         names = ["/".join(record[field] for field in key) for record in records]
         _, members = np.unique(names, return_inverse=True)
         weights /= np.bincount(members, weights)[members] ** power
-    return weights
+    return weights * np.array([emphasis.get(record["kind"], 1.0) for record in records])

@@ -29,3 +29,8 @@ export interface ScanContext {
   /** Our click page, so that links to it in a quoted message count as their targets. */
   readonly clickPageUrl?: string;
 }
+
+/** The From domain disowns the message. A failure that a trusted forwarder accounts for is "unknown". */
+export function isForged({ authentication }: ScanContext): boolean {
+  return authentication?.dmarc === "fail";
+}

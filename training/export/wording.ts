@@ -1,21 +1,28 @@
-// Writes the words of every training message as JSON Lines: node wording.js CORPUS OUTPUT
-import { writeFileSync } from "node:fs";
+// Writes the words of every training message as JSON Lines, and those of the preambles: node wording.js CORPUS WORK
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { foldLetters } from "../../src/detect/brands/fold-letters.js";
 import { chunksOf, sentencesOf, wordsOf } from "../../src/detect/wording/words.js";
+import { installedPath } from "../../src/installation.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { corpusMail, type Entry, writtenMail } from "./corpus.js";
 
 /** In words. Training never reads further into a message. */
 const MAX_WORDS = 600;
 
+function words(sentence: string): string[] {
+  return chunksOf(foldLetters(sentence).text).flatMap(wordsOf);
+}
+
 function line(entry: Entry & { original?: object }, message: { subject: string; text: string }): string {
-  const sentences = sentencesOf(message.subject, message.text);
-  const [subject = [], ...text] = sentences.map((sentence) => chunksOf(foldLetters(sentence).text).flatMap(wordsOf));
+  const [subject = [], ...text] = sentencesOf(message.subject, message.text).map(words);
   return `${JSON.stringify({ ...entry, subject: subject.join(" "), text: text.flat().slice(0, MAX_WORDS).join(" ") })}\n`;
 }
 
-const [corpus = "", output = ""] = process.argv.slice(2);
+const [corpus = "", work = ""] = process.argv.slice(2);
 const lines: string[] = [];
 for (const [entry, raw] of corpusMail(corpus)) lines.push(line(entry, readMessage(raw)));
 for (const [entry, written] of writtenMail()) lines.push(line({ ...entry, original: written }, written));
-writeFileSync(output, lines.join(""));
+writeFileSync(join(work, "wording.jsonl"), lines.join(""));
+const preambles = readFileSync(installedPath("training/data/preambles.txt"), "utf8").trim().split("\n");
+writeFileSync(join(work, "preambles.txt"), preambles.map((preamble) => words(preamble).join(" ")).join("\n"));

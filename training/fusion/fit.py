@@ -23,7 +23,7 @@ LABEL_NOISE = 0.01
 # How much each kind of legitimate mail counts. Companies' mail is what a false alarm usually hits.
 KIND_WEIGHT = {"commercial": 3.0}
 # The share of commercial mail, in cross-validation, whose risk may pass 0.5.
-FALSE_ALARMS = 0.005
+FALSE_ALARMS = 0.0075
 
 
 def signal_matrix(records: Sequence[Record]) -> Floats:
@@ -39,7 +39,7 @@ def fit_weights(records: Sequence[Record]) -> Floats:
     # Mail with and without true headers was collected apart, so each gets an intercept, which is then dropped.
     design = np.column_stack([signals, true_headers, ~true_headers])
     labels = np.array([record["label"] == "phishing" for record in records])
-    weights = balance(records) * [KIND_WEIGHT.get(record["kind"], 1.0) for record in records]
+    weights = balance(records, KIND_WEIGHT)
     weights *= EVIDENCE / weights.sum()
     prior = np.array([*PRIORS.values(), -3.0, -3.0])
     signs = np.where(labels, 1.0, -1.0)
@@ -69,7 +69,8 @@ def fit(work: Path, folder: Path) -> None:
     sums = cross_validate(records)
     legitimate = [(r["kind"], value) for r, value in zip(records, sums, strict=True) if r["label"] == "legit"]
     commercial = [value for kind, value in legitimate if kind == "commercial"] or [value for _, value in legitimate]
-    intercept = -float(np.quantile(commercial, 1 - FALSE_ALARMS))
+    # That share is a handful of messages, so the quantiles around it are averaged.
+    intercept = -float(np.quantile(commercial, 1 - FALSE_ALARMS * np.linspace(0.5, 1.5, 11)).mean())
     weights = dict(zip(NAMES, fit_weights(records).round(3), strict=True))
     (folder / "fusion.json").write_text(
         json.dumps({"intercept": round(intercept, 3), "weights": weights}, indent=2) + "\n"

@@ -1,5 +1,6 @@
 """Draws training windows from the tokenised messages: cut, padded with harmless mail, and reworded."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from torch import Tensor
 
 from training.wording.vocabulary import NEIGHBOURS, PAD, SPECIAL
 
-WINDOW = 160
+WINDOW = 128
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Texts:
     folds: Tensor
     weights: Tensor
     neighbours: Tensor
+    preambles: Tensor
 
     @staticmethod
     def load(path: Path, device: torch.device) -> "Texts":
@@ -42,19 +44,51 @@ class Mix:
 @dataclass(frozen=True)
 class Batch:
     tokens: Tensor
+    folds: Tensor
+    """A bit for the fold of each message that the window has text from."""
     labels: Tensor
     lures: Tensor
     whole: Tensor
     """Whether the window holds the message's opening, so that the message's label is the window's too."""
 
+    def outside(self, fold: int) -> Tensor:
+        """The rows that have no text from this fold."""
+        return ((self.folds >> fold) & 1 == 0).nonzero()[:, 0]
+
+    def take(self, rows: Tensor) -> "Batch":
+        """These rows, without the columns that are padding in all of them."""
+        taken = {name: values[rows] for name, values in vars(self).items()}
+        return Batch(**taken | {"tokens": taken["tokens"][:, : int((taken["tokens"] != PAD).sum(1).max())]})
+
+
+def by_length(tokens: Tensor, rows: Tensor, size: int) -> list[Tensor]:
+    """Deals the rows into shuffled groups of like length, so that little time goes into padding."""
+    groups = rows[(tokens[rows] != PAD).sum(1).argsort(stable=True)].split(size)
+    return [groups[index] for index in torch.randperm(len(groups)).tolist()]
+
+
+def reword(tokens: Tensor, neighbours: Tensor, most: float) -> Tensor:
+    """Swaps up to `most` of each window's tokens for a neighbour, and drops a few."""
+    swap, choice, drop = torch.rand(3, *tokens.shape, device=tokens.device)
+    swaps, drops = torch.rand(2, len(tokens), 1, device=tokens.device) ** 2
+    swapped = (swap < swaps * most) & (tokens >= len(SPECIAL))
+    tokens = torch.where(swapped, neighbours[tokens, (choice**2 * NEIGHBOURS).long()], tokens)
+    tokens = tokens * ((drop >= drops * 0.15) | ((tokens != PAD).cumsum(1) == 1))
+    return tokens.gather(1, (tokens == PAD).to(torch.uint8).argsort(dim=1, stable=True))
+
 
 class Sampler:
-    def __init__(self, texts: Texts, allowed: Tensor, mix: Mix) -> None:
+    def __init__(self, texts: Texts, mix: Mix, without_fold: int) -> None:
         self.texts, self.mix = texts, mix
         self.lengths = (texts.tokens != PAD).sum(1)
-        share = torch.tensor([0.55, 0.45, mix.spam], device=allowed.device)[texts.labels]
-        self.odds = texts.weights * share * allowed
+        share = torch.tensor([0.5, 0.5, mix.spam], device=texts.labels.device)[texts.labels]
+        self.odds = texts.weights * share * (texts.folds != without_fold)
         self.harmless_odds = self.odds * (texts.labels == 0)
+
+    def batches(self, size: int) -> Iterator[Batch]:
+        while True:
+            drawn = self.draw(size * 4)
+            yield from map(drawn.take, by_length(drawn.tokens, torch.arange(size * 4, device=self.odds.device), size))
 
     def draw(self, size: int) -> Batch:
         texts, device = self.texts, self.odds.device
@@ -77,13 +111,15 @@ class Sampler:
         # Harmless mail goes below or above legitimate and phishing text alike, so that it says nothing about the label.
         filler = torch.multinomial(self.harmless_odds, size, replacement=True)
         above = (uniform() * 64).long().minimum(self.lengths[filler, None]) * (uniform() < 0.08)
-        below = stretch(filler, places - above - kept + texts.body_starts[filler, None] + 1) * (uniform() < 0.3)
+        below = stretch(filler, places - above - kept + texts.body_starts[filler, None] + 1) * (uniform() < 0.4)
         tokens = torch.where(places < above + kept, stretch(rows, places - above + start), below)
         tokens = torch.where(places < above, stretch(filler, places.expand(size, -1)), tokens)
 
-        swapped = (uniform(WINDOW) < uniform() ** 2 * self.mix.reworded) & (tokens >= len(SPECIAL))
-        tokens = torch.where(swapped, texts.neighbours[tokens, (uniform(WINDOW) ** 2 * NEIGHBOURS).long()], tokens)
-        dropped = (uniform(WINDOW) < uniform() ** 2 * 0.15) & (places > 0)
-        tokens = tokens * ~dropped
-        tokens = tokens.gather(1, (tokens == PAD).to(torch.uint8).argsort(dim=1, stable=True))
-        return Batch(tokens, texts.labels[rows], texts.lures[rows], ~middle[:, 0])
+        # A preamble goes between subject and text. Its padding closes up as the window is reworded.
+        preambles = texts.preambles[torch.randint(len(texts.preambles), (size,), device=device)] * (uniform() < 0.12)
+        in_subject = places <= texts.body_starts[rows, None] - start + above
+        tokens = torch.cat([tokens * in_subject, preambles, tokens * ~in_subject], 1)
+        tokens = reword(tokens, texts.neighbours, self.mix.reworded)[:, :WINDOW]
+        padded = (above > 0) | ((below != PAD) & (places >= above + kept)).any(1, keepdim=True)
+        folds = (1 << texts.folds[rows]) | (1 << texts.folds[filler]) * padded[:, 0]
+        return Batch(tokens, folds, texts.labels[rows], texts.lures[rows], ~middle[:, 0])

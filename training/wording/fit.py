@@ -1,9 +1,9 @@
-"""Fits a teacher and a student for each fold, for out-of-fold scores, and then the student that ships.
+"""Fine-tunes the teacher, and distils it: once without each fold, for the fusion to learn from, and once on everything.
 
 Needs only what `prepare` wrote, uses a GPU if there is one, and goes on from its checkpoints.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -11,65 +11,82 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
 from training.records import FOLDS
-from training.wording.batches import Sampler, Texts
-from training.wording.learn import STUDENT_MIX, TEACHER_MIX, distil, fine_tune
+from training.wording.batches import Batch, Mix, Sampler, Texts, by_length
+from training.wording.learn import Lessons, distil, fine_tune, optimise, teach
 from training.wording.networks import Shape, Student, Teacher
+from training.wording.skimmer import fit_skimmer
 
-SHAPE = Shape(layers=2, width=192, inner=384, heads=3)
+SHAPE = Shape(layers=2, width=128, inner=256, heads=4)
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 ALL = FOLDS
 """In place of a fold's number: no fold is left out."""
+
+LABELLED_MIX = Mix(spam=0.0, from_the_middle=0.1, reworded=0.2)
+LESSON_MIX = Mix(spam=0.05, from_the_middle=0.3, reworded=0.6)
 
 
 @dataclass(frozen=True)
 class Effort:
     teacher_steps: int
     teacher_batch: int
+    lessons: int
     student_steps: int
     student_batch: int
+    teacher_for_each_fold: bool
+    """Otherwise the folds' students share the teacher that saw all mail, and their scores are slightly flattered."""
 
 
-EFFORTS = {"full": Effort(1200, 64, 3000, 384), "light": Effort(900, 16, 1500, 32), "trial": Effort(2, 4, 40, 8)}
-DEFAULT_EFFORT = "full" if DEVICE.type == "cuda" else "light"
+EFFORTS = {
+    "gpu": Effort(900, 64, 600_000, 6000, 384, True),
+    "cpu": Effort(1200, 16, 40_000, 4000, 32, False),
+    "trial": Effort(2, 4, 64, 20, 8, False),
+}
+DEFAULT_EFFORT = "gpu" if DEVICE.type == "cuda" else "cpu"
 
 
-def load_teacher(work: Path, fold: int) -> Teacher:
-    teacher = Teacher(work / "pretrained")
-    teacher.load_state_dict(torch.load(work / f"teacher-{fold}.pt", "cpu")["model"])
-    return teacher.to(DEVICE).eval()
-
-
-def fit_teacher(work: Path, effort: Effort, fold: int) -> None:
-    torch.manual_seed(fold)
-    texts = Texts.load(work / "texts.npz", DEVICE)
-    teacher = Teacher(work / "pretrained").to(DEVICE)
-    sampler = Sampler(texts, texts.folds != fold, TEACHER_MIX)
-    fine_tune(teacher, sampler, effort.teacher_steps, effort.teacher_batch, work / f"teacher-{fold}.pt")
+def lessons_for(work: Path, texts: Texts, effort: Effort, fold: int) -> Lessons:
+    path = work / f"lessons-{fold}.pt"
+    if not path.exists():
+        teacher = Teacher(work / "pretrained").to(DEVICE)
+        loss = fine_tune(teacher, Sampler(texts, LABELLED_MIX, fold).batches(effort.teacher_batch))
+        optimise(teacher, loss, effort.teacher_steps, 6e-5, work / f"teacher-{fold}.pt")
+        lessons = teach(teacher, Sampler(texts, LESSON_MIX, fold).draw(effort.lessons), effort.student_batch)
+        torch.save(vars(lessons) | {"windows": vars(lessons.windows)}, path)
+    saved = torch.load(path, DEVICE)
+    return Lessons(**saved | {"windows": Batch(**saved["windows"])})
 
 
 def fit_student(work: Path, effort: Effort, fold: int) -> None:
     torch.manual_seed(fold)
     texts = Texts.load(work / "texts.npz", DEVICE)
-    teachers = [load_teacher(work, each) for each in range(FOLDS) if fold in (each, ALL)]
-    student = Student(SHAPE, teachers[0].embeddings).to(DEVICE)
-    sampler = Sampler(texts, texts.folds != fold, STUDENT_MIX)
-    distil(student, teachers, sampler, effort.student_steps, effort.student_batch, work / f"learning-{fold}.pt")
+    lessons = lessons_for(work, texts, effort, fold if effort.teacher_for_each_fold else ALL)
+
+    def groups() -> Iterator[Tensor]:
+        rows = lessons.windows.outside(fold)
+        while True:
+            yield from by_length(lessons.windows.tokens, rows[torch.randperm(len(rows))], effort.student_batch)
+
+    student = Student(SHAPE, Teacher(work / "pretrained").embeddings).to(DEVICE)
+    loss = distil(student, lessons, groups(), texts.neighbours)
+    optimise(student, loss, effort.student_steps, 2e-3, work / f"learning-{fold}.pt")
     with torch.no_grad():
-        embeddings, skim_weights = student.tables(torch.arange(len(student.inherited), device=DEVICE))
+        embeddings = student.embed(torch.arange(len(student.inherited), device=DEVICE))
     scale = float(embeddings.abs().max()) / 127
-    table = (embeddings / scale).round().to(torch.int8)
-    parts = {"table": table, "scale": scale, "skim": skim_weights, "encoder": student.encoder.state_dict()}
+    labelled = Sampler(texts, LABELLED_MIX, fold).draw(min(effort.lessons * 2, 80_000))
+    parts = {
+        "table": (embeddings / scale).round().to(torch.int8),
+        "scale": scale,
+        "encoder": student.encoder.state_dict(),
+        "skim": torch.from_numpy(fit_skimmer(labelled.tokens.cpu().numpy(), labelled.labels.cpu().numpy())),
+    }
     torch.save(parts, work / f"student-{fold}.pt")
 
 
-def for_each_fold(job: Callable[[int], None], count: int) -> None:
-    # One of these small models leaves a GPU mostly idle, and fills the cores of a CPU.
-    with ProcessPoolExecutor(count if DEVICE.type == "cuda" else 1, get_context("spawn")) as pool:
-        list(pool.map(job, range(count)))
-
-
 def fit(work: Path, effort: Effort) -> None:
-    for_each_fold(partial(fit_teacher, work, effort), FOLDS)
-    for_each_fold(partial(fit_student, work, effort), FOLDS + 1)
+    # One of these small models leaves a GPU mostly idle, and fills the cores of a CPU.
+    at_once = FOLDS + 1 if effort.teacher_for_each_fold and DEVICE.type == "cuda" else 1
+    with ProcessPoolExecutor(at_once, get_context("spawn")) as pool:
+        list(pool.map(partial(fit_student, work, effort), range(FOLDS + 1)))

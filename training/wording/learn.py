@@ -1,21 +1,25 @@
-"""Fine-tunes a teacher, and distils teachers into a student."""
+"""The losses that fine-tune the teacher and distil it into a student, and the loop that lowers them."""
 
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.wording.batches import WINDOW, Batch, Mix, Sampler, Texts
+from training.wording.batches import Batch, by_length, reword
 from training.wording.networks import Student, Teacher
 
-TEACHER_MIX = Mix(spam=0.0, from_the_middle=0.1, reworded=0.2)
-STUDENT_MIX = Mix(spam=0.1, from_the_middle=0.3, reworded=0.7)
-# A few per cent of the labels are wrong.
-LABEL_SMOOTHING = 0.01
+# A lesson is reworded anew each time that the student meets it, so that it cannot be learnt by heart.
+REWORDED_AGAIN = 0.25
+# The share of phishing whose words are harmless (a picture with filler, a wrong label), and of legitimate mail that
+# reads as a lure. Without this allowance the model learns that any text unlike the legitimate mail is phishing.
+HARMLESS_PHISHING = 0.06
+LURING_LEGITIMATE = 0.005
 TEMPERATURE = 2.0
-CHECKPOINT_STEPS = 500
+CHECKPOINT_SECONDS = 120
 
 
 def half_precision(device: torch.device) -> torch.autocast:
@@ -34,6 +38,7 @@ def optimise(model: nn.Module, loss: Callable[[], Tensor], steps: int, rate: flo
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
     model.train()
+    saved_at = time.monotonic()
     for step in range(done + 1, steps + 1):
         optimiser.param_groups[0]["lr"] = rate * min(step / (0.06 * steps), 1 - (step - 1) / steps)
         with half_precision(learnt[0].device):
@@ -42,59 +47,62 @@ def optimise(model: nn.Module, loss: Callable[[], Tensor], steps: int, rate: flo
         value.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(learnt, 1.0)
         optimiser.step()
-        if step % CHECKPOINT_STEPS == 0 or step == steps:
+        if time.monotonic() - saved_at > CHECKPOINT_SECONDS or step == steps:
             partial = checkpoint.with_suffix(".partial")
             torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "done": step}, partial)
             partial.replace(checkpoint)
+            saved_at = time.monotonic()
             print(f"{checkpoint.stem}: step {step} of {steps}, loss {value.item():.3f}", flush=True)
     model.eval()
 
 
 def label_loss(logits: Tensor, batch: Batch) -> Tensor:
-    smoothed = batch.labels.clamp(LABEL_SMOOTHING, 1 - LABEL_SMOOTHING)
-    trust = torch.where(batch.whole | (batch.labels == 0), 1.0, 0.3) * (batch.labels >= 0)
+    risk, is_phishing = logits[:, 0].sigmoid(), batch.labels == 1
+    harmless = torch.where(batch.whole, HARMLESS_PHISHING, 0.4)
+    likelihood = torch.where(is_phishing, risk + harmless * (1 - risk), 1 - risk + LURING_LEGITIMATE * risk)
     lure = functional.cross_entropy(logits[:, 1:], batch.lures, ignore_index=-1, reduction="none").mean()
-    return functional.binary_cross_entropy_with_logits(logits[:, 0], smoothed, trust) + 0.3 * lure
+    # The last term keeps the log-odds of mail that was learnt by heart from growing without end.
+    return (-likelihood.log() * (batch.labels >= 0)).mean() + 0.3 * lure + 0.001 * logits[:, 0].square().mean()
 
 
-def fine_tune(teacher: Teacher, sampler: Sampler, steps: int, size: int, checkpoint: Path) -> None:
+def fine_tune(teacher: Teacher, batches: Iterator[Batch]) -> Callable[[], Tensor]:
     def loss() -> Tensor:
-        batch = sampler.draw(size)
+        batch = next(batches)
         return label_loss(teacher(batch.tokens)[0].float(), batch)
 
-    optimise(teacher, loss, steps, 6e-5, checkpoint)
+    return loss
 
 
-def imitation_loss(student: Student, batch: Batch, taught: Tensor, meaning: Tensor) -> Tensor:
-    logits, imitated, skimmed = (output.float() for output in student(batch.tokens))
-    risk = taught[:, 0].sigmoid()
-    softened = (taught[:, 0] / TEMPERATURE).sigmoid()
-    lures = functional.cross_entropy(logits[:, 1:], taught[:, 1:].softmax(1), reduction="none")
-    return (
-        TEMPERATURE**2 * functional.binary_cross_entropy_with_logits(logits[:, 0] / TEMPERATURE, softened)
-        + 0.5 * (lures * risk).mean()
-        + 2 * (1 - functional.cosine_similarity(imitated, meaning - meaning.mean(0))).mean()
-        + 0.3 * label_loss(logits, batch)
-        + functional.binary_cross_entropy_with_logits(skimmed, risk)
-    )
+@dataclass(frozen=True)
+class Lessons:
+    """Windows with the teacher's answers. They are worked out once, as the teacher costs ten times the student."""
 
-
-def distil(
-    student: Student, teachers: Sequence[Teacher], sampler: Sampler, steps: int, size: int, checkpoint: Path
-) -> None:
-    """Each batch is judged by one of the teachers, so that the student learns their mean at the price of one."""
-
-    def loss() -> Tensor:
-        batch = sampler.draw(size)
-        with torch.no_grad():
-            taught, meaning = teachers[int(torch.randint(len(teachers), ()))](batch.tokens)
-        return imitation_loss(student, batch, taught.float(), meaning.float())
-
-    optimise(student, loss, steps, 2e-3, checkpoint)
+    windows: Batch
+    logits: Tensor
+    meanings: Tensor
 
 
 @torch.no_grad()
-def read_openings(model: nn.Module, texts: Texts, rows: Tensor, window: int = WINDOW) -> Tensor:
-    parts: Iterable[Tensor] = texts.tokens[rows, :window].split(256)
-    with half_precision(rows.device):
-        return torch.cat([model(part)[0].float() for part in parts])
+def teach(teacher: Teacher, windows: Batch, size: int) -> Lessons:
+    groups = by_length(windows.tokens, torch.arange(len(windows.tokens), device=windows.tokens.device), size)
+    with half_precision(windows.tokens.device):
+        answers = [teacher(windows.take(rows).tokens) for rows in groups]
+    logits, meanings = (torch.cat(parts).float()[torch.cat(groups).argsort()] for parts in zip(*answers, strict=True))
+    return Lessons(windows, logits, meanings - meanings.mean(0))
+
+
+def distil(student: Student, lessons: Lessons, groups: Iterator[Tensor], neighbours: Tensor) -> Callable[[], Tensor]:
+    def loss() -> Tensor:
+        rows = next(groups)
+        batch, taught = lessons.windows.take(rows), lessons.logits[rows]
+        logits, meanings = (output.float() for output in student(reword(batch.tokens, neighbours, REWORDED_AGAIN)))
+        softened = (taught[:, 0] / TEMPERATURE).sigmoid()
+        lures = functional.cross_entropy(logits[:, 1:], taught[:, 1:].softmax(1), reduction="none")
+        return (
+            TEMPERATURE**2 * functional.binary_cross_entropy_with_logits(logits[:, 0] / TEMPERATURE, softened)
+            + 0.5 * (lures * taught[:, 0].sigmoid()).mean()
+            + 3 * (1 - functional.cosine_similarity(meanings, lessons.meanings[rows])).mean()
+            + 0.3 * label_loss(logits, batch)
+        )
+
+    return loss

@@ -1,4 +1,4 @@
-"""The teacher, the student, and the skimmer that chooses what the student reads."""
+"""The teacher and the student."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,8 @@ from training.records import LURES
 from training.wording.batches import WINDOW
 from training.wording.vocabulary import PAD, START
 
+FROZEN_LAYERS = 3
+
 
 class Teacher(nn.Module):
     def __init__(self, pretrained: Path) -> None:
@@ -21,7 +23,8 @@ class Teacher(nn.Module):
             pretrained, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
         )
         # Pieces that training never meets keep their meaning only if the others stay where they are.
-        self.embeddings.requires_grad_(False)
+        self.encoder.embeddings.requires_grad_(False)
+        self.encoder.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
         self.head = nn.Linear(self.encoder.config.hidden_size, 1 + len(LURES))
 
     @property
@@ -100,22 +103,17 @@ class Student(nn.Module):
         size = teacher_embeddings.shape[1]
         centred = teacher_embeddings - teacher_embeddings.mean(0)
         self.register_buffer("inherited", functional.layer_norm(centred, (size,)), persistent=False)
-        self.shrink = nn.Sequential(nn.Linear(size, 1024), nn.GELU(), nn.Linear(1024, shape.width))
-        self.skim = nn.Sequential(nn.Linear(size, 256), nn.GELU(), nn.Linear(256, 1))
+        self.shrink = nn.Sequential(nn.Linear(size, 512), nn.GELU(), nn.Linear(512, shape.width))
         self.embedding_norm = nn.LayerNorm(shape.width)
         self.encoder = Encoder(shape)
         self.imitate = nn.Linear(shape.width, size)
 
-    def tables(self, pieces: Tensor) -> tuple[Tensor, Tensor]:
-        """Each piece's embedding and skim weight."""
-        inherited, real = self.inherited[pieces], pieces[:, None] != PAD
-        return self.embedding_norm(self.shrink(inherited)) * real, self.skim(inherited).float() * real
+    def embed(self, pieces: Tensor) -> Tensor:
+        embeddings: Tensor = self.embedding_norm(self.shrink(self.inherited[pieces]))
+        return embeddings * (pieces[:, None] != PAD)
 
-    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """What the teacher returns, and the skimmer's log-odds."""
+    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        """What the teacher returns."""
         pieces, places = torch.unique(tokens, return_inverse=True)
-        embeddings, skim_weights = self.tables(pieces)
-        present = tokens != PAD
-        shares, lures, pooled = self.encoder(functional.embedding(places, embeddings), present)
-        skimmed = functional.embedding(places, skim_weights).sum((1, 2)) / present.sum(1).sqrt()
-        return torch.cat([shares.sum(1, keepdim=True), lures], 1), self.imitate(pooled), skimmed
+        shares, lures, pooled = self.encoder(functional.embedding(places, self.embed(pieces)), tokens != PAD)
+        return torch.cat([shares.sum(1, keepdim=True), lures], 1), self.imitate(pooled)

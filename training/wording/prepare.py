@@ -41,6 +41,8 @@ def prepare(exported: Path, work: Path) -> None:
         ids = encode(tokenizer, record)[:KEPT_TOKENS]
         tokens[row, : len(ids)] = ids
         body_starts[row] = ids.index(BODY)
+    tokenizer.enable_padding()
+    preambles = tokenizer.encode_batch(exported.with_name("preambles.txt").read_text(encoding="utf-8").splitlines())
     folds = assign_folds(records)
     (work / "folds.json").write_text(json.dumps({r["id"]: int(fold) for r, fold in zip(records, folds, strict=True)}))
     np.savez_compressed(
@@ -51,5 +53,6 @@ def prepare(exported: Path, work: Path) -> None:
         lures=[LURES.index(record["lure"]) if record["lure"] else -1 for record in records],
         folds=folds,
         neighbours=nearest_pieces(embeddings).numpy().astype(np.uint16),
-        weights=balance(records),
+        preambles=[preamble.ids for preamble in preambles],
+        weights=balance(records, {"commercial": 1.5, "written": 1.3}),
     )

@@ -3,16 +3,24 @@
 import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
 import { brandOwning, isRunBy } from "../brands/ownership.js";
+import { isForged } from "../context.js";
 import { siteOf } from "../links/site.js";
-import { type Case, doubt, type Host, ramp, type ScoredLink, type Signal } from "./signal.js";
+import {
+  type Case,
+  doubt,
+  type Host,
+  ramp,
+  type ScoredLink,
+  type Signal,
+  strangersLure,
+  WELL_KNOWN,
+} from "./signal.js";
 
 /** In characters. A longer link text is a headline about a brand, not a button that claims to be it. */
 const BUTTON_LENGTH = 50;
 const SHOWN_ADDRESS = /^(?:https?:\/\/|(?=www\.))([a-z\d.-]+\.[a-z]{2,})(?:[/?]\S*)?$/i;
 /** RFC 1918 and loopback: a device on the reader's own network, which no outsider can put a page on. */
 const PRIVATE_ADDRESS = /^(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\./;
-/** The top 10,000 sites. */
-const WELL_KNOWN = 3;
 
 function isSenders({ site, reputation }: Host, { sender, context }: Case): boolean {
   if (context.ownDomains?.some((domain) => siteOf(domain).domain === site.domain)) return true;
@@ -52,9 +60,17 @@ export function* linkSignals(of: Case): Generator<Signal> {
   if (worstOwn) yield riskOf("own-link", worstOwn, ramp(worstOwn.logOdds, -3, 3));
 
   const stranger = worstOf(strange);
-  if (stranger && own.length === 0 && message.from.address) {
-    const evidence = { host: stranger.site.host, domain: sender.site.domain };
-    yield { name: "link-not-senders", value: doubt(wording), finding: { code: "link-not-senders", evidence } };
+  if (stranger && message.from.address) {
+    const finding = {
+      code: "link-not-senders",
+      evidence: { host: stranger.site.host, domain: sender.site.domain },
+    } as const;
+    if (own.length === 0) yield { name: "link-not-senders", value: doubt(wording), finding };
+    yield {
+      name: "lure-leads-to-stranger",
+      value: ramp(wording.logOdds, 0, 3) * ramp(stranger.logOdds, -6, -2),
+      finding,
+    };
   }
   for (const [code, kind] of [
     ["link-shortener", "shortener"],
@@ -77,13 +93,27 @@ export function* linkSignals(of: Case): Generator<Signal> {
     yield { name: `picture-only-${apart}`, value: ramp(message.text.length, 200, 40), finding };
   }
 
-  if (worstOwn && strange.length === 0) {
-    const finding = { code: "links-to-sender", evidence: { domain: sender.site.domain } } as const;
-    const standing = brandOwning(sender.site.host) ? 1 : ramp(sender.reputation.linkPopularity, 0, 2);
-    yield { name: "links-to-sender", value: ramp(worstOwn.logOdds, 0, -4), finding };
-    yield { name: "links-to-established-sender", value: standing, finding };
-  }
+  if (!isForged(of.context))
+    yield* inSendersFavour(of, worstOwn, strange.length > 0 ? 0 : ramp(worst?.logOdds ?? -3, 0, -3));
   yield* disguises(strange, of);
+}
+
+/** Anyone can write any address into From, so a good name counts only as far as the links are `harmless`, from 0 to 1. */
+function* inSendersFavour(
+  { sender, wording }: Case,
+  worstOwn: ScoredLink | undefined,
+  harmless: number,
+): Generator<Signal> {
+  const { site, reputation } = sender;
+  const evidence = { domain: site.domain };
+  const value = harmless * (1 - strangersLure(wording));
+  const standing = reputation.freeMail ? 0 : brandOwning(site.host) ? 1 : ramp(reputation.linkPopularity, 0, 1.5);
+  yield { name: "established-sender", value: value * standing, finding: { code: "established-sender", evidence } };
+  if (!worstOwn) return;
+  const finding = { code: "links-to-sender", evidence } as const;
+  const own = value * ramp(worstOwn.logOdds, 0, -3);
+  yield { name: "links-to-sender", value: own, finding };
+  yield { name: "links-to-established-sender", value: own * standing, finding };
 }
 
 /** Links that pose as something else. A mail provider's click counter does so in every newsletter, and is not among `strange`. */

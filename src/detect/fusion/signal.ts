@@ -6,6 +6,9 @@ import type { Site } from "../links/site.js";
 import type { Finding } from "../reason.js";
 import type { Wording } from "../wording/wording-model.js";
 
+/** The popularity of the top 10,000 sites. */
+export const WELL_KNOWN = 3;
+
 export interface Signal {
   readonly name: string;
   /** 1 for a plain fact. Never negative: the weight's sign says which way the evidence points. */
@@ -42,4 +45,15 @@ export function ramp(value: number, from: number, to: number): number {
 /** Much that is telling in a lure is ordinary in other mail, and counts only as far as the wording leaves doubt. */
 export function doubt(wording: Wording): number {
   return ramp(wording.logOdds, -4, 1);
+}
+
+/**
+ * From 0 to 1: how surely this is a lure that no company writes itself. Strangers put those into the invoices, shared
+ * documents and sign-up forms of real companies, whose good name then says nothing.
+ */
+export function strangersLure({ lures, logOdds }: Wording): number {
+  return (
+    (lures.callback + lures.crypto + lures["advance-fee"] + lures.extortion + lures.impersonation) *
+    ramp(logOdds, -1, 2)
+  );
 }

@@ -2,7 +2,7 @@
 import { domainOf } from "../../mail/address.js";
 import { foldLetters } from "../brands/fold-letters.js";
 import type { LinkModel } from "../links/link-model.js";
-import { type Case, doubt, ramp, type Signal } from "./signal.js";
+import { type Case, doubt, ramp, type Signal, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
 const PHONE_NUMBER = /(?<![\w.,/-])\+?\(?\d(?:[ ().‑–-]{0,3}\d){9,12}(?![\w/]|[.,]\d)/;
@@ -10,13 +10,17 @@ const WALLET =
   /(?<![\w/=.-])(?:bc1[02-9ac-hj-np-z]{25,60}|[13](?=\w*[a-z])(?=\w*[A-Z])[1-9A-HJ-NP-Za-km-z]{26,33})(?![\w/=-])/;
 const ADDRESS = /(?<![\w.+-])[\w.+-]{1,64}@[a-z\d.-]{1,100}\.[a-z]{2,10}/gi;
 
-export function* wordingSignals({ message, wording, links }: Case): Generator<Signal> {
+export function* wordingSignals({ message, wording, links, sender }: Case): Generator<Signal> {
   const quote = (wording.sentences[0]?.text ?? message.subject).slice(0, QUOTE_LENGTH);
   const finding = { code: `wording-${wording.lure}`, evidence: { quote } } as const;
   yield { name: "wording-doubtful", value: ramp(wording.logOdds, -2, 1), finding };
   yield { name: "wording-lure", value: ramp(wording.logOdds, 1, 5), finding };
-  // Without a link there is nothing else to go by, and nothing to vouch for the message either.
-  if (links.length === 0) yield { name: "wording-alone", value: ramp(wording.logOdds, -2, 3), finding };
+  // Without a link of its own there is nothing else to go by, and nothing to vouch for the message either.
+  if (
+    links.every(({ site, reputation }) => reputation.linkPopularity >= WELL_KNOWN && site.name !== sender.site.name)
+  ) {
+    yield { name: "wording-alone", value: ramp(wording.logOdds, -2, 3), finding };
+  }
   yield {
     name: "wording-ordinary",
     value: ramp(wording.logOdds, -2, -5),

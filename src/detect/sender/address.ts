@@ -28,17 +28,13 @@ export function* addressSignals({ message, wording, sender, context }: Case): Ge
   if (!local || context.ownDomains?.includes(site.host)) return;
 
   const odd = { code: "odd-sender", evidence: { address } } as const;
-  const established = !reputation.freeMail && (reputation.linkPopularity > 0 || brandOwning(site.host) !== undefined);
-  if (established) {
-    const finding = { code: "established-sender", evidence: { domain: site.domain } } as const;
-    yield { name: "established-sender", value: 1, finding };
-  } else if (reputation.freeMail) {
+  if (reputation.freeMail) {
     yield {
       name: "free-mail-sender",
       value: doubt(wording),
       finding: { code: "free-mail-sender", evidence: { address } },
     };
-  } else if (!site.isReserved) {
+  } else if (!site.isReserved && reputation.linkPopularity === 0 && !brandOwning(site.host)) {
     yield { name: "odd-sender-name", value: ramp(reputation.nameScore, 0, 3), finding: odd };
     yield { name: "odd-sender-ending", value: ramp(reputation.suffixRisk, 0.5, 3), finding: odd };
     yield {

@@ -3,7 +3,8 @@
 import { foldLetters } from "../brands/fold-letters.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning } from "../brands/ownership.js";
-import { type Case, doubt, ramp } from "../fusion/signal.js";
+import { isForged } from "../context.js";
+import { type Case, doubt, ramp, strangersLure } from "../fusion/signal.js";
 import { siteOf } from "../links/site.js";
 import type { Reason } from "../reason.js";
 
@@ -23,11 +24,11 @@ export function* standingReasons(of: Case): Generator<Reason> {
   const { domain } = sender.site;
   const isOwn = context.ownDomains?.some((own) => siteOf(own).domain === domain) ?? false;
   const aligned = authentication?.alignedDomain !== undefined && siteOf(authentication.alignedDomain).domain === domain;
-  const forged = authentication?.dmarc === "fail" && authentication.arc !== "pass";
+  const forged = isForged(context);
 
   if (forged) {
     const weight =
-      (authentication.dmarcPolicy === "none" && !isOwn ? 0.5 : 1) * (FORGED.always + FORGED.inLure * doubt(wording));
+      (authentication?.dmarcPolicy === "none" && !isOwn ? 0.5 : 1) * (FORGED.always + FORGED.inLure * doubt(wording));
     yield { code: "forged-sender", evidence: { domain }, weight };
   } else if (
     authentication &&
@@ -56,10 +57,8 @@ export function* standingReasons(of: Case): Generator<Reason> {
 
 /** A brand vouches for its own notices, not for what strangers write into its invoices and shared documents. */
 function brandsOwnShare({ wording, links }: Case): number {
-  const { lures } = wording;
-  const strangersLure = lures.callback + lures.crypto + lures["advance-fee"] + lures.extortion + lures.impersonation;
   const worstLink = links.reduce((worst, { logOdds }) => Math.max(worst, logOdds), Number.NEGATIVE_INFINITY);
-  return Math.max(0.1, (1 - strangersLure * doubt(wording)) * ramp(worstLink, 1, -2));
+  return Math.max(0.1, (1 - strangersLure(wording)) * ramp(worstLink, 1, -2));
 }
 
 /** In any order and among other words: "Doe, Jane (CEO)". */

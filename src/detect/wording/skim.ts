@@ -1,7 +1,12 @@
-// Skims a whole text with one weight a token, to find the stretch that the student should look at besides the opening.
+// Skims a whole text with a linear model of tokens and pairs of tokens, to find the stretch that the student should
+// look at besides the opening. training/wording/skimmer.py fits it, with the same constants.
+import { WINDOW } from "./student.js";
 
-/** In tokens: a sentence or two, a paragraph, a short letter. */
-const LENGTHS = [40, 80, 160];
+const PAIR_SLOTS = 1 << 18;
+const PAIR_FACTOR = 40503;
+/** In tokens. A few words are no lure on their own, and must not score as if they were. */
+const SHORTEST = 40;
+const LENGTHS = [SHORTEST, 2 * SHORTEST, WINDOW];
 
 export interface Stretch {
   readonly start: number;
@@ -9,22 +14,40 @@ export interface Stretch {
   readonly logOdds: number;
 }
 
-/** The most suspicious stretch that begins at one of `starts`. */
-export function skim(weights: Float32Array, tokens: readonly number[], starts: readonly number[]): Stretch {
-  const sums = new Float64Array(tokens.length + 1);
-  let sum = 0;
-  for (let at = 0; at < tokens.length; at++) {
-    sum += weights[tokens[at] as number] as number;
-    sums[at + 1] = sum;
-  }
-  let best: Stretch = { start: 0, end: 0, logOdds: Number.NEGATIVE_INFINITY };
-  for (const start of starts) {
-    for (const length of LENGTHS) {
-      const end = Math.min(start + length, tokens.length);
-      // A few last words are no lure on their own, and must not score as if they were.
-      const logOdds = ((sums[end] as number) - (sums[start] as number)) / Math.sqrt(Math.max(end - start, 40));
-      if (logOdds > best.logOdds) best = { start, end, logOdds };
+export class Skim {
+  /** The weights of the tokens before each place, added up. */
+  readonly #sums: Float64Array;
+
+  constructor(weights: Float32Array, tokens: readonly number[]) {
+    const pairs = weights.length - PAIR_SLOTS;
+    this.#sums = new Float64Array(tokens.length + 1);
+    let sum = 0;
+    for (let at = 0; at < tokens.length; at++) {
+      const token = tokens[at] as number;
+      sum += weights[token] as number;
+      if (at > 0)
+        sum += weights[
+          pairs + ((Math.imul(tokens[at - 1] as number, PAIR_FACTOR) + token) & (PAIR_SLOTS - 1))
+        ] as number;
+      this.#sums[at + 1] = sum;
     }
   }
-  return best;
+
+  /** What the tokens from `start` to `end` add to the log-odds of a stretch of `length` tokens. */
+  share(start: number, end: number, length: number): number {
+    return ((this.#sums[end] as number) - (this.#sums[start] as number)) / Math.sqrt(Math.max(length, SHORTEST));
+  }
+
+  /** The most suspicious stretch that begins at one of `starts`. */
+  worst(starts: readonly number[]): Stretch {
+    let worst: Stretch = { start: 0, end: 0, logOdds: Number.NEGATIVE_INFINITY };
+    for (const start of starts) {
+      for (const length of LENGTHS) {
+        const end = Math.min(start + length, this.#sums.length - 1);
+        const logOdds = this.share(start, end, end - start);
+        if (logOdds > worst.logOdds) worst = { start, end, logOdds };
+      }
+    }
+    return worst;
+  }
 }

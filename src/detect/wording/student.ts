@@ -4,7 +4,7 @@ import type * as Onnx from "onnxruntime-node";
 import { LURES } from "../reason.js";
 
 /** The most tokens that the student reads at once. */
-export const WINDOW = 160;
+export const WINDOW = 128;
 
 export interface Reading {
   readonly logOdds: number;

@@ -6,7 +6,7 @@ import type { Message } from "../../mail/message.js";
 import type { WeighedSentence } from "../assessment.js";
 import { foldLetters } from "../brands/fold-letters.js";
 import { LURES, type Lure } from "../reason.js";
-import { type Stretch, skim } from "./skim.js";
+import { Skim, type Stretch } from "./skim.js";
 import { loadStudent, type Reading, WINDOW } from "./student.js";
 import { createTokenizer } from "./tokenizer.js";
 import { sentencesOf } from "./words.js";
@@ -14,10 +14,13 @@ import { sentencesOf } from "./words.js";
 const SUBJECT_TOKENS = 32;
 /** In characters: about what fills a window. Few readers see the plain alternative, so only its opening is judged. */
 const ALTERNATIVE_LENGTH = 2000;
-/** In log-odds: by how much a stretch must skim worse than the opening reads, to earn a second reading. */
-const SECOND_READING_MARGIN = 3;
+/** The skimmer is the weaker judge, but errs elsewhere than the student. */
+const SKIM_SHARE = 0.2;
+/** In log-odds: an opening this bad needs no second reading, and a stretch that skims better than this earns none. */
+const SURE = 3;
+const LEAST_SECOND_READING = 4;
 /** In log-odds. A long harmless text has many stretches, and the worst of them looks worse than the whole is. */
-const SECOND_READING_DISCOUNT = 2.5;
+const SECOND_READING_DISCOUNT = 2;
 const MAX_SENTENCES = 3;
 
 export interface Wording {
@@ -28,7 +31,6 @@ export interface Wording {
   readonly lures: Readonly<Record<Lure, number>>;
   /** Those that raised the log-odds most, weightiest first. */
   readonly sentences: readonly WeighedSentence[];
-  readonly tokenCount: number;
   readonly disguisedWords: readonly string[];
 }
 
@@ -42,7 +44,14 @@ interface Tokenised {
   /** Where each sentence begins among the tokens. */
   readonly starts: readonly number[];
   readonly tokens: readonly number[];
+  readonly skim: Skim;
   readonly disguisedWords: readonly string[];
+}
+
+interface Passage {
+  readonly reading: Reading;
+  readonly sentences: readonly WeighedSentence[];
+  readonly logOdds: number;
 }
 
 export async function loadWordingModel(folder: string): Promise<WordingModel> {
@@ -65,32 +74,38 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
         tokens.push(tokenizer.bodyMark);
       }
     }
-    return { sentences, starts, tokens, disguisedWords };
+    return { sentences, starts, tokens, skim: new Skim(skimWeights, tokens), disguisedWords };
+  }
+
+  async function read(source: Tokenised, start: number, end: number): Promise<Passage> {
+    const reading = await student.read(source.tokens.slice(start, end));
+    const sentences = weigh(source, start, reading);
+    return { reading, sentences, logOdds: sentences.reduce((sum, { weight }) => sum + weight, 0) };
   }
 
   return {
     async judge({ subject, text, alternativeText }): Promise<Wording> {
       const shown = tokenise(subject, text);
-      const opening = await student.read(shown.tokens.slice(0, WINDOW));
-      let best = { source: shown, start: 0, reading: opening, logOdds: opening.logOdds };
+      let passage = await read(shown, 0, WINDOW);
 
-      const sources = alternativeText
-        ? [shown, tokenise(subject, alternativeText.slice(0, ALTERNATIVE_LENGTH))]
-        : [shown];
-      const [source, stretch] = sources
-        .map((each): [Tokenised, Stretch] => [each, skim(skimWeights, each.tokens, each.starts)])
-        .reduce((worst, next) => (next[1].logOdds > worst[1].logOdds ? next : worst));
-      if (stretch.logOdds > Math.max(opening.logOdds + SECOND_READING_MARGIN, 1)) {
-        const reading = await student.read(source.tokens.slice(stretch.start, stretch.end));
-        const logOdds = reading.logOdds - SECOND_READING_DISCOUNT;
-        if (logOdds > best.logOdds) best = { source, start: stretch.start, reading, logOdds };
+      if (passage.logOdds < SURE) {
+        const sources = [shown];
+        if (alternativeText) sources.push(tokenise(subject, alternativeText.slice(0, ALTERNATIVE_LENGTH)));
+        const [source, stretch] = sources
+          .map((each): [Tokenised, Stretch] => [each, each.skim.worst(each.starts)])
+          .reduce((worst, next) => (next[1].logOdds > worst[1].logOdds ? next : worst));
+        if (stretch.logOdds > LEAST_SECOND_READING) {
+          const second = await read(source, stretch.start, stretch.end);
+          const logOdds = second.logOdds - SECOND_READING_DISCOUNT;
+          if (logOdds > passage.logOdds) passage = { ...second, logOdds };
+        }
       }
 
+      const raising = passage.sentences.filter(({ text, weight }) => text && weight > 0);
       return {
-        logOdds: best.logOdds,
-        ...luresOf(best.reading),
-        sentences: weightiest(best.source, best.start, best.reading),
-        tokenCount: shown.tokens.length,
+        logOdds: passage.logOdds,
+        ...luresOf(passage.reading),
+        sentences: raising.sort((a, b) => b.weight - a.weight).slice(0, MAX_SENTENCES),
         disguisedWords: shown.disguisedWords,
       };
     },
@@ -105,15 +120,17 @@ function luresOf(reading: Reading): Pick<Wording, "lure" | "lures"> {
   return { lure: LURES[odds.indexOf(Math.max(...odds))] as Lure, lures: lures as Record<Lure, number> };
 }
 
-function weightiest({ sentences, starts, tokens }: Tokenised, start: number, { shares }: Reading): WeighedSentence[] {
+/** Each sentence's share of the log-odds of the window that begins at `start`. */
+function weigh({ sentences, starts, tokens, skim }: Tokenised, start: number, { shares }: Reading): WeighedSentence[] {
+  const end = start + shares.length;
   const weighed: WeighedSentence[] = [];
-  for (let index = starts.indexOf(start); index < starts.length; index++) {
-    const from = (starts[index] as number) - start;
-    if (from >= shares.length) break;
-    const end = Math.min((starts[index + 1] ?? tokens.length) - start, shares.length);
-    let weight = 0;
-    for (let at = from; at < end; at++) weight += shares[at] as number;
-    if (weight > 0 && sentences[index]) weighed.push({ text: sentences[index] as string, weight });
+  for (let index = starts.indexOf(start); (starts[index] ?? end) < end; index++) {
+    const from = starts[index] as number;
+    const to = Math.min(starts[index + 1] ?? tokens.length, end);
+    let read = 0;
+    for (let at = from; at < to; at++) read += shares[at - start] as number;
+    const weight = (1 - SKIM_SHARE) * read + SKIM_SHARE * skim.share(from, to, shares.length);
+    weighed.push({ text: sentences[index] as string, weight });
   }
-  return weighed.sort((a, b) => b.weight - a.weight).slice(0, MAX_SENTENCES);
+  return weighed;
 }
