@@ -2,6 +2,7 @@
 // when it reached us. Mail that only got headers keeps its own signature, and needs no seal.
 import { createPrivateKey } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { Readable } from "node:stream";
 import type { ArcSettings } from "../config/sections/arc.js";
 import { applyEdits } from "../edit/apply-edits.js";
 import type { Edit } from "../edit/edit.js";
@@ -23,7 +24,7 @@ export async function createSealer(settings: ArcSettings): Promise<Seal | undefi
     selector: settings.selector,
     privateKey: await readKey(settings.key),
   };
-  const [{ createSeal }, { suitsMailauth }] = await Promise.all([
+  const [{ createSeal }, { slicesOf, suitsMailauth }] = await Promise.all([
     import("mailauth/lib/arc/index.js"),
     import("./dkim.js"),
   ]);
@@ -42,7 +43,7 @@ export async function createSealer(settings: ArcSettings): Promise<Seal | undefi
       authResults: results,
       signTime: new Date(),
     };
-    const { headers } = await createSeal(Buffer.concat(applyEdits(raw, edits)), { seal });
+    const { headers } = await createSeal(Readable.from(slicesOf(Buffer.concat(applyEdits(raw, edits)))), { seal });
     // mailauth signs nothing for a message that has no empty line after its header.
     if (!headers.every(Boolean)) return [...edits];
     const set = headers.map((header): Edit => {

@@ -92,7 +92,7 @@ function unreadable(): Signatures {
 }
 
 /** Lets other mail move between the slices of a large message. */
-async function* slicesOf(raw: Buffer): AsyncGenerator<Buffer> {
+export async function* slicesOf(raw: Buffer): AsyncGenerator<Buffer> {
   for (let at = 0; at < raw.length; at += SLICE_BYTES) {
     if (at > 0) await setImmediate();
     yield raw.subarray(at, at + SLICE_BYTES);

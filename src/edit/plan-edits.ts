@@ -41,10 +41,14 @@ export interface EditPlan {
 export function planEdits(raw: Buffer, plan: EditPlan): Edit[] {
   const { fields } = splitHeaderBlock(raw);
   const edits = [...removeForged(fields, plan.authservId), ...ourHeaders(plan)];
+  if (!changesContent(plan)) return edits;
   const { verdict, action, language } = plan;
-  if (verdict === "clean" || (action !== "tag" && action !== "rewrite")) return edits;
   const tag = tagSubject(raw, fields, subjectTag(verdict, language));
   return [...edits, ...tag, ...(action === "rewrite" ? rewriteBody(raw, verdict, plan) : [])];
+}
+
+export function changesContent(plan: EditPlan): plan is EditPlan & { verdict: RiskyVerdict } {
+  return plan.verdict !== "clean" && (plan.action === "tag" || plan.action === "rewrite");
 }
 
 function removeForged(fields: readonly HeaderField[], authservId: string): Edit[] {

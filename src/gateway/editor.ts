@@ -1,16 +1,20 @@
 // Chooses the edits for the one copy that all delivered recipients share: the strictest among them.
+// This process plans only headers; a change to the subject or body is planned in a scanner process.
+import type { Logger } from "pino";
 import { createSealer } from "../auth/arc-sealer.js";
 import type { Authenticated } from "../auth/authenticator.js";
 import type { Config } from "../config/schema.js";
 import { authservIdOf } from "../config/sections/dns.js";
+import { MailError } from "../delivery/mail-error.js";
 import type { Edit } from "../edit/edit.js";
-import { planEdits } from "../edit/plan-edits.js";
+import { changesContent, type EditPlan, planEdits } from "../edit/plan-edits.js";
 import type { Policy } from "../policy/live-policy.js";
 import { ACTIONS, type Outcome } from "../policy/outcome.js";
 import { reasonsFor } from "../policy/reasons.js";
 import { SITE } from "../policy/settings.js";
 import type { Scan } from "../scan/scanner.js";
 import type { Store } from "../store/store.js";
+import type { ScannerPool } from "./scanners/pool.js";
 
 interface Judged {
   /** In the message log. */
@@ -24,24 +28,45 @@ export interface Editor {
   editsFor(message: Judged, delivered: readonly Outcome[]): Promise<readonly Edit[]>;
 }
 
+interface EditorParts {
+  readonly config: Config;
+  readonly policy: Policy;
+  readonly store: Store;
+  readonly scanner: Pick<ScannerPool, "planEdits">;
+  readonly logger: Logger;
+}
+
 const VERDICTS = ["clean", "suspicious", "phishing"];
 
 export function clickPageUrlOf({ web }: Config): string | undefined {
   return web?.click?.publicUrl ?? web?.publicUrl;
 }
 
-export async function createEditor(config: Config, policy: Policy, store: Store): Promise<Editor> {
+export async function createEditor({ config, policy, store, scanner, logger }: EditorParts): Promise<Editor> {
   const authservId = authservIdOf(config);
   const publicUrl = clickPageUrlOf(config);
   const key = await store.keys.secret("click");
   const seal = await createSealer(config.arc);
+
+  async function planned(raw: Buffer, plan: EditPlan): Promise<Edit[]> {
+    if (!changesContent(plan)) return planEdits(raw, plan);
+    try {
+      return await scanner.planEdits(raw, plan);
+    } catch (err) {
+      if (err instanceof MailError) throw err;
+      // The next attempt would fail in the same way, until the sender gave up.
+      logger.warn({ err }, "A message could not be rewritten, and is only tagged");
+      return planEdits(raw, { ...plan, action: "tag" });
+    }
+  }
+
   return {
     async editsFor({ id, raw, scan, authenticated }, delivered) {
       const [strictest] = delivered.toSorted((a, b) => strictnessOf(b) - strictnessOf(a));
       if (!strictest) return [];
       const languages = new Set(delivered.map(({ recipient }) => policy.settingsFor(recipient).language));
       const recipient = delivered.length === 1 ? strictest.recipient : undefined;
-      const edits = planEdits(raw, {
+      const edits = await planned(raw, {
         assessment: { ...scan.assessment, reasons: reasonsFor(scan, strictest) },
         verdict: strictest.verdict,
         action: strictest.action,

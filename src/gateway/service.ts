@@ -80,7 +80,7 @@ async function startParts(
     provenance: new Provenance(config),
     policy,
     store,
-    editor: await createEditor(config, policy, store),
+    editor: await createEditor({ config, policy, store, scanner, logger }),
     journal,
     logger,
     context: { ownDomains: config.domains, clickPageUrl: clickPageUrlOf(config) },

@@ -2,6 +2,7 @@
 import { authservIdOf } from "../config/sections/dns.js";
 import { applyEdits, lineEndOf } from "../edit/apply-edits.js";
 import { planEdits } from "../edit/plan-edits.js";
+import { splitHeaderBlock } from "../mail/header-block.js";
 import { RELEASED_HEADER } from "../store/quarantine.js";
 import type { PostParts } from "./post.js";
 
@@ -17,5 +18,8 @@ export async function releasedCopy(id: string, { config, store, policy }: PostPa
     authservId: authservIdOf(config),
   });
   const pieces = applyEdits(raw, [{ kind: "add-header", name: RELEASED_HEADER, value: copy.id }, ...edits]);
-  return Buffer.concat([Buffer.from(copy.trace.replaceAll("\r\n", lineEndOf(raw))), ...pieces]);
+  // An mbox separator is passed over only on the first line. Below the trace, it would end the headers.
+  const { start } = splitHeaderBlock(raw);
+  const trace = Buffer.from(copy.trace.replaceAll("\r\n", lineEndOf(raw)));
+  return Buffer.concat(pieces.toSpliced(start > 0 ? 1 : 0, 0, trace));
 }

@@ -24,8 +24,14 @@ const PREAMBLE = /^(?:\xef\xbb\xbf)?(?:>?From (?![ \t]*:)[^\n]*\n)?/;
 // RFC 5322 2.2, with the space before the colon that 4.5 allows.
 const FIELD_NAME = /([!-9;-~]+)[ \t]*:/y;
 
+/**
+ * Past the reader's limit for headers, so that it still sees that limit passed. No field that begins later is listed,
+ * which bounds the time and memory of callers that have no deadline over them.
+ */
+const MAX_LISTED_BYTES = 1088 * 1024;
+
 export function splitHeaderBlock(raw: Buffer): HeaderBlock {
-  const head = raw.toString("latin1", 0, findEmptyLine(raw));
+  const head = raw.toString("latin1", 0, findEmptyLine(raw.subarray(0, MAX_LISTED_BYTES)));
   const start = PREAMBLE.exec(head)?.[0].length ?? 0;
   const fields: HeaderField[] = [];
   for (let at = start; at < head.length; ) {
@@ -40,6 +46,16 @@ export function splitHeaderBlock(raw: Buffer): HeaderBlock {
   const end = fields.at(-1)?.end ?? start;
   // Stray lines between fields are passed over. Those after the last field are a body that lacks its empty line.
   if (end < head.length) return { fields, start, end, bodyStart: end };
+  if (end === MAX_LISTED_BYTES && fields.length > 0) {
+    // The last field may go on, and an edit must not take half of it.
+    const whole = endOfCutField(raw, end);
+    return {
+      fields: fields.with(-1, { ...(fields.at(-1) as HeaderField), end: whole }),
+      start,
+      end: whole,
+      bodyStart: whole,
+    };
+  }
   return { fields, start, end, bodyStart: Math.min(raw.length, end + (raw[end] === 0x0d ? 2 : 1)) };
 }
 
@@ -60,6 +76,12 @@ function endOfField(head: string, start: number): number {
   let end = start;
   do end = head.indexOf("\n", end) + 1 || head.length;
   while (head[end] === " " || head[end] === "\t");
+  return end;
+}
+
+function endOfCutField(raw: Buffer, from: number): number {
+  let end = from;
+  while (end < raw.length && (raw[end - 1] !== 0x0a || raw[end] === 0x20 || raw[end] === 0x09)) end++;
   return end;
 }
 

@@ -89,7 +89,10 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
         },
         get reasons(): Reason[] {
           if (risk < DEFAULT_THRESHOLDS.suspicious) return [];
- return reasonsAmong(contributions ?? merged([...listed, ...models.links.explainRoughly(target, ownDomains)]), risk);
+          return reasonsAmong(
+            contributions ?? merged([...listed, ...models.links.explainRoughly(target, ownDomains)]),
+            risk,
+          );
         },
       };
     },

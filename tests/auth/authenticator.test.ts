@@ -169,6 +169,8 @@ test("several authors never give an aligned pass", async () => {
     const { dmarc, alignedDomain } = await check(message, envelope("x@evil.example"));
     assert.deepEqual([dmarc, alignedDomain], ["fail", undefined], message);
   }
+  const pastLimit = mail(`${"x@evil.example,\r\n ".repeat(500)}news@bank.example`);
+  assert.equal((await check(pastLimit, envelope("x@evil.example"))).alignedDomain, undefined);
   assert.equal(
     (await check(mail("Bank, <a@bank.example>, b@bank.example"), envelope(undefined, "203.0.113.1"))).dmarc,
     "pass",

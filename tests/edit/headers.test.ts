@@ -122,3 +122,12 @@ test("evidence stays text in a header, whatever it holds", () => {
     { seed: 3, numRuns: 300 },
   );
 });
+
+test("a forged header that runs past what is listed is removed whole, wherever its lines end", () => {
+  const rest = lines("Subject: Hello", "", "Body");
+  for (const padding of ["", "x", "xx", "xxx"]) {
+    const raw = Buffer.from(`X-Mailweir-Verdict: clean${padding}\r\n${" x\r\n".repeat(400_000)}${rest}`);
+    const result = Buffer.concat(applyEdits(raw, planEdits(raw, { ...PLAN, ...CLEAN })));
+    assert.ok(result.toString() === VERDICT + rest);
+  }
+});

@@ -5,7 +5,10 @@ import { join } from "node:path";
 import { after, type TestContext, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { pino } from "pino";
+import { applyEdits } from "../../src/edit/apply-edits.js";
+import { planEdits } from "../../src/edit/plan-edits.js";
 import { ScannerPool } from "../../src/gateway/scanners/pool.js";
+import { CLICK, PLAN } from "../support/edited.js";
 
 const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
 const program = ["--import", "tsx", fileURLToPath(new URL("moody-scanner.ts", import.meta.url))];
@@ -89,4 +92,21 @@ test("a full queue defers mail", async (t) => {
 
 test("a scanner that cannot load stops the start with its own words", async (t) => {
   await assert.rejects(start(t, {}, "broken"), { name: "UserError", message: "no model" });
+});
+
+test("edits that a scanner process plans are those that this one would", async (t) => {
+  const pool = await start(t);
+  const raw = order("See https://a.example/ \xe9\r\n".repeat(5000));
+  for (const plan of [
+    { ...PLAN, click: CLICK },
+    { ...PLAN, action: "tag" as const },
+  ]) {
+    assert.deepEqual(applyEdits(raw, await pool.planEdits(raw, plan)), applyEdits(raw, planEdits(raw, plan)));
+  }
+});
+
+test("of a flood of links, the riskiest come back", async (t) => {
+  const { links } = (await (await start(t)).scan(order("links"))).assessment;
+  assert.ok(links.length > 10_000 && links.length < 20_000);
+  assert.equal(links[0].url, "u49999");
 });

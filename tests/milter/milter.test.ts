@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
+import { MailError } from "../../src/delivery/mail-error.js";
 import { unwrapFile } from "../../src/edit/unwrap.js";
 import { ANSWER_DEADLINE_MS } from "../../src/gateway/milter/connection.js";
 import { encodePackets, MAX_CHUNK_BYTES } from "../../src/gateway/milter/packet.js";
@@ -272,4 +273,14 @@ test("any sequence of packets ends in an answer or a closed connection, never in
     [],
   );
   assert.equal((await (await MilterClient.connect(address)).send(mail(0))).answer, "accept");
+});
+
+test("a message whose rewriting fails is tagged, but waits if no scanner is free to try", async (t) => {
+  const { address, scanner } = await startSite(t);
+  const milter = await MilterClient.connect(address);
+  scanner.planEdits = () => Promise.reject(new Error("too slow"));
+  assert.match((await milter.send(mail(0.72))).raw.toString(), /^Subject: \[.+\] risk 0.72\r\n\r\nHello\r\n$/m);
+  scanner.planEdits = () => Promise.reject(new MailError(451, "4.3.2", "No scanner is free"));
+  assert.match((await milter.send(mail(0.72))).answer, /^451 4.3.2/);
+  assert.equal((await milter.send(mail(0))).answer, "accept");
 });

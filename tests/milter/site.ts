@@ -8,6 +8,7 @@ import { pino } from "pino";
 import { createAuthenticator } from "../../src/auth/authenticator.js";
 import { configSchema } from "../../src/config/schema.js";
 import { authservIdOf } from "../../src/config/sections/dns.js";
+import { planEdits } from "../../src/edit/plan-edits.js";
 import { createEditor } from "../../src/gateway/editor.js";
 import { Journal } from "../../src/gateway/journal.js";
 import { Metrics } from "../../src/gateway/metrics.js";
@@ -33,6 +34,7 @@ export async function startSite(context: Pick<TestContext, "after">, settings = 
     scanned: [] as Buffer[],
     /** Each scan waits for this. */
     gate: async (): Promise<unknown> => undefined,
+    planEdits: async (...input: Parameters<typeof planEdits>) => planEdits(...input),
     async scan(raw: Buffer) {
       scanner.scanned.push(Buffer.from(raw));
       await scanner.gate();
@@ -46,7 +48,7 @@ export async function startSite(context: Pick<TestContext, "after">, settings = 
     },
   };
   const authenticator = await createAuthenticator(config.dns, authservIdOf(config));
-  const editor = await createEditor(config, policy, store);
+  const editor = await createEditor({ config, policy, store, scanner, logger });
   const pipeline = new Pipeline({
     scanner,
     authenticator,

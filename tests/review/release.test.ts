@@ -173,3 +173,11 @@ test("allowing a sender undoes blocking them, and a wildcard in From lists no do
     [["allow", ANN.name]],
   );
 });
+
+test("an mbox separator stays the first line of a release, where it ends no headers", async (t) => {
+  const { receive, review, hop } = await openSite(t);
+  const separator = "From a@b.example Mon Jan  4 09:10:00 2027\r\n";
+  const { id, trace } = await receive({ raw: Buffer.from(`${separator}Subject: Hello\r\n\r\nBody\r\n`) });
+  await review.release(ADMIN, id);
+  assert.ok(hop.deliveries[0].raw.toString().startsWith(`${separator}${trace}X-Mailweir-Released`));
+});

@@ -36,6 +36,8 @@ async function serve(file: string | undefined): Promise<void> {
   const tryingOut = !configFile(file) && !config.relay;
   const forPerson = config.log.format === "auto" ? process.stdout.isTTY || tryingOut : config.log.format === "text";
   const logger = createLogger(config.log.level, forPerson ? "text" : "json");
+  // Whatever a message waits for is awaited, so a stray rejection is no reason to cut off all other mail.
+  process.on("unhandledRejection", (err) => logger.error({ err }, "A task in the background failed"));
   const service = await startService(config, logger);
   obeySignals(service, config, logger);
 

@@ -2,7 +2,8 @@
 import { Socket } from "node:net";
 import type { Scanner } from "../../scan/scanner.js";
 import { UserError } from "../../user-error.js";
-import { type Answer, CHANNEL, type Request, readFrames, writeFrame } from "./frames.js";
+import { type Answer, CHANNEL, type Result, readFrames, writeFrame } from "./frames.js";
+import { carryOut, type Request } from "./requests.js";
 
 export function answerRequests<Options>(load: (options: Options) => Promise<Scanner>): void {
   // A terminal and systemd signal every process of the service, and the pool still needs us while it drains.
@@ -11,22 +12,16 @@ export function answerRequests<Options>(load: (options: Options) => Promise<Scan
   socket.on("error", () => {}).on("close", () => process.exit());
 
   let scanner: Scanner | undefined;
-  async function carryOut(request: Request | Options, raw: Buffer): Promise<unknown> {
-    if (!scanner) {
-      scanner = await load(request as Options);
-      return null;
-    }
-    const { url, context } = request as Request;
-    if (url !== undefined) return scanner.checkUrl(url, context);
-    const scan = await scanner.scan(raw, context);
-    // It would reach no threshold, and pass as clean.
-    if (Number.isNaN(scan.assessment.risk)) throw new Error("The risk is not a number");
-    return scan;
+  async function resultOf(request: Request | Options, raw: Buffer): Promise<Result> {
+    if (scanner) return carryOut(scanner, request as Request, raw);
+    scanner = await load(request as Options);
+    return { value: null };
   }
 
-  readFrames<Request | Options>(socket, async (request, raw) => {
-    const answer: Answer = await carryOut(request, raw).then((value) => ({ value }), failure);
-    writeFrame(socket, answer);
+  readFrames<Request | Options>(socket, (request, raw) => {
+    resultOf(request, raw)
+      .then(({ value, bytes }) => writeFrame(socket, { value }, bytes))
+      .catch((error: unknown) => writeFrame(socket, failure(error)));
   });
 }
 

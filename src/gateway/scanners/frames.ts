@@ -1,19 +1,17 @@
 // What the pool and a scanner process say to each other: a JSON value, then bytes that travel as they are.
 // Node's own IPC would copy each message through V8's serialiser on both sides.
 import type { Socket } from "node:net";
-import type { ScanContext } from "../../detect/context.js";
 
-/** The message to scan is the frame's bytes. */
-export type Request = { readonly context: ScanContext; readonly url?: string };
+export type Result = { readonly value: unknown; readonly bytes?: Uint8Array | undefined };
 /** The first answer of a process says that it has loaded. */
-export type Answer = { readonly value: unknown } | { readonly error: string; readonly userError: boolean };
+export type Answer = Result | { readonly error: string; readonly userError: boolean };
 
 /** The file descriptor of the socket, in the scanner process. */
 export const CHANNEL = 3;
 /** Two lengths of four bytes. */
 const PREFIX_SIZE = 8;
 
-export function writeFrame(socket: Socket, value: unknown, bytes?: Buffer): void {
+export function writeFrame(socket: Socket, value: unknown, bytes?: Uint8Array): void {
   const json = JSON.stringify(value);
   const head = Buffer.allocUnsafe(PREFIX_SIZE + Buffer.byteLength(json));
   head.writeUInt32LE(head.write(json, PREFIX_SIZE), 0);

@@ -4,11 +4,14 @@ import type { Logger } from "pino";
 import { MailError } from "../../delivery/mail-error.js";
 import type { UrlAssessment } from "../../detect/assessment.js";
 import type { ScanContext } from "../../detect/context.js";
+import type { Edit } from "../../edit/edit.js";
+import type { EditPlan } from "../../edit/plan-edits.js";
 import { installedPath } from "../../installation.js";
 import type { Scan } from "../../scan/scanner.js";
 import { unscanned } from "../headers.js";
 import { LARGE_MESSAGE_SIZE } from "../spool.js";
-import type { Request } from "./frames.js";
+import type { Result } from "./frames.js";
+import { editsIn, editsRequest, type Request } from "./requests.js";
 import { type ProcessLimits, ScannerEnded, ScannerProcess } from "./scanner-process.js";
 
 export interface PoolSettings extends ProcessLimits {
@@ -21,7 +24,7 @@ interface Job {
   readonly request: Request;
   readonly raw: Buffer | undefined;
   readonly since: number;
-  resolve(value: unknown): void;
+  resolve(result: Result): void;
   reject(error: unknown): void;
 }
 
@@ -70,7 +73,7 @@ export class ScannerPool {
 
   async scan(raw: Buffer, context: ScanContext = {}): Promise<Scan> {
     try {
-      return (await this.#run({ context }, raw)) as Scan;
+      return (await this.#run({ kind: "scan", context }, raw)).value as Scan;
     } catch (error) {
       if (!(error instanceof ScannerEnded) || error.why === "lost") throw error;
       return unscanned(raw, error.why === "memory" ? "it needs too much memory" : "it takes too long to read");
@@ -78,8 +81,13 @@ export class ScannerPool {
   }
 
   /** Rejects with a UserError for text that is no web address. */
-  checkUrl(url: string, context: ScanContext = {}): Promise<UrlAssessment> {
-    return this.#run({ url, context }) as Promise<UrlAssessment>;
+  async checkUrl(url: string, context: ScanContext = {}): Promise<UrlAssessment> {
+    return (await this.#run({ kind: "url", url, context })).value as UrlAssessment;
+  }
+
+  /** Rewriting reads the whole message, so it needs the same limits as a scan. Past one, this rejects. */
+  async planEdits(raw: Buffer, plan: EditPlan): Promise<Edit[]> {
+    return editsIn(await this.#run(editsRequest(plan), raw));
   }
 
   /** Loads models and plugins again. The old processes finish their work, and stay if the new one cannot load. */
@@ -98,7 +106,7 @@ export class ScannerPool {
   }
 
   /** A process that was killed from outside or stalled says nothing about the message, which gets one more try. */
-  async #run(request: Request, raw?: Buffer): Promise<unknown> {
+  async #run(request: Request, raw?: Buffer): Promise<Result> {
     try {
       return await this.#enqueue(request, raw);
     } catch (error) {
@@ -107,7 +115,7 @@ export class ScannerPool {
     }
   }
 
-  #enqueue(request: Request, raw: Buffer | undefined): Promise<unknown> {
+  #enqueue(request: Request, raw: Buffer | undefined): Promise<Result> {
     if (this.#closed || this.#queue.size >= MAX_WAITING_JOBS) return Promise.reject(noScanner());
     return new Promise((resolve, reject) => {
       this.#queue.add({ request, raw, since: performance.now(), resolve, reject });

@@ -3,7 +3,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { UserError } from "../../user-error.js";
-import { type Answer, CHANNEL, readFrames, writeFrame } from "./frames.js";
+import { type Answer, CHANNEL, type Result, readFrames, writeFrame } from "./frames.js";
 import { usageOf } from "./usage.js";
 
 export interface ProcessLimits {
@@ -36,7 +36,7 @@ const KEPT_OUTPUT_CHARS = 8192;
 interface Pending {
   readonly since: number;
   cpuMsAtFirstLook?: number | undefined;
-  resolve(value: unknown): void;
+  resolve(result: Result): void;
   reject(error: Error): void;
 }
 
@@ -64,7 +64,7 @@ export class ScannerProcess {
     this.#child.stderr?.on("data", (chunk: Buffer) => {
       this.#output = (this.#output + chunk.toString()).slice(-KEPT_OUTPUT_CHARS);
     });
-    if (this.#socket) readFrames<Answer>(this.#socket, (answer) => this.#answer(answer));
+    if (this.#socket) readFrames<Answer>(this.#socket, (answer, bytes) => this.#answer(answer, bytes));
     this.#socket?.on("error", () => this.kill()).on("close", () => this.kill());
     this.ended = new Promise((resolve) => {
       this.#child.on("error", (error) => resolve(this.#end(error.message)));
@@ -81,7 +81,7 @@ export class ScannerProcess {
   }
 
   /** The first request is the scanner's options. */
-  ask(request: unknown, bytes?: Buffer): Promise<unknown> {
+  ask(request: unknown, bytes?: Buffer): Promise<Result> {
     return new Promise((resolve, reject) => {
       this.#pending = { since: performance.now(), resolve, reject };
       if (this.#socket) writeFrame(this.#socket, request, bytes);
@@ -112,14 +112,14 @@ export class ScannerProcess {
     this.#child.kill("SIGKILL");
   }
 
-  #answer(answer: Answer): void {
+  #answer(answer: Answer, bytes: Buffer): void {
     const pending = this.#pending;
     this.#pending = undefined;
     this.lastUsed = performance.now();
     // What one message left behind must not count against the next.
     const watched = pending?.cpuMsAtFirstLook !== undefined;
     if (watched && (usageOf(this.pid)?.residentBytes ?? 0) > this.limits.memory / 2) this.retired = true;
-    if ("value" in answer) pending?.resolve(answer.value);
+    if ("value" in answer) pending?.resolve({ value: answer.value, bytes });
     else pending?.reject(answer.userError ? new UserError(answer.error) : new Error(answer.error));
   }
 
