@@ -28,7 +28,8 @@ const create: CreatePlugin = () => ({
   inspectFile({ filename, kind, content }, report) {
     const bytes = content();
     const zipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
-    const nodes = parseHtml(decodeText(zipped ? gunzipSync(bytes, { maxOutputLength: MAX_UNZIPPED_BYTES }) : bytes));
+    const page = zipped ? gunzipSync(bytes, { maxOutputLength: MAX_UNZIPPED_BYTES }) : bytes;
+    const nodes = parseHtml(decodeText(page, undefined, true));
     const { text, links, embedded } = readDocument(nodes);
     const foundIn = `${kind}-attachment`;
     report.text(text);
@@ -54,8 +55,8 @@ const create: CreatePlugin = () => ({
     if (scripts.unpacks || (!isDocument && elements.some(loadsScript) && text === "")) found("attachment-unpacks");
     if (!isDocument) for (const url of scripts.addresses) report.link({ url }, foundIn);
     for (const { name, attributes } of elements) {
-      const page = name === "iframe" ? attributes.get("srcdoc") : undefined;
-      if (page) report.file(filename, Buffer.from(page));
+      const framed = name === "iframe" ? attributes.get("srcdoc") : undefined;
+      if (framed) report.file(filename, Buffer.from(framed));
     }
     if (scripts.unpacks) for (const payload of scripts.payloads) report.file(`${filename} (unpacked)`, payload);
     for (const file of embedded) report.file(file.filename || `${filename} (embedded)`, file.content());

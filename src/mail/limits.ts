@@ -10,6 +10,7 @@ const LIMITS = {
   "HTML nodes": 2_000_000,
   "style rules": 200_000,
   "steps of style matching": 20_000_000,
+  "characters in a word with an address": 200_000,
   links: 100_000,
   "characters of links": 32_000_000,
 } as const;

@@ -12,6 +12,9 @@ export function readMessage(raw: Buffer): Message {
   const root = parsePart(lines, body.tally);
   body.read(root, true);
   const { headers } = root;
+  // Mail programs pass over a stray line among the headers. Postfix begins the body there, so both are read.
+  const beforeStray = headers.find(({ end }, index) => end < (headers[index + 1]?.start ?? 0));
+  if (beforeStray) body.read(parsePart(withEmptyLineAt(lines, beforeStray.end), body.tally), true);
   const values = (name: string): string[] => headers.filter((field) => field.name === name).map(({ value }) => value);
   // Of several From headers, most clients show the first.
   const senders = values("from").map(parseSender);
@@ -30,6 +33,10 @@ export function readMessage(raw: Buffer): Message {
     imageCount: body.imageCount,
     attachments: body.attachments,
   };
+}
+
+function withEmptyLineAt(raw: Buffer, at: number): Buffer {
+  return Buffer.concat([raw.subarray(0, at), Buffer.from("\n"), raw.subarray(at)]);
 }
 
 function joinBlocks(blocks: readonly string[]): string {

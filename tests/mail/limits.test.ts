@@ -43,6 +43,12 @@ test("an address of ten megabytes overflows no stack", () => {
   assert.deepEqual(readMessage(mail(htmlPart(`<a href="${"a.".repeat(5_000_000)}">x</a>`))).links, []);
 });
 
+test("a long address in running text is found, and a word too long to parse is refused", () => {
+  const address = `https://a.example/${"x".repeat(150_000)}`;
+  assert.equal(readMessage(mail(plainPart(`(${address}).`))).links[0].target, address);
+  refuses(plainPart(`www.${"a,".repeat(150_000)}`), /characters in a word/);
+});
+
 test("the last of 10,000 links is found", () => {
   const html = Array.from({ length: 10_000 }, (_, index) => `<a href="https://a.example/${index}">x</a>`).join("");
   assert.equal(readMessage(mail(htmlPart(html))).links[9999].target, "https://a.example/9999");

@@ -76,6 +76,9 @@ for (const [text, ...expected] of [
     "https://b.example/y",
   ],
   ["[https://a.example/](https://b.example/)", "https://a.example/", "https://b.example/"],
+  ["**[Pay](https://a.example/x)** [https://b.example/y][1]", "https://a.example/x", "https://b.example/y"],
+  ["1https://a.example/x, or https:\\\\b.example\\y.", "https://a.example/x", "https://b.example/y"],
+  ["请访问example.com/x 或", "http://example.com/x"],
   ["Go to WWW.example.org, or example.net/pay?", "http://www.example.org/", "http://example.net/pay"],
   [
     "http://0xC0.0.2.1/ http://3221225986:81/ http://[2001:db8::1]/",

@@ -171,6 +171,19 @@ test("header fields cover their bytes, and a body without an empty line is kept"
   assert.equal(readMessage(raw).subject, "x");
 });
 
+test("a lure that stands among the headers is read, as Postfix makes it the body", () => {
+  const message = readMessage(Buffer.from("Subject: Hi\r\nPay now at\r\nhttps://evil.example/\r\n\r\nRegards"));
+  assert.match(message.text, /Pay now at/);
+  assert.deepEqual(targets(message), ["https://evil.example/"]);
+});
+
+test("a byte order mark overrules the declared charset", () => {
+  for (const charset of ["utf-8", "utf-16le", "utf-16be"]) {
+    const body = iconv.encode("Größe", charset, { addBOM: true }).toString("base64");
+    assert.equal(read(part("text/plain; charset=koi8-r", body, "Content-Transfer-Encoding: base64")).text, "Größe");
+  }
+});
+
 test("quoted-printable gives back any bytes", () => {
   fc.assert(
     fc.property(fc.uint8Array({ maxLength: 400 }), (bytes) => {

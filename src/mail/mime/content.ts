@@ -1,4 +1,5 @@
 // Undoes a part's transfer encoding, charset and line flowing. Damaged input gives what can be read of it.
+import sniffEncoding from "html-encoding-sniffer";
 import iconv from "iconv-lite";
 import libmime from "libmime";
 import { decode as decodeCharset } from "libmime/lib/charset";
@@ -23,23 +24,18 @@ export function partHead(part: Part): Buffer {
 
 export function partText(part: Part): string {
   const { charset, format, delsp } = part.parameters;
-  const bytes = partBytes(part);
-  const text = decodeText(bytes, charset ?? (part.contentType === "text/html" ? metaCharset(bytes) : undefined));
+  const text = decodeText(partBytes(part), charset, part.contentType === "text/html");
   return format?.toLowerCase() === "flowed" ? libmime.decodeFlowed(text, delsp?.toLowerCase() === "yes") : text;
 }
 
-/** As in browsers, a byte order mark overrules the declared charset (WHATWG Encoding, "decode"). */
-export function decodeText(bytes: Buffer, charset?: string): string {
-  const mark = bytes.toString("hex", 0, 3);
-  if (mark === "efbbbf") return bytes.toString("utf8", 3);
-  // libmime refuses UTF-7, but Outlook shows it.
-  if (charset !== undefined && /utf-?7$/i.test(charset)) return iconv.decode(bytes, "utf7");
-  return decodeCharset(bytes, /^(fffe|feff)/.test(mark) ? "utf-16" : charset);
-}
-
-/** A document that can declare its charset in ASCII is not in UTF-16, whatever it says. */
-function metaCharset(html: Buffer): string | undefined {
-  return /<meta[^>]+charset=["']?(?!utf)([\w-]+)/i.exec(html.toString("latin1", 0, HEAD_BYTES))?.[1];
+/** As in browsers, a byte order mark overrules the declared charset, and HTML may name its own. */
+export function decodeText(bytes: Buffer, charset?: string, isHtml = false): string {
+  const options = { xml: !isHtml, transportLayerEncodingLabel: charset, defaultEncoding: charset ?? "utf-8" };
+  const encoding = sniffEncoding(bytes, options);
+  // libmime refuses UTF-7, but Outlook shows it, so a lure and its links could be written in it unread.
+  return /utf-?7$/i.test(encoding)
+    ? iconv.decode(bytes, "utf7")
+    : decodeCharset(bytes, encoding).replace(/^\ufeff/, "");
 }
 
 function decodeBase64(encoded: string): Buffer {
