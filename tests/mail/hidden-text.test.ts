@@ -29,6 +29,9 @@ const HIDDEN = [
     "position:absolute;left:-9999px",
     "position:absolute;color:#0000",
     "margin-left:-9999px",
+    "margin-left:-9999px;text-align:center",
+    "text-indent:-9999px",
+    "text-indent:-999em;white-space:nowrap",
     "position:absolute;clip:rect(0,0,0,0)",
     "transform:scale(0)",
   ].map((style) => styled(style)),
@@ -93,6 +96,12 @@ const SHOWN = [
     "font-size:1px;zoom:16",
     "display:none;all:initial",
     "margin-left:-999px;padding-left:999px",
+    "margin-left:-999px;text-indent:999px",
+    "margin-left:-9999px;text-align:right",
+    "text-indent:-9999px;direction:rtl",
+    "text-indent:-9999px;word-spacing:9999px",
+    "text-indent:-9999px;display:inline",
+    "text-indent:-20px",
   ].map((style) => styled(style)),
   ...[
     ".other .a{display:none}",
@@ -111,6 +120,12 @@ const SHOWN = [
   ].map(classed),
   styled("position:absolute;left:-999px", styled("position:fixed;left:0")),
   styled("text-indent:-9999px", "<br>WORDS"),
+  styled("text-indent:-2000px", `${"pad ".repeat(70)}WORDS`),
+  styled("text-indent:-9999px;white-space:pre", "x\nWORDS"),
+  `${styled("text-indent:-9999px", "")}WORDS`,
+  `<div align="right">${styled("text-indent:-9999px")}</div>`,
+  styled("margin-left:-9999px", '<p dir="rtl">WORDS</p>'),
+  styled("margin-left:-9999px", styled("float:right")),
   styled("font-size:0", "<table><tr><td>WORDS</td></tr></table>"),
   styled("color:#fff", '<b><div style="color:#000"></b>WORDS</div>'),
   '<span style="height:0;overflow:hidden">WORDS</span>',
@@ -139,6 +154,13 @@ for (const html of HIDDEN) {
 for (const html of SHOWN) {
   test(`shown: ${html}`, () => assert.match(withLure(html).text, /WORDS/));
 }
+
+test("a tag that is written twice is judged by its place each time", () => {
+  const twice = (word) => `<p class="a">${word}</p>`;
+  const html = `<style>.w .a{display:none}</style>${twice("one")}<div class=w>${twice("two")}</div><div style="color:#fff">${twice("three")}</div>${twice("four")}`;
+  const { text, hiddenText } = read(html);
+  assert.deepEqual([text, hiddenText], ["one\nfour", "two\nthree"]);
+});
 
 test("a page that would be blank is read as a client without styles shows it", () => {
   assert.equal(read(styled("opacity:0", "Sign in now")).text, "Sign in now");

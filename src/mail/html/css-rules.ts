@@ -1,10 +1,13 @@
 // Splits a style sheet into rules. A rule is certain only if every graphical client on every screen would apply it;
 // one for phones or dark mode, or with a selector that is not wholly understood, is not.
-import { hasOpenBracket, simplifyCss } from "./declarations.js";
+import { enforceLimit } from "../limits.js";
+import { RuleBody } from "./cascade.js";
+import { bearsOnVisibility, hasOpenBracket, simplifyCss } from "./declarations.js";
+import { Selector } from "./selector.js";
 
 export interface CssRule {
-  readonly selector: string;
-  readonly body: string;
+  readonly selector: Selector;
+  readonly body: RuleBody;
   readonly certain: boolean;
 }
 
@@ -15,23 +18,29 @@ const WIDEST_SCREEN_PX = 4000;
 const PLAIN_SELECTOR = /^(?!.*[.#](?![a-z_]))(?!.*\s[\d-])(?:\*|[a-z.#][\w\s.#-]{0,500})$/is;
 const NOT_THE_TEXT_AT_REST = /:(?:hover|active|focus|:?before|:?after)$/;
 
-/** `media` is the attribute of the <style> element. */
-export function parseRules(sheet: string, media: string | undefined): CssRule[] {
+/** Leaves out the rules that say nothing about visibility. */
+export function parseRules(sheet: string): CssRule[] {
   const css = simplifyCss(sheet);
-  const outermost = audienceOf(`@media ${media?.toLowerCase() ?? "all"}`);
   const rules: CssRule[] = [];
   const blocks: { prelude: string; audience: Audience }[] = [];
   // After a stray bracket, browsers recover in ways that are not followed here.
   let derailed = false;
   let start = 0;
+  const add = (selectors: readonly string[], declarations: string, certain: boolean): void => {
+    const body = new RuleBody(declarations);
+    for (const selector of selectors) {
+      if (!NOT_THE_TEXT_AT_REST.test(selector)) rules.push({ selector: new Selector(selector), body, certain });
+    }
+    enforceLimit("style rules", rules.length);
+  };
   const endBlock = (body: string): void => {
     const block = blocks.pop();
     derailed ||= block === undefined;
-    if (!block || block.audience === "none" || block.prelude.startsWith("@")) return;
+    if (!block || block.audience === "none" || block.prelude.startsWith("@") || !bearsOnVisibility(body)) return;
     const list = block.prelude.split(",").map((selector) => selector.trim());
     // A browser drops the whole list for one selector that it does not know.
     const certain = block.audience === "all" && !derailed && list.every((selector) => PLAIN_SELECTOR.test(selector));
-    for (const selector of list) if (!NOT_THE_TEXT_AT_REST.test(selector)) rules.push({ selector, body, certain });
+    add(list, body, certain);
   };
   const braces = /[{}]/g;
   while (braces.test(css)) {
@@ -44,39 +53,23 @@ export function parseRules(sheet: string, media: string | undefined): CssRule[] 
     }
     const outer = blocks.at(-1);
     const nested = outer !== undefined && !outer.prelude.startsWith("@");
-    if (nested) rules.push({ selector: outer.prelude.slice(-500), body: text, certain: false });
+    if (nested && bearsOnVisibility(text)) add([outer.prelude.slice(-500)], text, false);
     const written = text.replace(/<!--|-->/g, "").trim();
     const prelude = nested || written.startsWith("@") ? written.slice(written.lastIndexOf(";") + 1).trim() : written;
-    const around = outer?.audience ?? outermost;
-    const own = prelude.startsWith("@") ? audienceOf(prelude.toLowerCase()) : nested ? "some" : "all";
+    const around = outer?.audience ?? "all";
+    const own = prelude.startsWith("@") ? audienceOf(prelude) : nested ? "some" : "all";
     blocks.push({ prelude, audience: around === "all" || own === "none" ? own : around });
   }
   endBlock(css.slice(start));
   return rules;
 }
 
-function audienceOf(atRule: string): Audience {
-  const rule = atRule.replace(/\s+/g, " ").trim();
+export function audienceOf(atRule: string): Audience {
+  const rule = atRule.toLowerCase().replace(/\s+/g, " ").trim();
   if (/^@media(?: only)?(?: all| screen)?$/.test(rule)) return "all";
   if (/^@(?:font-face|[\w-]*keyframes|page)|^@media (?:only )?(?:print|speech)$/.test(rule)) return "none";
   const [, bound, pixels] =
     /^@media(?: only)?(?: (?:all|screen) and)? ?\( ?(min|max)-width ?: ?(\d+)px ?\)$/.exec(rule) ?? [];
   const noScreen = bound === "max" ? Number(pixels) < NARROWEST_SCREEN_PX : Number(pixels) > WIDEST_SCREEN_PX;
   return noScreen ? "none" : "some";
-}
-
-/**
- * From the element itself outwards, the tag name, .classes and #id that each step of a selector asks for.
- * What is not understood is left out, so the result matches at least what the selector does.
- */
-export function stepsOf(selector: string): string[][] {
-  const plain = /[[(:+~&]/.test(selector)
-    ? selector.replace(/\[class~?=([\w-]+)\]/g, ".$1").replace(/\[[^\]]*\]?|\([^)]*\)?|:+[\w-]*|&/g, "*")
-    : selector;
-  return plain
-    .slice(Math.max(plain.lastIndexOf("+"), plain.lastIndexOf("~")) + 1)
-    .trim()
-    .split(/[\s>]+/)
-    .map((step) => step.match(/[.#]?[^.#*]+/g) ?? ["*"])
-    .reverse();
 }

@@ -11,8 +11,11 @@ export interface Declaration {
 const PROPERTIES = [
   "color|background(?:-color|-image)?|font(?:-size)?|display|visibility|opacity|all",
   "(?:m(?:ax|in)-)?(?:height|width)|overflow(?:-[xy])?|padding(?:-top|-bottom|-left)?",
-  "position|left|top|margin-left|clip|transform|zoom|animation(?:-name)?",
+  "position|left|top|margin-left|text-indent|clip|transform|zoom|animation(?:-name)?",
   "(?:text|box)-shadow|filter|-webkit-text-(?:fill-color|stroke[a-z-]*)",
+  // These matter only with a value that may bring text back from beyond the left edge.
+  "(?:text-align(?:-last)?|direction|float|writing-mode|white-space[a-z-]*|(?:letter|word)-spacing)" +
+    "(?!\\s*:\\s*(?:left|center|ltr|none|normal|nowrap|inherit|-?(?:\\d|0?\\.\\d+)px|0)\\s*(?:[;!]|$))",
 ];
 const DECLARATION = new RegExp(`(?:^|;)\\s*(${PROPERTIES.join("|")})\\s*:\\s*([^;]*)`, "g");
 const ANY_DECLARATION = new RegExp(DECLARATION.source, "i");
@@ -77,7 +80,7 @@ export function onlyRevealing(declarations: readonly Declaration[]): Declaration
       ({ property, value }) =>
         !HIDING_VALUE.test(value) ||
         (value === "none" && property.startsWith("max-")) ||
-        /^(?:left|top|margin)/.test(property),
+        /^(?:left|top|margin|text-indent)/.test(property),
     )
     .map(({ property, important }) => ({ property, value: "unknown", important }));
 }

@@ -2,12 +2,22 @@
 // Any text is a document, and a list needs no recursion however deep the elements nest.
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
-import { NO_ATTRIBUTES, OpenElements } from "./open-elements.js";
+import { OpenElements } from "./open-elements.js";
+import type { Tag } from "./tags.js";
 
-export interface HtmlElement {
+export interface StartTag {
+  readonly tag: Tag;
+  readonly attributes: ReadonlyMap<string, string>;
+  /**
+   * Numbers the document's different start tags from 0. Mail repeats most of its tags letter for letter,
+   * so what follows from a tag alone is worked out once and kept under this number.
+   */
+  readonly spelling: number;
+}
+
+export interface HtmlElement extends StartTag {
   readonly kind: "element";
   readonly name: string;
-  readonly attributes: ReadonlyMap<string, string>;
   readonly parent: HtmlElement | undefined;
   /** No two elements that are open at once have the same. */
   readonly depth: number;
@@ -17,8 +27,6 @@ export type HtmlNode =
   | HtmlElement
   | { readonly kind: "end"; readonly element: HtmlElement }
   | { readonly kind: "text" | "comment"; readonly text: string; readonly parent: HtmlElement };
-
-const RAW_TEXT = new Set(["script", "style", "xmp", "iframe", "noembed", "noframes", "plaintext"]);
 
 export function parseHtml(written: string): HtmlNode[] {
   // Outside SVG, `<![CDATA[` opens a comment that the first ">" ends, where the tokenizer would wait for "]]>".
@@ -35,51 +43,51 @@ export function parseHtml(written: string): HtmlNode[] {
 class DocumentBuilder implements TokenizerCallbacks {
   readonly elements = new OpenElements();
   readonly #html: string;
-  #tag = "";
-  #attributes: Map<string, string> | undefined;
-  #attribute = "";
-  #value = "";
+  readonly #startTags = new Map<string, StartTag>();
+  /** Offsets in the tag that is being read: where its name starts and ends, then each attribute's name and value. */
+  readonly #offsets: number[] = [];
+  #offsetCount = 0;
 
   constructor(html: string) {
     this.#html = html;
   }
 
   onopentagname(start: number, end: number): void {
-    const name = this.#html.slice(start, end).toLowerCase();
-    this.#tag = name === "image" && !this.isInForeignContext() ? "img" : name;
-    this.#attributes = undefined;
+    this.#offsets[0] = start;
+    this.#offsets[1] = end;
+    this.#offsetCount = 2;
   }
 
   onattribname(start: number, end: number): void {
-    this.#attribute = this.#html.slice(start, end).toLowerCase();
-    this.#value = "";
+    const offsets = this.#offsets;
+    const at = this.#offsetCount;
+    offsets[at] = start;
+    offsets[at + 1] = end;
+    offsets[at + 2] = end;
+    offsets[at + 3] = end;
+    this.#offsetCount = at + 4;
   }
 
   onattribdata(start: number, end: number): void {
-    this.#value += this.#html.slice(start, end);
+    this.#offsets[this.#offsetCount - 2] = start;
+    this.#offsets[this.#offsetCount - 1] = end;
   }
 
-  onattribend(): void {
-    this.#attributes ??= new Map();
-    if (this.#attributes.has(this.#attribute)) return;
-    this.#attributes.set(this.#attribute, this.#value.includes("&") ? decodeHTMLAttribute(this.#value) : this.#value);
+  onopentagend(end: number): void {
+    this.elements.start(this.#startTag(end), false);
   }
 
-  onopentagend(): void {
-    this.elements.start(this.#tag, this.#attributes ?? NO_ATTRIBUTES, false);
-  }
-
-  onselfclosingtag(): void {
-    this.elements.start(this.#tag, this.#attributes ?? NO_ATTRIBUTES, true);
+  onselfclosingtag(end: number): void {
+    this.elements.start(this.#startTag(end), true);
   }
 
   onclosetag(start: number, end: number): void {
-    this.elements.end(this.#html.slice(start, end).toLowerCase());
+    this.elements.end(this.elements.tag(this.#html.slice(start, end)));
   }
 
   ontext(start: number, end: number): void {
     const text = this.#html.slice(start, end);
-    const hasEntities = text.includes("&") && (!RAW_TEXT.has(this.elements.current.name) || this.elements.inSvg);
+    const hasEntities = text.includes("&") && (!this.elements.current.tag.isRawText || this.elements.inSvg);
     this.elements.content("text", hasEntities ? decodeHTML(text) : text);
   }
 
@@ -99,8 +107,34 @@ class DocumentBuilder implements TokenizerCallbacks {
     return this.elements.inSvg;
   }
 
+  onattribend(): void {}
   onattribentity(): void {}
   ontextentity(): void {}
   ondeclaration(): void {}
   onprocessinginstruction(): void {}
+
+  #startTag(end: number): StartTag {
+    const written = this.#html.slice(this.#offsets[0], end);
+    let startTag = this.#startTags.get(written);
+    if (!startTag) {
+      startTag = this.elements.startTag(this.elements.tag(this.#piece(0)), this.#attributes());
+      this.#startTags.set(written, startTag);
+    }
+    return startTag;
+  }
+
+  #attributes(): Map<string, string> | undefined {
+    if (this.#offsetCount === 2) return undefined;
+    const attributes = new Map<string, string>();
+    // Backwards, as of two attributes with one name the first counts.
+    for (let at = this.#offsetCount - 4; at > 0; at -= 4) {
+      const value = this.#piece(at + 2);
+      attributes.set(this.#piece(at).toLowerCase(), value.includes("&") ? decodeHTMLAttribute(value) : value);
+    }
+    return attributes;
+  }
+
+  #piece(at: number): string {
+    return this.#html.slice(this.#offsets[at], this.#offsets[at + 1]);
+  }
 }

@@ -1,24 +1,35 @@
 // Builds the list of nodes from start and end tags. It follows a browser where that decides what a style applies to
 // (implied and ignored tags, text astray in a table), in time that does not grow with the depth.
+// htmlparser2's own Parser does neither, so `<table hidden>lure` would pass for hidden, though a browser shows it.
 import { enforceLimit } from "../limits.js";
-import type { HtmlElement, HtmlNode } from "./document.js";
-import { BLOCKS, ENDED_BY, ENDS_SVG, HEADINGS, TABLE_FRAME, TABLE_PARENTS, VOID } from "./tags.js";
+import type { HtmlElement, HtmlNode, StartTag } from "./document.js";
+import { describeTag, HEADINGS, type Tag } from "./tags.js";
 
-export const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
+const CELLS = ["td", "th", "caption"];
+const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 const IN_DOUBT: ReadonlyMap<string, string> = new Map([["style", "all:initial"]]);
 
 export class OpenElements {
   readonly nodes: HtmlNode[] = [];
   readonly #open: HtmlElement[] = [];
-  /** For each tag name, where in #open it stands. */
-  readonly #depths = new Map<string, number[]>();
+  /** For each of those, the depth of the next element outwards that has its name. */
+  readonly #namesakes: number[] = [];
+  /** By name, in each spelling that was met. */
+  readonly #tags = new Map<string, Tag>();
+  readonly #table = this.tag("table");
+  readonly #paragraph = this.tag("p");
+  readonly #svg = this.tag("svg");
+  readonly #foreignObject = this.tag("foreignobject");
   /** Every <html> and <body> tag adds its attributes to the one element of that name. */
   readonly #roots = { html: new Map<string, string>(), body: new Map<string, string>() };
+  #spellings = 0;
+  readonly #impliedRows = this.startTag(this.tag("tbody"));
+  readonly #impliedRow = this.startTag(this.tag("tr"));
   #inForm = false;
 
   constructor() {
-    this.#push("html", this.#roots.html, undefined);
-    this.#push("body", this.#roots.body, this.current);
+    this.#push(this.startTag(this.tag("html"), this.#roots.html), undefined);
+    this.#push(this.startTag(this.tag("body"), this.#roots.body), this.current);
   }
 
   get current(): HtmlElement {
@@ -26,48 +37,48 @@ export class OpenElements {
   }
 
   get inSvg(): boolean {
-    return this.#depthOf("svg") > this.#depthOf("foreignobject");
+    return this.#svg.openAt > this.#foreignObject.openAt;
   }
 
-  start(name: string, attributes: ReadonlyMap<string, string>, selfClosed: boolean): void {
-    if (name === "html" || name === "body") {
-      for (const [key, value] of attributes) if (!this.#roots[name].has(key)) this.#roots[name].set(key, value);
-      return;
+  tag(written: string): Tag {
+    let tag = this.#tags.get(written);
+    if (!tag) {
+      const name = written.toLowerCase();
+      tag = name === written ? describeTag(name) : this.tag(name);
+      this.#tags.set(written, tag);
     }
-    if (name === "head") return;
-    while (this.inSvg && ENDS_SVG.has(name)) this.#pop();
-    // A form astray in a table holds nothing, nor does a form in a form or a list box in a list box.
-    const isEmpty =
-      name === "form" ? this.#inForm || this.#outsideCell() : name === "select" && this.#depthOf(name) >= 0;
-    this.#inForm ||= name === "form";
-    const parents = TABLE_PARENTS.get(name);
+    return tag;
+  }
+
+  startTag(tag: Tag, attributes = NO_ATTRIBUTES): StartTag {
+    return { tag, attributes, spelling: this.#spellings++ };
+  }
+
+  start(startTag: StartTag, selfClosed: boolean): void {
+    const { tag, attributes } = startTag;
+    const { name, parents } = tag;
     if (parents) {
-      if (this.#depthOf("table") < 0) return;
+      if (this.#table.openAt < 0) return;
       while (!parents.includes(this.current.name)) this.#pop();
-      if (parents.length > 1 && this.current.name === "table") this.#push("tbody", NO_ATTRIBUTES, this.current);
-      if (parents[0] === "tr" && this.current.name !== "tr") this.#push("tr", NO_ATTRIBUTES, this.current);
-    } else {
-      if (name === "table" && this.#outsideCell()) this.end("table");
-      if (BLOCKS.has(name)) this.#endAt(this.#depthOf("p"));
-      if (HEADINGS.includes(name) && HEADINGS.includes(this.current.name)) this.#pop();
-      for (const ended of ENDED_BY.get(name) ?? []) this.#endAt(this.#depthOf(ended));
-    }
-    this.#push(name, attributes, parents ? this.current : this.#parentOfContent());
-    if (VOID.has(name) || isEmpty || (selfClosed && (this.inSvg || name.includes(":")))) this.#pop();
+      if (parents.length > 1 && this.current.tag === this.#table) this.#push(this.#impliedRows, this.current);
+      if (parents[0] === "tr" && this.current.tag !== this.#impliedRow.tag) this.#push(this.#impliedRow, this.current);
+      this.#push(startTag, this.current);
+      if (tag.isVoid) this.#pop();
+    } else if (name === "html" || name === "body") {
+      for (const [key, value] of attributes) if (!this.#roots[name].has(key)) this.#roots[name].set(key, value);
+    } else if (name === "image" && !this.inSvg) this.#startContent(this.startTag(this.tag("img"), attributes), true);
+    else if (name !== "head") this.#startContent(startTag, selfClosed);
   }
 
-  end(name: string): void {
+  end(tag: Tag): void {
+    const { name } = tag;
     if (name === "body" || name === "html") return;
     if (name === "form") this.#inForm = false;
-    if (name === "p" && this.inSvg) this.start(name, NO_ATTRIBUTES, false);
-    if (name === this.current.name) this.#pop();
-    else if (name === "br") this.start(name, NO_ATTRIBUTES, false);
-    else if (name === "table")
-      for (const depth = this.#depthOf(name); depth >= 0 && this.#open.length > depth; ) this.#pop();
-    else
-      this.#endAt(
-        HEADINGS.includes(name) ? Math.max(...HEADINGS.map((heading) => this.#depthOf(heading))) : this.#depthOf(name),
-      );
+    if (tag === this.#paragraph && this.inSvg) this.start(this.startTag(tag), false);
+    if (tag === this.current.tag) this.#pop();
+    else if (name === "br") this.start(this.startTag(tag), false);
+    else if (tag === this.#table) for (const depth = tag.openAt; depth >= 0 && this.#open.length > depth; ) this.#pop();
+    else this.#endAt(tag.isHeading ? this.#innermost(HEADINGS) : tag.openAt);
   }
 
   endAll(): void {
@@ -75,58 +86,75 @@ export class OpenElements {
   }
 
   content(kind: "text" | "comment", text: string): void {
-    if (TABLE_FRAME.has(this.current.name) && text.trim() === "") return;
+    if (this.current.tag.isTableFrame && text.trim() === "") return;
     this.#add({ kind, text, parent: this.#parentOfContent() });
   }
 
+  #startContent(startTag: StartTag, selfClosed: boolean): void {
+    const { tag } = startTag;
+    const { name } = tag;
+    while (tag.endsSvg && this.inSvg) this.#pop();
+    // A form astray in a table holds nothing, nor does a form in a form or a list box in a list box.
+    const isEmpty = name === "form" ? this.#inForm || this.#outsideCell() : name === "select" && tag.openAt >= 0;
+    this.#inForm ||= name === "form";
+    if (tag === this.#table && this.#outsideCell()) this.end(tag);
+    if (tag.isBlock) this.#endAt(this.#paragraph.openAt);
+    if (tag.isHeading && this.current.tag.isHeading) this.#pop();
+    if (tag.ends.length > 0) this.#endAt(this.#innermost(tag.ends));
+    this.#push(startTag, this.#parentOfContent());
+    if (tag.isVoid || isEmpty || (selfClosed && (this.inSvg || name.includes(":")))) this.#pop();
+  }
+
   #outsideCell(): boolean {
-    return this.#depthOf("table") > Math.max(this.#depthOf("td"), this.#depthOf("th"), this.#depthOf("caption"));
+    return this.#table.openAt > this.#innermost(CELLS);
+  }
+
+  #innermost(names: readonly string[]): number {
+    return names.reduce((depth, name) => Math.max(depth, this.#tags.get(name)?.openAt ?? -1), -1);
   }
 
   /** What stands in a table but in no cell is moved out in front of the table. */
   #parentOfContent(): HtmlElement {
     const { current } = this;
-    return (TABLE_FRAME.has(current.name) && this.#open[this.#depthOf("table")]?.parent) || current;
+    return (current.tag.isTableFrame && this.#open[this.#table.openAt]?.parent) || current;
   }
 
   /** Ends the element at that depth and those in it, unless a table lies between. */
   #endAt(depth: number): void {
-    if (depth <= this.#depthOf("table")) return;
-    const name = this.#open[depth]?.name ?? "";
+    if (depth <= this.#table.openAt) return;
+    const { isBlock, parents } = (this.#open[depth] as HtmlElement).tag;
     let misnested = false;
     let aroundBlock = false;
     while (this.#open.length > depth + 1) {
       const inner = this.#pop();
-      misnested ||= inner.attributes.size > 0 && !(BLOCKS.has(inner.name) && BLOCKS.has(name));
+      misnested ||= inner.attributes.size > 0 && !(inner.tag.isBlock && isBlock);
       // In `<b><span><div></b>` a browser moves the block, with the text already in it, out of the span.
-      if (BLOCKS.has(inner.name)) aroundBlock = !BLOCKS.has(name) && !TABLE_PARENTS.has(name);
-      else if (aroundBlock) Object.assign(inner, { attributes: new Map([...inner.attributes, ...IN_DOUBT]) });
+      if (inner.tag.isBlock) aroundBlock = !isBlock && !parents;
+      else if (aroundBlock) {
+        const attributes = new Map([...inner.attributes, ...IN_DOUBT]);
+        Object.assign(inner, { attributes, spelling: this.startTag(inner.tag, attributes).spelling });
+      }
     }
     this.#pop();
     // A browser carries such an element's styles on, by rules that are not followed here. So what comes next
     // inherits nothing that could hide it.
-    if (misnested && !TABLE_PARENTS.has(name)) this.#push("span", IN_DOUBT, this.#parentOfContent());
+    if (misnested && !parents) this.#push(this.startTag(this.tag("span"), IN_DOUBT), this.#parentOfContent());
   }
 
-  #push(name: string, attributes: ReadonlyMap<string, string>, parent: HtmlElement | undefined): void {
+  #push({ tag, attributes, spelling }: StartTag, parent: HtmlElement | undefined): void {
     const depth = this.#open.length;
-    const element: HtmlElement = { kind: "element", name, attributes, parent, depth };
-    const depths = this.#depths.get(name);
-    if (depths) depths.push(depth);
-    else this.#depths.set(name, [depth]);
+    const element: HtmlElement = { kind: "element", name: tag.name, tag, attributes, spelling, parent, depth };
+    this.#namesakes[depth] = tag.openAt;
+    tag.openAt = depth;
     this.#open.push(element);
     this.#add(element);
   }
 
   #pop(): HtmlElement {
     const element = this.#open.pop() as HtmlElement;
-    this.#depths.get(element.name)?.pop();
+    element.tag.openAt = this.#namesakes[element.depth] as number;
     this.nodes.push({ kind: "end", element });
     return element;
-  }
-
-  #depthOf(name: string): number {
-    return this.#depths.get(name)?.at(-1) ?? -1;
   }
 
   #add(node: HtmlNode): void {

@@ -3,12 +3,14 @@ import type { WrittenLink } from "../links/link-list.js";
 import { findTextLinks } from "../links/text-links.js";
 import type { Attachment } from "../message.js";
 import { tidyLine, tidyText } from "../tidy-text.js";
-import { type Appearance, appearanceOf, PAGE, showsPictures, showsText } from "./appearance.js";
+import { type Appearance, appearanceOf, outdentOf, PAGE, showsPictures, showsText } from "./appearance.js";
 import { type HtmlElement, type HtmlNode, parseHtml } from "./document.js";
 import { embeddedFile } from "./embedded-file.js";
 import { addressOf } from "./link-elements.js";
+import { outlookMarkup, withOutlookContent } from "./outlook.js";
+import { type Gap, RunningText } from "./running-text.js";
+import type { Style } from "./style.js";
 import { Stylesheet } from "./stylesheet.js";
-import { BLOCKS } from "./tags.js";
 
 export interface HtmlReading {
   readonly text: string;
@@ -21,7 +23,7 @@ export interface HtmlReading {
 
 interface Anchor {
   readonly url: string;
-  text: string;
+  readonly text: RunningText;
   alt: string;
   hidden: boolean;
   /** Some text or picture in it can be seen. */
@@ -34,21 +36,16 @@ interface Context {
   readonly anchor: Anchor | undefined;
 }
 
+/** What came of a start tag the last time. With the same style in the same surroundings, it comes to the same. */
+interface Precedent {
+  readonly outer: Context;
+  readonly style: Style;
+  readonly context: Context;
+}
+
 const OUTERMOST: Context = { appearance: PAGE, textShows: true, anchor: undefined };
-const NOT_PROSE = new Set([
-  "style",
-  "script",
-  "title",
-  "iframe",
-  "noembed",
-  "noframes",
-  "o:pixelsperinch",
-  "w:view",
-  "w:zoom",
-]);
 const MAX_TRACKING_PIXEL_PX = 3;
-const FOR_OUTLOOK = /^\[if (?:[^\]!]{0,80})(?:mso|vml)[^\]]{0,80}\]>/i;
-const HAS_CONTENT = /href|>\s*(?!&nbsp;|&#)[^<\s]/i;
+const NOT_BLANK = /[\S\ufeff]/;
 
 export function readHtml(html: string): HtmlReading {
   return readDocument(parseHtml(html));
@@ -65,13 +62,17 @@ class HtmlReader {
   readonly #contexts: Context[] = [];
   readonly #anchors: Anchor[] = [];
   readonly #embedded: Attachment[] = [];
-  #text = "";
-  #hiddenText = "";
+  /** By spelling, for tags that do no more than hold text. */
+  readonly #precedents: (Precedent | undefined)[] = [];
+  readonly #text = new RunningText();
+  readonly #hiddenText = new RunningText();
   /** Visible text outside anchors since the last one: clients make the addresses in it clickable. */
-  #unlinked = "";
+  readonly #unlinked = new RunningText();
   #forOutlook = "";
   #base: string | undefined;
   #imageCount = 0;
+  /** What is left of a first line that begins off the screen. Any tag is taken to end that line. */
+  #outdentPx = 0;
 
   constructor(nodes: readonly HtmlNode[]) {
     this.#nodes = nodes;
@@ -81,25 +82,25 @@ class HtmlReader {
   read(): HtmlReading {
     for (const node of this.#nodes) {
       if (node.kind === "element") this.#enter(node);
-      else if (node.kind === "end") this.#separate(node.element.name, this.#contextOf(node.element));
-      else if (node.kind === "comment") this.#comment(node.text);
-      else if (!NOT_PROSE.has(node.parent.name)) this.#write(node.text, this.#contextOf(node.parent));
+      else if (node.kind === "end") this.#separate(node.element.tag.gap, this.#contextOf(node.element));
+      else if (node.kind === "comment") this.#forOutlook += outlookMarkup(node.text);
+      else if (node.parent.tag.isProse) this.#writeLine(node.text, this.#contextOf(node.parent));
     }
     this.#linkBareAddresses();
     const links: WrittenLink[] = this.#anchors.map(({ url, text, alt, hidden }) => ({
       url,
-      text: tidyLine(text) || tidyLine(alt),
+      text: tidyLine(text.take()) || tidyLine(alt),
       hidden,
       base: this.#base,
     }));
     const reading = {
-      text: tidyText(this.#text),
-      hiddenText: tidyText(this.#hiddenText),
+      text: tidyText(this.#text.take()),
+      hiddenText: tidyText(this.#hiddenText.take()),
       links,
       imageCount: this.#imageCount,
       embedded: this.#embedded,
     };
-    return this.#forOutlook === "" ? reading : withOutlookContent(reading, this.#forOutlook);
+    return this.#forOutlook === "" ? reading : withOutlookContent(reading, readHtml(this.#forOutlook));
   }
 
   #contextOf(element: HtmlElement | undefined): Context {
@@ -107,9 +108,19 @@ class HtmlReader {
   }
 
   #enter(element: HtmlElement): void {
-    const { name, attributes } = element;
     const outer = this.#contextOf(element.parent);
-    const appearance = appearanceOf(element, this.#stylesheet.styleOf(element), outer.appearance);
+    const style = this.#stylesheet.styleOf(element);
+    const precedent = this.#precedents[element.spelling];
+    const repeats = precedent !== undefined && precedent.outer === outer && precedent.style === style;
+    const context = repeats ? precedent.context : this.#readStartTag(element, style, outer);
+    this.#contexts[element.depth] = context;
+    this.#separate(element.tag.gap, context);
+    this.#outdentPx = outdentOf(element, style, context.appearance);
+  }
+
+  #readStartTag(element: HtmlElement, style: Style, outer: Context): Context {
+    const { name, attributes } = element;
+    const appearance = appearanceOf(element, style, outer.appearance);
     let anchor = outer.anchor;
     const url = attributes.size > 0 ? addressOf(element) : undefined;
     if (url !== undefined) {
@@ -117,7 +128,7 @@ class HtmlReader {
       const acts = name === "meta" || name === "area";
       anchor = {
         url,
-        text: "",
+        text: new RunningText(),
         alt: attributes.get("alt") ?? "",
         hidden: !acts && !showsPictures(appearance),
         shown: false,
@@ -126,43 +137,61 @@ class HtmlReader {
     }
     const file = embeddedFile(url ?? (name === "img" ? attributes.get("src") : undefined), attributes.get("download"));
     if (file) this.#embedded.push(file);
-    const context = { appearance, textShows: showsText(appearance), anchor };
-    this.#contexts[element.depth] = context;
+    const unchanged = appearance === outer.appearance && anchor === outer.anchor;
+    const context = unchanged ? outer : { appearance, textShows: showsText(appearance), anchor };
 
     if (name === "img") this.#picture(element, context);
     else if (name === "base") this.#base ??= URL.parse(attributes.get("href") ?? "")?.href;
     else if (name === "input" && /^(?:submit|button)$/i.test(attributes.get("type") ?? "")) {
       this.#write(` ${attributes.get("value") ?? ""} `, context);
-    } else this.#separate(name, context);
+    } else if (url === undefined) this.#precedents[element.spelling] = { outer, style, context };
+    return context;
   }
 
-  #separate(name: string, { appearance, anchor }: Context): void {
-    const gap = name === "td" || name === "th" ? " " : name === "br" || name === "tr" || BLOCKS.has(name) ? "\n" : "";
+  #separate(gap: Gap, { appearance, anchor }: Context): void {
+    this.#outdentPx = 0;
     if (gap === "") return;
-    if (this.#hiddenText !== "") this.#hiddenText += gap;
-    // A block that is not displayed breaks no line: `Pay<div hidden></div>Pal` reads as one word.
-    if (appearance.removed) return;
-    this.#text += gap;
-    if (anchor) anchor.text += " ";
-    else this.#unlinked += gap;
+    this.#hiddenText.part(gap);
+    this.#space(gap, appearance, anchor);
+  }
+
+  /**
+   * A space in white, or between the columns of a wrapper with no font size, still parts two words.
+   * A block that is not displayed does not: `Pay<div hidden></div>Pal` reads as one word.
+   */
+  #space(gap: Gap, { removed }: Appearance, anchor: Anchor | undefined): void {
+    if (removed) {
+      this.#hiddenText.part(gap);
+      return;
+    }
+    this.#text.part(gap);
+    (anchor?.text ?? this.#unlinked).part(gap);
+  }
+
+  #writeLine(text: string, context: Context): void {
+    // No letter is taken to be wider than the font is high.
+    const unseen = this.#outdentPx > 0 ? Math.floor(this.#outdentPx / Math.max(1, context.appearance.fontPx)) : 0;
+    this.#outdentPx = 0;
+    if (unseen > 0) this.#write(text.slice(0, unseen), { ...context, textShows: false });
+    if (unseen < text.length) this.#write(text.slice(unseen), context);
   }
 
   #write(written: string, { textShows, anchor, appearance }: Context): void {
-    const blank = written.trim() === "" && !written.includes("\ufeff");
-    const text = blank ? " " : written.replace(/[\r\n]+/g, " ");
-    // A space in white, or between the columns of a wrapper with no font size, still parts two words.
-    if (!textShows && !(blank && !appearance.removed)) {
-      this.#hiddenText += text;
-      if (anchor && !blank && !anchor.shown) anchor.hidden = true;
+    if (!NOT_BLANK.test(written)) {
+      this.#space(" ", appearance, anchor);
       return;
     }
-    this.#text += text;
-    if (!anchor) this.#unlinked += text;
-    else {
-      anchor.text += text;
-      anchor.hidden &&= blank;
-      anchor.shown ||= !blank;
+    const text = written.replace(/[\r\n]+/g, " ");
+    if (!textShows) {
+      this.#hiddenText.add(text);
+      if (anchor && !anchor.shown) anchor.hidden = true;
+      return;
     }
+    this.#text.add(text);
+    (anchor?.text ?? this.#unlinked).add(text);
+    if (!anchor) return;
+    anchor.hidden = false;
+    anchor.shown = true;
   }
 
   #picture({ attributes }: HtmlElement, { appearance, anchor }: Context): void {
@@ -177,26 +206,8 @@ class HtmlReader {
     anchor.shown = true;
   }
 
-  #comment(text: string): void {
-    const condition = FOR_OUTLOOK.exec(text)?.[0];
-    if (condition === undefined || (/<(?:xml|style)/i.test(text.slice(0, 200)) && !/href/i.test(text))) return;
-    const content = text.slice(condition.length);
-    // Without their opening, comments inside this one cannot make the reading recurse.
-    if (HAS_CONTENT.test(`>${content}`)) this.#forOutlook += `<div>${content.replaceAll("<!--", "<!")}</div>`;
-  }
-
   #linkBareAddresses(): void {
-    for (const written of findTextLinks(this.#unlinked))
-      this.#anchors.push({ url: written, text: "", alt: "", hidden: false, shown: true });
-    this.#unlinked = "";
+    for (const written of findTextLinks(this.#unlinked.take()))
+      this.#anchors.push({ url: written, text: new RunningText(), alt: "", hidden: false, shown: true });
   }
-}
-
-/** Outlook shows what stands in conditional comments. Mostly that repeats a button; whatever is new counts too. */
-function withOutlookContent(reading: HtmlReading, html: string): HtmlReading {
-  const outlook = readHtml(html);
-  const lines = new Set(reading.text.split("\n"));
-  for (const link of reading.links) lines.add(link.text ?? "");
-  const added = outlook.text.split("\n").filter((line) => !lines.has(line));
-  return { ...reading, text: [reading.text, ...added].join("\n").trim(), links: [...reading.links, ...outlook.links] };
 }

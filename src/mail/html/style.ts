@@ -2,6 +2,10 @@
 // A value that is not understood never hides anything.
 import { type Colour, parseColour } from "./colour.js";
 import type { Declaration } from "./declarations.js";
+import { DEFAULT_FONT_PX, type Length, parseLength, pixels } from "./length.js";
+
+/** "as-block": only if the element is a block, as sizes do nothing to inline text. */
+export type Holds = boolean | "as-block";
 
 /** A property that is undefined was not set. */
 export interface Style {
@@ -12,24 +16,25 @@ export interface Style {
   readonly display: string | undefined;
   /** Neither it nor anything in it is drawn. */
   readonly removed: boolean;
-  /** Off the screen, or cut down to nothing. "as-block": only if it is a block, as sizes do nothing to inline text. */
-  readonly displaced: boolean | "as-block";
+  /** Above the screen, or cut down to nothing. */
+  readonly displaced: Holds;
+  /** It begins far to the left of the screen. */
+  readonly offLeft: Holds;
+  /** How much of its first line lies well to the left of the screen. */
+  readonly outdentPx: number;
+  /** Text in it, at any depth, may stand far to the right of where its box begins. */
+  readonly drifts: boolean;
   /** It may come back into view from inside an element that is displaced. */
   readonly escapes: boolean;
 }
 
-/** So many pixels, plus so many times the parent's font size. */
-export interface Length {
-  readonly px: number;
-  readonly em: number;
-}
-
-export const DEFAULT_FONT_PX = 16;
 const DEFAULT_FONT: Length = { px: DEFAULT_FONT_PX, em: 0 };
 const MAX_UNSEEN_OPACITY = 0.05;
 const MAX_COLLAPSED_PX = 2;
 const OFF_SCREEN_PX = -900;
-const PIXELS_PER_UNIT = new Map(Object.entries({ px: 1, pt: 4 / 3, pc: 16, in: 96, cm: 38, mm: 3.8, rem: 16 }));
+const FLATTENED = /^scale[xy]?\(0\)$/;
+/** Of these only their presence counts: first those that paint text, then those that move it along its line. */
+const GROUPED = /(-shadow$|^filter|^-)|^(?:text-align|direction|float|writing|white|letter|word)/;
 const UNSTYLED: Style = {
   colour: undefined,
   background: undefined,
@@ -38,6 +43,9 @@ const UNSTYLED: Style = {
   display: undefined,
   removed: false,
   displaced: false,
+  offLeft: false,
+  outdentPx: 0,
+  drifts: false,
   escapes: false,
 };
 /** Nothing about it is known, so nothing hides it. */
@@ -49,6 +57,9 @@ const UNKNOWN: Style = {
   display: "unknown",
   removed: false,
   displaced: false,
+  offLeft: false,
+  outdentPx: 0,
+  drifts: true,
   escapes: true,
 };
 
@@ -70,6 +81,8 @@ export function compileStyle(declarations: readonly Declaration[]): Style {
   const faded =
     opacity !== undefined && /^(?:[\d.]+|0%)$/.test(opacity) && Number(opacity.replace("%", "")) <= MAX_UNSEEN_OPACITY;
   const magnified = transform !== "none" || values.has("zoom");
+  const pushedBack = pushesBack(values);
+  const drifts = pushedBack || values.has("drift");
   return {
     colour: values.has("effect")
       ? "unknown"
@@ -88,8 +101,13 @@ export function compileStyle(declarations: readonly Declaration[]): Style {
         : visibility === "hidden" || visibility === "collapse",
     display,
     removed: display === "none" || faded,
-    displaced: displacement(values, placed, transform),
-    escapes: (position !== undefined && position !== "static") || magnified || pushesBack(values),
+    displaced:
+      transform === "none" ? !pushedBack && displacement(values, placed) : FLATTENED.test(transform) && "as-block",
+    offLeft: !magnified && (isOffScreen(values, "left") || (isOffScreen(values, "margin-left") && "as-block")),
+    outdentPx:
+      magnified || placed ? 0 : Math.max(0, Math.trunc(OFF_SCREEN_PX - pixels(values.get("text-indent"))) || 0),
+    drifts,
+    escapes: (position !== undefined && position !== "static") || magnified || drifts,
   };
 }
 
@@ -111,9 +129,11 @@ function assign(values: Map<string, string>, { property, value }: Declaration): 
     case "animation-name":
       if (value !== "none") values.set("animation", value);
       return;
-    default:
-      if (!property.endsWith("-shadow") && property !== "filter" && property[0] !== "-") values.set(property, value);
-      else if (value !== "none") values.set("effect", value);
+    default: {
+      const group = GROUPED.exec(property);
+      if (!group) values.set(property, value);
+      else if (value !== "none") values.set(group[1] ? "effect" : "drift", value);
+    }
   }
 }
 
@@ -129,15 +149,16 @@ function fontSizeOf(value: string | undefined): Length | undefined {
   return value === "inherit" ? { px: 0, em: 1 } : ((value[0] === "-" ? undefined : parseLength(value)) ?? DEFAULT_FONT);
 }
 
-function displacement(values: ReadonlyMap<string, string>, placed: boolean, transform: string): Style["displaced"] {
-  if (/^scale[xy]?\(0\)$/.test(transform)) return "as-block";
-  if (transform !== "none" || pushesBack(values)) return false;
-  const offScreen = (property: string): boolean => pixels(values.get(property)) <= OFF_SCREEN_PX;
-  if ((placed || values.get("position") === "relative") && (offScreen("left") || offScreen("top"))) return true;
+function displacement(values: ReadonlyMap<string, string>, placed: boolean): Holds {
+  if (isOffScreen(values, "top")) return true;
   if (placed && /^rect\((?:(?:0|[01]px)[\s,]*){4}\)$/.test(values.get("clip") ?? "")) return true;
   const clips = (values.get("overflow") ?? values.get("overflow-y") ?? values.get("overflow-x")) === "hidden";
-  if (clips && (isCollapsed(values, "height") || isCollapsed(values, "width"))) return placed || "as-block";
-  return offScreen("margin-left") && "as-block";
+  return clips && (isCollapsed(values, "height") || isCollapsed(values, "width")) && (placed || "as-block");
+}
+
+function isOffScreen(values: ReadonlyMap<string, string>, offset: "left" | "top" | "margin-left"): boolean {
+  if (!(pixels(values.get(offset)) <= OFF_SCREEN_PX)) return false;
+  return offset === "margin-left" || /^(?:absolute|fixed|relative)$/.test(values.get("position") ?? "");
 }
 
 function isCollapsed(values: ReadonlyMap<string, string>, side: "height" | "width"): boolean {
@@ -153,24 +174,8 @@ function isCollapsed(values: ReadonlyMap<string, string>, side: "height" | "widt
   );
 }
 
-const OFFSETS = ["left", "top", "margin-left", "padding-left", "padding"];
+const OFFSETS = ["left", "top", "margin-left", "padding-left", "padding", "text-indent"];
 
 function pushesBack(values: ReadonlyMap<string, string>): boolean {
-  return OFFSETS.some((property) => /(?:^|\s)\d{3}/.test(values.get(property) ?? ""));
-}
-
-/** NaN for a percentage, and for anything else that is no fixed length. */
-function pixels(value: string | undefined): number {
-  const length = value === undefined || value.endsWith("%") ? undefined : parseLength(value);
-  return length ? length.px + length.em * DEFAULT_FONT_PX : Number.NaN;
-}
-
-function parseLength(value: string): Length | undefined {
-  const match = /^(-?(?:\d+(?:\.\d+)?|\.\d+))([a-z]{0,3}|%)$/.exec(value);
-  if (!match) return undefined;
-  const amount = Number(match[1]);
-  const unit = match[2] ?? "";
-  if (unit === "em" || unit === "%") return { px: 0, em: unit === "em" ? amount : amount / 100 };
-  const scale = PIXELS_PER_UNIT.get(unit) ?? (amount === 0 && unit === "" ? 1 : undefined);
-  return scale === undefined ? undefined : { px: amount * scale, em: 0 };
+  return OFFSETS.some((property) => values.has(property) && /(?:^|\s)\d{3}/.test(values.get(property) ?? ""));
 }

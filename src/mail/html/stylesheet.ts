@@ -1,166 +1,136 @@
-// Applies a document's <style> rules and inline styles to its elements. Mail repeats the same few styles
-// on hundreds of elements, so each combination is worked out once.
+// Applies a document's <style> rules and inline styles to its elements. Only rules that ask about ancestors
+// are tried for every element; the rest is worked out once for each different start tag.
+
 import { enforceLimit } from "../limits.js";
-import { type CssRule, parseRules, stepsOf } from "./css-rules.js";
-import { bearsOnVisibility, type Declaration, onlyRevealing, parseDeclarations, simplifyCss } from "./declarations.js";
+import { Cascade, Effort, type RuleBody } from "./cascade.js";
+import { audienceOf, type CssRule, parseRules } from "./css-rules.js";
 import type { HtmlElement, HtmlNode } from "./document.js";
-import { compileStyle, type Style } from "./style.js";
-import { Vocabulary } from "./vocabulary.js";
+import type { Pattern, Steps } from "./selector.js";
+import type { Style } from "./style.js";
+import { type Keys, Vocabulary } from "./vocabulary.js";
 
-interface Rule extends CssRule {
-  readonly steps: readonly (readonly string[])[];
-  /** In lower case: outside standards mode the case of a class does not matter, and inside it does. */
-  readonly foldedSteps: readonly (readonly string[])[];
-  /** Specificity, then order. */
-  readonly rank: number;
+interface Rule extends Pattern {
+  readonly body: RuleBody;
+  readonly certain: boolean;
+  readonly order: number;
 }
 
-/** What all elements with the same tag name, classes and id share. */
-interface Identity {
-  readonly keys: ReadonlySet<string>;
-  readonly foldedKeys: ReadonlySet<string>;
-  /** The rules whose last step fits, weakest first. */
+/** The rules whose last step may fit the elements with some keys, weakest first. */
+interface Candidates {
   readonly rules: readonly Rule[];
-  /** Set if none of those asks about ancestors. */
-  cascade?: Cascade;
-}
-
-/** The declarations of some rules, and their outcome with each inline style. */
-interface Cascade {
-  readonly declarations: readonly Declaration[];
-  readonly styles: Map<string, Style>;
+  readonly askAboutAncestors: boolean;
+  /** What they came to for the last such element. */
+  cascade: Cascade | undefined;
 }
 
 export class Stylesheet {
   /** By the last key of the selector, in lower case. */
   readonly #rules = new Map<string, Rule[]>();
-  readonly #identities = new Map<string, Identity>();
-  readonly #cascades = new Map<string, Cascade>();
-  readonly #noRules: Cascade = { declarations: [], styles: new Map() };
-  /** By depth, for the element that is being styled and its ancestors. */
-  readonly #lineage: Identity[] = [];
+  readonly #vocabulary: Vocabulary | undefined;
+  readonly #candidates = new Map<Keys, Candidates>();
+  readonly #effort = new Effort();
+  readonly #noRules = new Cascade(this.#effort);
+  /** By spelling, where the start tag alone decides. */
+  readonly #settled: (Style | undefined)[] = [];
   #ruleCount = 0;
-  #work = 0;
 
   constructor(nodes: readonly HtmlNode[]) {
-    const sheets: { css: string; media: string | undefined; applies: boolean }[] = [];
-    let afterTemplate = false;
-    for (const node of nodes) {
-      if (node.kind === "element") afterTemplate ||= node.name === "template";
-      if (node.kind !== "text" || node.parent.name !== "style") continue;
-      const { attributes } = node.parent;
-      const applies = !afterTemplate && /^(?:text\/css)?$/i.test(attributes.get("type") ?? "");
-      sheets.push({ css: node.text, media: attributes.get("media"), applies });
-    }
+    const { sheets, spellings } = survey(nodes);
     if (sheets.length === 0) return;
-    // Most of a template's rules are for blocks that this message does not use.
-    const vocabulary = new Vocabulary(nodes);
-    for (const { css, media, applies } of sheets) {
-      for (const rule of parseRules(css, media)) {
-        if (vocabulary.mayMatch(rule.selector) && bearsOnVisibility(rule.body)) this.#add(rule, applies);
-      }
+    const vocabulary = new Vocabulary(spellings);
+    for (const { css, applies } of sheets) {
+      for (const rule of parseRules(css)) if (vocabulary.mayMatch(rule.selector)) this.#add(rule, applies);
     }
+    if (this.#ruleCount > 0) this.#vocabulary = vocabulary;
   }
 
-  /** Elements must be asked about in document order. */
   styleOf(element: HtmlElement): Style {
-    const { declarations, styles } = this.#ruleCount === 0 ? this.#noRules : this.#cascadeOf(element);
-    const inline = element.attributes.get("style") ?? "";
-    let style = styles.get(inline);
-    if (!style) {
-      this.#spend(declarations.length);
-      style = compileStyle(declarations.concat(parseDeclarations(simplifyCss(inline))));
-      styles.set(inline, style);
+    return this.#settled[element.spelling] ?? this.#workOut(element);
+  }
+
+  #workOut(element: HtmlElement): Style {
+    const candidates = this.#vocabulary && this.#candidatesFor(this.#vocabulary.keysOf(element));
+    if (candidates && (candidates.askAboutAncestors || !candidates.cascade)) {
+      candidates.cascade = this.#cascadeOf(element, candidates.rules);
     }
+    const style = (candidates?.cascade ?? this.#noRules).styleWith(element.attributes.get("style") ?? "");
+    if (!candidates?.askAboutAncestors) this.#settled[element.spelling] = style;
     return style;
   }
 
   #add({ selector, body, certain }: CssRule, applies: boolean): void {
-    const steps = stepsOf(selector);
-    const folded = selector.toLowerCase();
-    const foldedSteps = folded === selector ? steps : stepsOf(folded);
-    // What `stepsOf` leaves out adds to the specificity too.
-    let specificity = /[[:]/.test(selector) ? 1e6 : 0;
-    for (const step of steps) {
-      for (const key of step) specificity += key[0] === "#" ? 1e4 : key[0] === "." ? 100 : key === "*" ? 0 : 1;
-    }
-    const rule = {
-      selector,
-      body,
-      certain: certain && applies,
-      steps,
-      foldedSteps,
-      rank: specificity * 1e7 + this.#ruleCount++,
-    };
+    const { steps, foldedSteps, specificity } = selector.pattern;
+    const order = this.#ruleCount++;
     enforceLimit("style rules", this.#ruleCount);
+    const rule = { body, certain: certain && applies, steps, foldedSteps, specificity, order };
     const key = foldedSteps[0]?.at(-1) ?? "*";
     const rules = this.#rules.get(key);
     if (rules) rules.push(rule);
     else this.#rules.set(key, [rule]);
   }
 
-  #cascadeOf(element: HtmlElement): Cascade {
-    const identity = this.#identityOf(element);
-    this.#lineage[element.depth] = identity;
-    if (identity.cascade) return identity.cascade;
-    const matches: [Rule, boolean][] = [];
-    let key = "";
-    for (const rule of identity.rules) {
-      if (!this.#matches(rule.foldedSteps, "foldedKeys", element)) continue;
-      const certain = rule.certain && this.#matches(rule.steps, "keys", element);
-      matches.push([rule, certain]);
-      key += rule.rank + (certain ? "!" : "?");
+  #candidatesFor(keys: Keys): Candidates {
+    let candidates = this.#candidates.get(keys);
+    if (!candidates) {
+      const rules: Rule[] = [];
+      for (const key of keys.folded) for (const rule of this.#rules.get(key) ?? []) rules.push(rule);
+      rules.sort((a, b) => a.specificity - b.specificity || a.order - b.order);
+      candidates = { rules, askAboutAncestors: rules.some(({ steps }) => steps.length > 1), cascade: undefined };
+      this.#candidates.set(keys, candidates);
     }
-    let cascade = key === "" ? this.#noRules : this.#cascades.get(key);
-    if (!cascade) {
-      const declarations: Declaration[] = [];
-      for (const [{ body }, certain] of matches) {
-        this.#spend(body.length);
-        const parsed = parseDeclarations(body);
-        for (const declaration of certain ? parsed : onlyRevealing(parsed)) declarations.push(declaration);
-      }
-      cascade = { declarations, styles: new Map() };
-      this.#cascades.set(key, cascade);
+    return candidates;
+  }
+
+  #cascadeOf(element: HtmlElement, rules: readonly Rule[]): Cascade {
+    let cascade = this.#noRules;
+    for (const rule of rules) {
+      if (!this.#matches(rule.foldedSteps, true, element)) continue;
+      cascade = cascade.and(rule.body.declarations(rule.certain && this.#matches(rule.steps, false, element)));
     }
-    if (identity.rules.every(({ steps }) => steps.length === 1)) identity.cascade = cascade;
     return cascade;
   }
 
-  #identityOf({ name, attributes }: HtmlElement): Identity {
-    const classes = attributes.get("class");
-    const id = attributes.get("id");
-    const signature = classes || id ? `${name}\0${classes}\0${id}` : name;
-    let identity = this.#identities.get(signature);
-    if (identity) return identity;
-    const keys = new Set<string>().add("*").add(name);
-    for (const className of classes?.match(/[^\t\n\f\r ]+/g) ?? []) keys.add(`.${className}`);
-    if (id) keys.add(`#${id}`);
-    const foldedKeys = /[A-Z]/.test(signature) ? new Set([...keys].map((key) => key.toLowerCase())) : keys;
-    const rules: Rule[] = [];
-    for (const key of foldedKeys) for (const rule of this.#rules.get(key) ?? []) rules.push(rule);
-    identity = { keys, foldedKeys, rules: rules.sort((a, b) => a.rank - b.rank) };
-    this.#identities.set(signature, identity);
-    return identity;
-  }
-
-  #matches(steps: Rule["steps"], spelling: "keys" | "foldedKeys", element: HtmlElement): boolean {
+  #matches(steps: Steps, folded: boolean, element: HtmlElement): boolean {
     let matched = 0;
     let work = 0;
     for (let at: HtmlElement | undefined = element; at && matched < steps.length; at = at.parent) {
-      const keys = this.#lineage[at.depth]?.[spelling];
-      const wanted = steps[matched] ?? [];
+      const keys = (this.#vocabulary as Vocabulary).keysOf(at);
+      const names = folded ? keys.folded : keys.written;
+      const wanted = steps[matched] as readonly string[];
       let found = 0;
-      while (found < wanted.length && keys?.has(wanted[found] as string)) found++;
+      while (found < wanted.length && names.has(wanted[found] as string)) found++;
       work += found + 1;
       if (found === wanted.length) matched++;
       else if (matched === 0) break;
     }
-    this.#spend(work);
+    this.#effort.spend(work);
     return matched === steps.length;
   }
+}
 
-  #spend(work: number): void {
-    this.#work += work;
-    enforceLimit("steps of style matching", this.#work);
+interface Sheet {
+  readonly css: string;
+  /** Every client applies it on every screen. */
+  readonly applies: boolean;
+}
+
+/** The document's style sheets, and the first element of each spelling. */
+function survey(nodes: readonly HtmlNode[]): { sheets: Sheet[]; spellings: HtmlElement[] } {
+  const sheets: Sheet[] = [];
+  const spellings: HtmlElement[] = [];
+  const met: boolean[] = [];
+  let afterTemplate = false;
+  for (const node of nodes) {
+    if (node.kind === "element" && !met[node.spelling]) {
+      met[node.spelling] = true;
+      spellings.push(node);
+      afterTemplate ||= node.name === "template";
+    } else if (node.kind === "text" && node.parent.name === "style") {
+      const { attributes } = node.parent;
+      const audience = audienceOf(`@media ${attributes.get("media") ?? "all"}`);
+      const applies = audience === "all" && !afterTemplate && /^(?:text\/css)?$/i.test(attributes.get("type") ?? "");
+      if (audience !== "none") sheets.push({ css: node.text, applies });
+    }
   }
+  return { sheets, spellings };
 }

@@ -1,29 +1,72 @@
-// The kinds of HTML tag that tree building tells apart (WHATWG HTML 13.2.6).
+// What a tag's name means for the building of the tree (WHATWG HTML 13.2.6) and for the flow of text.
+// It is worked out once for each name in a document, as mail uses some twenty names for hundreds of elements.
+import type { Gap } from "./running-text.js";
+
+export interface Tag {
+  /** In lower case. */
+  readonly name: string;
+  readonly isBlock: boolean;
+  readonly isHeading: boolean;
+  readonly isVoid: boolean;
+  /** Part of a table, but no place for content. */
+  readonly isTableFrame: boolean;
+  /** Entities in it are not decoded. */
+  readonly isRawText: boolean;
+  /** Text in it is for the reader. */
+  readonly isProse: boolean;
+  readonly endsSvg: boolean;
+  /** For a part of a table, the elements that it can stand in. */
+  readonly parents: readonly string[] | undefined;
+  /** The open elements that its start tag ends. */
+  readonly ends: readonly string[];
+  /** What parts its text from the text around it. */
+  readonly gap: Gap;
+  /** While the document is parsed, the depth of the innermost open element of this name, or -1. */
+  openAt: number;
+}
 
 const names = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 
-export const BLOCKS = names(
+export const HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"];
+const BLOCKS = names(
   "address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form " +
     "h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p pre section summary table ul xmp",
 );
-export const VOID = names(
+const VOID = names(
   "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr",
 );
-export const ENDS_SVG = names(
+const ENDS_SVG = names(
   "b big blockquote br center code dd div dl dt em embed font h1 h2 h3 h4 h5 h6 hr i img li listing menu meta nobr " +
     "ol p pre ruby s small span strike strong sub sup table tt u ul var",
 );
-export const TABLE_FRAME = names("table tbody thead tfoot tr colgroup");
-export const HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"];
+const TABLE_FRAME = names("table tbody thead tfoot tr colgroup");
+const RAW_TEXT = names("script style xmp iframe noembed noframes plaintext");
+const NOT_PROSE = names("style script title iframe noembed noframes o:pixelsperinch w:view w:zoom");
 const ROW_GROUPS = ["tbody", "thead", "tfoot"];
-/** For each part of a table, the elements that it can stand in. */
-export const TABLE_PARENTS = new Map([
+const TABLE_PARENTS = new Map<string, readonly string[]>([
   ...["td", "th"].map((name) => [name, ["tr", "table", ...ROW_GROUPS]] as const),
-  ["tr", ["table", ...ROW_GROUPS]] as const,
+  ["tr", ["table", ...ROW_GROUPS]],
   ...["caption", "colgroup", "col", ...ROW_GROUPS].map((name) => [name, ["table"]] as const),
-] as [string, readonly string[]][]);
-/** The open elements that a start tag ends. */
-export const ENDED_BY = new Map([
-  ...["a", "li", "button", "option", "nobr", "select"].map((name): [string, string[]] => [name, [name]]),
-  ...["dd", "dt"].map((name): [string, string[]] => [name, ["dd", "dt"]]),
 ]);
+const ENDED_BY = new Map<string, readonly string[]>([
+  ...["a", "li", "button", "option", "nobr", "select"].map((name) => [name, [name]] as const),
+  ...["dd", "dt"].map((name) => [name, ["dd", "dt"]] as const),
+]);
+
+export function describeTag(name: string): Tag {
+  const isBlock = BLOCKS.has(name);
+  return {
+    name,
+    isBlock,
+    isHeading: HEADINGS.includes(name),
+    isVoid: VOID.has(name),
+    isTableFrame: TABLE_FRAME.has(name),
+    isRawText: RAW_TEXT.has(name),
+    isProse: !NOT_PROSE.has(name),
+    endsSvg: ENDS_SVG.has(name),
+    parents: TABLE_PARENTS.get(name),
+    ends: ENDED_BY.get(name) ?? [],
+    gap: name === "td" || name === "th" ? " " : isBlock || name === "br" || name === "tr" ? "\n" : "",
+    openAt: -1,
+  };
+}
