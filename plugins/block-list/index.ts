@@ -1,5 +1,5 @@
 // Checks links against block lists in local files, and reads a file again when it changes.
-// A file that goes missing or turns unreadable leaves its last good list in force.
+// A file that goes missing or turns unreadable leaves its last good list in force, as does one that is being written.
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { type CreatePlugin, decodeText, UserError } from "../../src/plugins/api.js";
@@ -9,6 +9,10 @@ import { BlockList } from "./list.js";
 /** Enough to hold a message that is otherwise as ordinary as can be. */
 const BLOCKED_WEIGHT = 14;
 const CHECK_INTERVAL_MS = 1000;
+/** A file that was changed less long ago may be half written. */
+const REST_MS = 1000;
+/** A download empties its file before the server has answered. A file that never rests is read after this long too. */
+const PATIENCE_MS = 60_000;
 
 const create: CreatePlugin<{ files: readonly string[] }> = ({ files }) => {
   const watched = files.map((path) => new ListFile(path));
@@ -33,33 +37,43 @@ class ListFile {
   #version: string;
   #list: BlockList;
   #checkedAt = Date.now();
+  #waitingSince: number | undefined;
 
   constructor(path: string) {
     this.path = path;
-    this.#version = versionOf(path);
+    this.#version = stateOf(path).version;
     this.#list = readList(path);
   }
 
   current(): BlockList {
     if (Math.abs(Date.now() - this.#checkedAt) < CHECK_INTERVAL_MS) return this.#list;
-    const version = versionOf(this.path);
+    this.#checkedAt = Date.now();
+    const { version, atRest } = stateOf(this.path);
+    if (version === this.#version) return this.#list;
+    this.#waitingSince ??= Date.now();
+    if (!atRest && Date.now() - this.#waitingSince < PATIENCE_MS) return this.#list;
     try {
-      if (version !== this.#version) this.#list = readList(this.path);
+      const list = readList(this.path);
+      if (atRest && stateOf(this.path).version !== version) return this.#list;
+      this.#list = list;
     } catch (error) {
       process.emitWarning(`${(error as Error).message} Its earlier entries stay in force.`);
     }
     this.#version = version;
-    this.#checkedAt = Date.now();
+    this.#waitingSince = undefined;
     return this.#list;
   }
 }
 
-function versionOf(path: string): string {
+function stateOf(path: string): { version: string; atRest: boolean } {
   try {
     const { ino, size, ctimeMs } = statSync(path);
-    return `${ino} ${size} ${ctimeMs}`;
+    return {
+      version: `${ino} ${size} ${ctimeMs}`,
+      atRest: Math.abs(Date.now() - ctimeMs) >= (size === 0 ? PATIENCE_MS : REST_MS),
+    };
   } catch {
-    return "unreadable";
+    return { version: "unreadable", atRest: true };
   }
 }
 

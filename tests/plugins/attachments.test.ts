@@ -46,6 +46,17 @@ for (const [name, make] of Object.entries({
       .unflatten()
       .png()
       .toBuffer(),
+  "green on white": async () =>
+    sharp(await code.picture(4).toColourspace("srgb").png().toBuffer())
+      .linear([1, 0.3, 1], [0, 178, 0])
+      .png()
+      .toBuffer(),
+  "a picture of 16 bits, grey and see-through": async () =>
+    sharp(await code.picture(4).png().toBuffer())
+      .ensureAlpha()
+      .toColourspace("grey16")
+      .png()
+      .toBuffer(),
   "a corner of a large photograph": async () =>
     sharp({ create: { width: 4000, height: 3000, channels: 3, background: "#aab" } })
       .composite([{ input: await code.picture(10).png().toBuffer(), gravity: "southeast" }])

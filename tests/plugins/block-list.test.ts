@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -100,4 +100,19 @@ test("a file that is missing or no list stops the start, and says why", async ()
   });
   await assert.rejects(load(gzipSync(PAGE)), { name: "UserError", message: /Unpack it/ });
   await assert.rejects(load("just some words"), { name: "UserError", message: /one on each line/ });
+});
+
+test("a file that is being written in place leaves the last list in force until it rests", async (context) => {
+  context.mock.timers.enable({ apis: ["Date"], now: 0 });
+  const { blocks } = await load("evil.example");
+  const written = (content, secondsAgo) => {
+    if (content !== undefined) writeFileSync(file, content);
+    context.mock.timers.setTime(statSync(file).ctimeMs + secondsAgo * 1000);
+    return [blocks(PAGE), blocks("https://new.example/")];
+  };
+  assert.deepEqual(written("", 20), [true, false]);
+  assert.deepEqual(written("new.example\nevil.exa", 0.1), [true, false]);
+  assert.deepEqual(written("new.example\nevil.example\n", 2), [true, true]);
+  assert.deepEqual(written("", 5), [true, true]);
+  assert.deepEqual(written(undefined, 61), [false, false]);
 });
