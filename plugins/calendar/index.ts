@@ -1,4 +1,5 @@
 // Reads calendar invitations (RFC 5545): their words, the links in them, and the files that they carry.
+import { unescape as unescapePercent } from "node:querystring";
 import {
   type CreatePlugin,
   decodeText,
@@ -23,6 +24,10 @@ const create: CreatePlugin = () => ({
         report.file(/FILENAME="?([^";]+)/i.exec(parameters)?.[1] ?? file.filename, Buffer.from(escaped, "base64"));
         continue;
       }
+      // RFC 5545 3.2.1: another form of the value. Thunderbird shows the HTML that it finds there.
+      const [, other = ""] = /;ALTREP="([^"]+)/i.exec(parameters) ?? [];
+      if (/^data:text\/html,/i.test(other)) readMarkup(unescapePercent(other), report);
+      else if (other !== "") report.link({ url: other }, "calendar");
       const value = escaped.replace(/\\([n,;\\])/gi, (_, letter: string) => (/n/i.test(letter) ? "\n" : letter));
       // Google Calendar puts HTML in the description itself, Outlook in X-ALT-DESC.
       const text = /<(?:a\s|br|p>|html)/i.test(value) ? readMarkup(value, report) : readPlain(value, report);

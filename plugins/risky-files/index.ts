@@ -1,6 +1,7 @@
 // Reports attachments that run code when opened, by name or by content, also inside zip archives.
 // It is no virus scanner: it judges the kind of a file, not what the code does.
 import { type CreatePlugin, decodeText, findTextLinks } from "../../src/plugins/api.js";
+import { readDocumentLinks } from "./document-links.js";
 import { PROGRAM_WEIGHT, weighName } from "./file-names.js";
 
 /** A longer text file is a log or a listing, whose addresses nobody is asked to open. */
@@ -18,6 +19,7 @@ const create: CreatePlugin = () => ({
       const links = findTextLinks(decodeText(file.content()));
       for (const url of links) if (!url.includes("/DTDs/")) report.link({ url }, "attachment");
     }
+    if (kind === "other" && file.head().toString("latin1", 0, 4) === "{\\rt") readDocumentLinks(file.content(), report);
     if (kind === "zip") (await import("./zip.js")).inspectZip(file, report);
   },
 });

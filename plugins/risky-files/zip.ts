@@ -1,6 +1,7 @@
 // Looks into zip archives, and Office files, which are zip archives too. Only small members are ever unpacked.
 import { unzipSync } from "fflate";
 import { type InspectedFile, parseHtml, type Report } from "../../src/plugins/api.js";
+import { MAX_DOCUMENT_TEXT_BYTES, readDocumentLinks } from "./document-links.js";
 import { WORKING_FILE_WEIGHT, weighName } from "./file-names.js";
 
 /** An archive with more files is a project or a program's folder, where scripts are at home. */
@@ -14,8 +15,9 @@ const MAX_RELATIONSHIP_FILES = 200;
 const MAX_RELATIONSHIP_BYTES = 256 * 1024;
 const MAX_WRAPPED_PICTURES = 4;
 const OFFICE_PICTURE = /\/media\/[^/]+\.(?:png|jpe?g|gif|bmp)$/i;
+const DOCUMENT_TEXT = /^(?:word\/document|content)\.xml$/;
 const MAC_METADATA = "__MACOSX/";
-const WORTH_UNPACKING = /\.(?:[sx]?html?|svg|pdf|zip|ics|url|docx|xlsx|pptx)$/i;
+const WORTH_UNPACKING = /\.(?:[sx]?html?|svg|pdf|zip|ics|url|docx|xlsx|pptx|odt|rtf)$/i;
 
 export function inspectZip({ filename, content }: InspectedFile, report: Report): void {
   const archive = content();
@@ -35,6 +37,7 @@ export function inspectZip({ filename, content }: InspectedFile, report: Report)
   if (archive.readUInt16LE(6) & 1) throw new Error("the archive has a password");
   report.checkTime();
   if (isOffice) readOfficeLinks(archive, report);
+  for (const [, text] of unpack(archive, DOCUMENT_TEXT, 1, MAX_DOCUMENT_TEXT_BYTES)) readDocumentLinks(text, report);
   // A document with a picture or two may be a QR code in a wrapper; one with many is a real document.
   const wanted = isOffice ? OFFICE_PICTURE : WORTH_UNPACKING;
   const candidates = members.filter((name) => wanted.test(name)).length;

@@ -33,9 +33,11 @@ export class Body {
       // A client shows the only part of a message even if it is called an attachment.
       const inline = !part.attached || (part.depth === 0 && filename === "");
       const isHtml = contentType === "text/html";
+      // RFC 2046 4.1.4: text of an unknown kind is shown as plain. Among other parts, clients offer it as a file.
+      const isLoneText = part.depth === 0 && contentType.startsWith("text/") && contentType !== "text/calendar";
       const isBody = inline && (isHtml || SHOWN_AS_PLAIN.test(contentType));
       if (isBody && isHtml) this.#readHtml(part, shown);
-      else if (isBody) this.#readPlain(part, shown);
+      else if (isBody || (inline && isLoneText)) this.#readPlain(part, shown);
       if (!isBody || filename !== "") this.#attach(part);
     }
   }

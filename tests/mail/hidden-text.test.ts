@@ -24,6 +24,8 @@ const HIDDEN = [
     "color:white",
     "color:#FEFEFE",
     "color:transparent",
+    "color:rgb(255 255 255)",
+    "color:hsl(0, 0%, 100%)",
     "color:rgba(0,0,0,0)",
     "color:#123;background:#112233",
     "position:absolute;left:-9999px",

@@ -27,6 +27,11 @@ for (const [name, html, text = ""] of [
   ["entities", '<a href="&#104;ttps&colon;//evil&#x2e;example/login">Go</a>', "Go"],
   ["tabs, line breaks and backslashes", '<a href=" ht\ttps:\\\\ev\r\nil.example\\login">Go</a>', "Go"],
   ["capitals, full-width letters and a final dot", '<a href="HTTPS://ＥＶＩＬ。example.:443/a/../login">Go</a>', "Go"],
+  ["a base without a scheme", '<base href="//evil.example/"><a href="login">Go</a>', "Go"],
+  ["a link for a certain browser", `<a href="microsoft-edge:${PAGE}">Go</a>`, "Go"],
+  ["a link for Office", `<a href="ms-word:ofe|u|${PAGE}">Go</a>`, "Go"],
+  ["a page whose title never ends", `<head><title/></head><a href="${PAGE}">Go</a>`, "Go"],
+  ["a condition that is always true", `<!--[if !false]><a href="${PAGE}">Go</a><![endif]-->`, "Go"],
   ["no scheme", '<a href="//evil.example/login">Go</a>', "Go"],
   ["the first of two href attributes", `<a href="${PAGE}" href="https://good.example/">Go</a>`, "Go"],
   ["a bare address split over tags", "<p>https://evil.<b>example</b>/login</p><p>Bye</p>"],
@@ -48,6 +53,10 @@ test("a newsletter's link keeps the address that it shows apart from the tracker
     [link.text, link.target, others],
     ["www.shop.example.org", "https://click.mailer.example/t/1?a=1&copy=2", []],
   );
+});
+
+test("a host alone is a link, and a file name is not", () => {
+  assert.deepEqual(targets(inHtml('<a href="example.com">a</a><a href="setup.py">b</a>')), ["http://example.com/"]);
 });
 
 test("a hidden twin does not mask a link, and a link that shows nothing is hidden", () => {
@@ -79,6 +88,7 @@ for (const [text, ...expected] of [
   ["**[Pay](https://a.example/x)** [https://b.example/y][1]", "https://a.example/x", "https://b.example/y"],
   ["1https://a.example/x, or https:\\\\b.example\\y.", "https://a.example/x", "https://b.example/y"],
   ["请访问example.com/x 或", "http://example.com/x"],
+  ["_(https://a.example)_ (https://b.example/y)—and", "https://a.example/", "https://b.example/y"],
   ["Go to WWW.example.org, or example.net/pay?", "http://www.example.org/", "http://example.net/pay"],
   [
     "http://0xC0.0.2.1/ http://3221225986:81/ http://[2001:db8::1]/",

@@ -72,6 +72,11 @@ test("naming a page .eml does not keep it from the plugins", () => {
   );
 });
 
+test("text of an unknown kind, and parts whose boundary is declared with a final space, are read", () => {
+  assert.equal(read(part("text/x-note", "Pay now")).text, "Pay now");
+  assert.equal(read(part('multipart/mixed; boundary="a "', "--a\r\n\r\nPay now\r\n--a--")).text, "Pay now");
+});
+
 test("a bounce shows its notice and its status", () => {
   const status = part("message/delivery-status", "Action: failed");
   assert.equal(read(multipart("report", plainPart("No such user"), status)).text, "No such user\nAction: failed");

@@ -113,6 +113,23 @@ test("a PDF gives its links, and its words when the body has next to none", asyn
   assert.doesNotMatch((await inspect("invoice", file, "A long letter. ".repeat(30))).text, /Pay at/);
 });
 
+test("links are read from Word's fields, RTF and OpenDocument", async () => {
+  for (const file of [
+    zip({ "[Content_Types].xml": "", "word/document.xml": `<w:fldSimple w:instr="HYPERLINK &quot;${PAGE}&quot;"/>` }),
+    zip({ "content.xml": `<text:a xlink:type="simple" xlink:href="${PAGE}">Go</text:a>` }),
+    `{\\rtf1{\\field{\\*\\fldinst HYPERLINK "${PAGE}"}}}`,
+  ]) {
+    assert.deepEqual((await inspect("letter", file)).links, [`document ${PAGE}`]);
+  }
+});
+
+test("a link in the other form of an invitation's description is read", async () => {
+  for (const other of [PAGE, `data:text/html,${encodeURIComponent(`<a href="${PAGE}">Go</a>`)}`]) {
+    const file = `BEGIN:VCALENDAR\r\nDESCRIPTION;ALTREP="${other}":Lunch\r\n`;
+    assert.deepEqual((await inspect("a.ics", file)).links, [`calendar ${PAGE}`]);
+  }
+});
+
 test("a program inside a PDF is reported", async () => {
   const catalogue =
     "/Names << /EmbeddedFiles << /Names [(a) << /Type /Filespec /F (run.exe) /EF << /F 5 0 R >> >>] >> >>";

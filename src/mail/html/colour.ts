@@ -19,7 +19,10 @@ export function parseColour(value: string): Colour | undefined {
     const rgba = Number.parseInt(digits.padEnd(8, "f"), 16);
     return [rgba >>> 24, (rgba >>> 16) & 255, (rgba >>> 8) & 255, (rgba & 255) / 255];
   }
-  const rgb = /^rgba?\( *(\d+) *, *(\d+) *, *(\d+) *(?:, *(\d?\.\d+|\d) *)?\)$/.exec(value);
+  if (/^hsl\(\d{1,3}(?:, ?\d{1,3}%, ?| \d{1,3}% )100%\)$/.test(value)) return WHITE;
+  const rgb =
+    /^rgba?\( *(\d+) *, *(\d+) *, *(\d+) *(?:, *(\d?\.\d+|\d) *)?\)$/.exec(value) ??
+    /^rgba?\((\d+) (\d+) (\d+)(?: ?\/ ?(\d?\.\d+|\d))?\)$/.exec(value);
   return rgb ? [Number(rgb[1]), Number(rgb[2]), Number(rgb[3]), Number(rgb[4] ?? 1)] : NAMED.get(value);
 }
 

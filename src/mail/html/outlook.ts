@@ -1,7 +1,8 @@
 // Outlook shows what stands in conditional comments. Mostly that repeats a button; whatever is new counts too.
 import type { HtmlReading } from "./read-html.js";
 
-const FOR_OUTLOOK = /^\[if (?:[^\]!]{0,80})(?:mso|vml)[^\]]{0,80}\]>/i;
+/** Any condition but one that plainly shuts Outlook out. */
+const FOR_OUTLOOK = /^\[if (?!\(?(?:! ?\(?(?:mso|vml|true)\b|false)\)?\])[^\]]{1,160}\]>/i;
 const HAS_CONTENT = /href|>\s*(?!&nbsp;|&#)[^<\s]/i;
 
 /** The HTML that Outlook takes from a comment, or "" if it has no text or link. */

@@ -1,5 +1,5 @@
 // Reads an HTML document as a client shows it: the text that can be seen, the text that cannot, and every link.
-import type { WrittenLink } from "../links/link-list.js";
+import { type WrittenLink, withScheme } from "../links/link-list.js";
 import { findTextLinks } from "../links/text-links.js";
 import type { Attachment } from "../message.js";
 import { tidyLine, tidyText } from "../tidy-text.js";
@@ -45,10 +45,15 @@ interface Precedent {
 
 const OUTERMOST: Context = { appearance: PAGE, textShows: true, anchor: undefined };
 const MAX_TRACKING_PIXEL_PX = 3;
+const SWALLOWING_TAG = /<title\b[^<>]*>(?![^<]*<\/title)|<(?:style|script)\b[^<>]*\/>/gi;
 const NOT_BLANK = /[\S\ufeff]/;
 
 export function readHtml(html: string): HtmlReading {
-  return readDocument(parseHtml(html));
+  const reading = readDocument(parseHtml(html));
+  if (reading.text !== "" || reading.hiddenText !== "" || reading.links.length > 0) return reading;
+  // To a browser all that follows `<title/>` is the title. Clients that drop the head first show the page.
+  const opened = html.replace(SWALLOWING_TAG, "");
+  return opened === html || reading.imageCount > 0 ? reading : readDocument(parseHtml(opened));
 }
 
 export function readDocument(nodes: readonly HtmlNode[]): HtmlReading {
@@ -141,7 +146,7 @@ class HtmlReader {
     const context = unchanged ? outer : { appearance, textShows: showsText(appearance), anchor };
 
     if (name === "img") this.#picture(element, context);
-    else if (name === "base") this.#base ??= URL.parse(attributes.get("href") ?? "")?.href;
+    else if (name === "base") this.#base ??= URL.parse(withScheme(attributes.get("href")?.trim() ?? ""))?.href;
     else if (name === "input" && /^(?:submit|button)$/i.test(attributes.get("type") ?? "")) {
       this.#write(` ${attributes.get("value") ?? ""} `, context);
     } else if (url === undefined) this.#precedents[element.spelling] = { outer, style, context };

@@ -4,6 +4,7 @@ import { normaliseAddress } from "../address.js";
 import { enforceLimit } from "../limits.js";
 import type { Link } from "../message.js";
 import { type Destination, destinationsOf } from "../resolve-link.js";
+import { findTextLinks } from "./text-links.js";
 
 /** A link as it was met, before it is resolved. */
 export interface WrittenLink {
@@ -14,12 +15,19 @@ export interface WrittenLink {
   readonly base?: string | undefined;
 }
 
-// Clients open `www.example.org` and `example.org/page` on the web, but not `page.html`.
+// Clients open `www.example.org`, `example.org/page` and `example.org` on the web, but not `page.html`.
 const SCHEMELESS = /^(?:www\.[^\s/@]+(?:[/?#]|$)|[\w-]+(?:\.[\w-]+){0,126}\.[a-z]{2,}(?::\d+)?\/)/i;
 
-/** The address with the scheme that a client assumes where it has none. */
+const HOST_ALONE = /^[\w.-]{4,253}$/;
+// These hand the web address that follows to a certain browser, or to Office.
+const HANDLER = /^(?:microsoft-edge:\/{0,2}|x-safari-|ms-[a-z]+:of[ev]\|u\|)(?=https?:)/i;
+
+/** The address with the scheme that a client assumes where it has none, or has that of a program. */
 export function withScheme(url: string): string {
-  return (/^[/\\]{2}/.test(url) ? "https:" : SCHEMELESS.test(url) ? "http://" : "") + url;
+  if (/^https?:/.test(url)) return url;
+  if (/^[/\\]{2}/.test(url)) return `https:${url}`;
+  const isWeb = SCHEMELESS.test(url) || (HOST_ALONE.test(url) && findTextLinks(`${url}/`).length > 0);
+  return isWeb ? `http://${url}` : url.replace(HANDLER, "");
 }
 
 export class LinkList {

@@ -9,6 +9,8 @@ const HINT = /https?:[/\\]{2}|www\.|\.[a-z]{2,24}\//gi;
 const WORD_END = /[\s<>"`«»“”„‘’…\u3000-\u303f\uff01\uff08\uff09\uff0c\uff1a\uff1b\uff1f\uff61-\uff65]|\][([]|$/g;
 const BEFORE_HINT = /[\w.@/\\-]/;
 const TRAILING_MARKUP = /[*\\\u00ad]{1,8}$/;
+/** A bracket that the word did not open belongs to the sentence, whatever follows it. */
+const END_OF_ASIDE = /^([^()]*)\)(?!@)/;
 const IPV6_HOST = /(?<=\/\/)\[[\da-f:.]{2,45}\]/gi;
 /** A word that is an address and nothing else, as the long tracking links of newsletters are, needs no parser. */
 const WHOLE_ADDRESS = /^https?:\/\/[\w.-]+\/(?:[\w.~%&=?#/+:@-]*[\w/=-])?$/i;
@@ -41,6 +43,7 @@ function addressesIn(word: string): string[] {
   // linkifyjs knows neither backslashes for slashes nor IPv6 hosts, so it gets stand-ins of the same length.
   const legible = (SENTENCE_AFTER_HOST.exec(word)?.[1] ?? word)
     .replace(TRAILING_MARKUP, "")
+    .replace(END_OF_ASIDE, "$1 ")
     .replaceAll("\\", "/")
     .replace(IPV6_HOST, (host) => "x".repeat(host.length));
   return find(legible, "url")

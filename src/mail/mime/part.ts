@@ -43,7 +43,7 @@ export function parsePart(raw: Buffer, tally: Tally, depth = 0, defaultType = "t
   const children: Part[] = [];
   if (contentType.startsWith("multipart/")) {
     const childType = contentType === "multipart/digest" ? "message/rfc822" : "text/plain";
-    for (const section of sections(body, type.params.boundary ?? "")) {
+    for (const section of sections(body, type.params.boundary?.trimEnd() ?? "")) {
       children.push(parsePart(section, tally, depth + 1, childType));
     }
     // Where the boundary never comes, clients show the body as it stands.
