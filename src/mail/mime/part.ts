@@ -1,6 +1,6 @@
 // The MIME tree of a message (RFC 2045, 2046). Parts are views of the original bytes, found by searching for
-// boundaries, so an attachment costs next to nothing until it is decoded. mailsplit, which goes line by line, costs
-// 0.16 to 0.21 ms for a newsletter where this costs 0.01 to 0.04, and takes a body with no empty line before it for headers.
+// boundaries, so an attachment costs next to nothing until it is decoded. For a newsletter this takes 0.01 to 0.04 ms.
+// mailsplit takes 0.16 to 0.21, and where the empty line is missing it takes the body, lure and all, for headers.
 import libmime from "libmime";
 import { decodeHeaderText } from "../address.js";
 import { type HeaderField, headerValue, splitHeaderBlock } from "../header-block.js";
