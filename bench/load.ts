@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gateway } from "../tests/support/gateway.js";
 import { FakeNextHop } from "../tests/support/next-hop.js";
+import { sample } from "../tests/support/samples.js";
 import { type Mail, mailOf, mixedMail, WARNED } from "./traffic/mail.js";
 import { SETTINGS, Sender } from "./traffic/sender.js";
 
@@ -45,16 +46,18 @@ async function deliver(sender: Sender, mail: Mail, beforeEnd?: () => Promise<unk
   }
 }
 
+/** Of each five, three are phishing and one of those is rewritten. One in three is all text, which must all be read. */
+function largeMail(number: number): Mail {
+  const kind = number % 5 < 2 ? "clean" : "phishing";
+  const to = ["you@example.org", ...(number % 5 === 4 ? [WARNED] : [])];
+  if (number % 3 > 0) return mailOf(`large${number}`, kind, to, LARGE_BYTES);
+  const line = "The desks on the second floor move in February, and the lighting follows.";
+  const text = Buffer.alloc(LARGE_BYTES, kind === "clean" ? `${line}\r\n` : `<p>${line}</p>\r\n`);
+  return { from: `large${number}@sender.example`, to, raw: Buffer.concat([sample(kind), text, Buffer.from("\r\n")]) };
+}
+
 async function crowd(gateway: Gateway): Promise<object> {
-  // Of each five: two clean, two held, and one that is held for one recipient and rewritten for the other.
-  const large = Array.from({ length: CONNECTIONS.large }, (_, n) =>
-    mailOf(
-      `large${n}`,
-      n % 5 < 2 ? "clean" : "phishing",
-      ["you@example.org", ...(n % 5 === 4 ? [WARNED] : [])],
-      LARGE_BYTES,
-    ),
-  );
+  const large = Array.from({ length: CONNECTIONS.large }, (_, n) => largeMail(n));
   const atRestMb = Math.round(sum(await megabytesOf(gateway)));
   const idle = sendersOn(gateway, CONNECTIONS.idle);
   await Promise.all(idle.map((sender) => sender.connect()));

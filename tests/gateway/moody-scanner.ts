@@ -20,7 +20,11 @@ answerRequests(async ({ name }: { name: string }) => {
       }
       const length = order === "links" ? 50_000 : 0;
       const links = Array.from({ length }, (_, n) => ({ url: `u${n}`, target: "t", text: "", risk: n / length }));
-      return { subject: `${name} read ${raw.length}`, assessment: { risk: order === "nan" ? Number.NaN : 0, links } };
+      return {
+        subject: `${name} read ${raw.length}`,
+        messageId: String(process.pid),
+        assessment: { risk: order === "nan" ? Number.NaN : 0, links },
+      };
     },
     checkUrl(url: string) {
       throw new UserError(`${url} is no web address`);

@@ -110,3 +110,15 @@ test("of a flood of links, the riskiest come back", async (t) => {
   assert.ok(links.length > 10_000 && links.length < 20_000);
   assert.equal(links[0].url, "u49999");
 });
+
+test("huge messages all go to one process, though another is free", async (t) => {
+  const pool = await start(t, { processes: 3, memory: 1e9 });
+  const file = join(folder, "huge");
+  const slow = pool.scan(order(`wait ${file}`));
+  await pool.scan(order("quick"));
+  writeFileSync(file, "");
+  await slow;
+  assert.equal(pool.pids.length, 2);
+  const scans = await Promise.all([1, 2, 3].map(() => pool.scan(order("x".repeat(9_000_000)))));
+  assert.equal(new Set(scans.map(({ messageId }) => messageId)).size, 1);
+});

@@ -35,6 +35,8 @@ const SHRINK_AFTER_IDLE_MS = 60_000;
 const RESTART_PAUSE_MS = 1000;
 const MAX_WAIT_MS = 20_000;
 const MAX_WAITING_JOBS = 2000;
+/** Bytes. Reading text takes up to fifteen times its size, and a process is slow to give that back. */
+const HUGE_MESSAGE_SIZE = 8 * 1024 * 1024;
 
 export class ScannerPool {
   /** Processes that ended without being asked to. */
@@ -43,6 +45,8 @@ export class ScannerPool {
   readonly #queue = new Set<Job>();
   readonly #ticker = setInterval(() => this.#tick(), TICK_MS);
   #largeRunning = 0;
+  /** All huge messages go to this one while it serves, so that the others stay small. */
+  #forHuge: ScannerProcess | undefined;
   #startAfter = 0;
   #closed = false;
 
@@ -126,23 +130,27 @@ export class ScannerPool {
   /** The oldest process comes first, as it is the warmest. */
   #dispatch(): void {
     for (const scanner of this.#processes) {
-      const job = scanner.loaded && !scanner.busy && !scanner.retired ? this.#nextJob() : undefined;
+      const job = scanner.loaded && !scanner.busy && !scanner.retired ? this.#nextJob(scanner) : undefined;
       if (job) void this.#carryOut(job, scanner);
     }
   }
 
   /** Large messages come last, and leave one process to ordinary mail. */
-  #nextJob(): Job | undefined {
+  #nextJob(scanner?: ScannerProcess): Job | undefined {
     for (const job of this.#queue) if (!isLarge(job)) return job;
-    const roomForLarge = this.#largeRunning < Math.max(1, this.settings.processes - 1);
-    return roomForLarge ? this.#queue.values().next().value : undefined;
+    if (this.#largeRunning >= Math.max(1, this.settings.processes - 1)) return undefined;
+    const takesHuge = scanner === this.#forHuge || this.#forHuge?.retired !== false;
+    for (const job of this.#queue) if (takesHuge || !isHuge(job)) return job;
+    return undefined;
   }
 
   async #carryOut(job: Job, scanner: ScannerProcess): Promise<void> {
     this.#queue.delete(job);
     if (isLarge(job)) this.#largeRunning++;
+    if (isHuge(job)) this.#forHuge = scanner;
     await scanner.ask(job.request, job.raw).then(job.resolve, job.reject);
     if (isLarge(job)) this.#largeRunning--;
+    if (scanner.retired) this.#dismiss(scanner);
     this.#dispatch();
   }
 
@@ -214,6 +222,10 @@ export class ScannerPool {
 
 function isLarge({ raw }: Job): boolean {
   return raw !== undefined && raw.length > LARGE_MESSAGE_SIZE;
+}
+
+function isHuge({ raw }: Job): boolean {
+  return raw !== undefined && raw.length > HUGE_MESSAGE_SIZE;
 }
 
 function noScanner(): MailError {
