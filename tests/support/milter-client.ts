@@ -5,7 +5,16 @@ import { encodePackets, type Packet, PacketReader, type Reply, stringsOf } from 
 
 export const ALL_FLAGS = 0x1fffff;
 export const LEADING_SPACE = 0x100000;
-const NO_ANSWER: Record<string, number> = { L: 0x80, C: 0x1000, H: 0x2000, M: 0x4000, R: 0x8000, B: 0x80000 };
+const NO_ANSWER: Record<string, number> = {
+  L: 0x80,
+  C: 0x1000,
+  H: 0x2000,
+  M: 0x4000,
+  R: 0x8000,
+  N: 0x40000,
+  B: 0x80000,
+};
+const NO_END_OF_HEADERS = 0x40;
 
 type Header = [name: string, value: string];
 
@@ -87,6 +96,7 @@ export class MilterClient {
         (this.flags & LEADING_SPACE ? value : value.replace(/^ /, "")).replaceAll("\r\n", "\n"),
       );
     }
+    if (!(this.flags & NO_END_OF_HEADERS)) await this.say("N");
     for (let at = 0; at < body.length; at += chunkBytes) await this.say("B", body.subarray(at, at + chunkBytes));
   }
 
@@ -100,6 +110,7 @@ export class MilterClient {
       const { code, data } = await this.next();
       if (code === "b") chunks.push(data);
       else if (code === "-") dropped.push(data.subarray(0, -1).toString());
+      else if (code === "h") headers.push(stringsOf(data) as Header);
       else if (code === "i" || code === "m") {
         const [name = "", sent = ""] = stringsOf(data, 4);
         if (sent.includes("\r")) throw new Error("A header is folded with LF alone");
@@ -110,7 +121,7 @@ export class MilterClient {
         else headers.splice(headers.indexOf(namesakes[index - 1] as Header), 1, ...(sent ? [header] : []));
       } else {
         const head = Buffer.from(`${headers.map((header) => `${header.join(":")}\r\n`).join("")}\r\n`, "latin1");
-        const answer = { a: "accept", d: "discard" }[code] ?? stringsOf(data).join();
+        const answer = { a: "accept", d: "discard", t: "451" }[code] ?? stringsOf(data).join();
         return { answer, dropped, chunks, raw: Buffer.concat([head, ...(chunks.length > 0 ? chunks : [body])]) };
       }
     }

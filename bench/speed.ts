@@ -1,0 +1,142 @@
+// Measures Mailweir beside Rspamd on a folder of mail, then its commands, then how its time grows with a message.
+// It prints the tables of docs/performance.md. Usage: npm run bench -- --help. Linux only.
+import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { resolve } from "node:path";
+import { Command, Option } from "commander";
+import { installedPath } from "../src/installation.js";
+import { readMail } from "../src/sources/read-mail.js";
+import { sample } from "../tests/support/samples.js";
+import { commandTime, FRONTS, scanTime, startUpTime, type Time, withFront, withNextHop } from "./speed/interfaces.js";
+import { madeUrls, SERIES, type Shape } from "./speed/made-mail.js";
+import { Rspamd } from "./speed/rspamd.js";
+import { type Cost, costOf, overMilter, overSmtp } from "./speed/stream.js";
+
+interface Options {
+  readonly ham?: string[];
+  readonly spam?: string[];
+  readonly urls?: string;
+  readonly state: string;
+  readonly only: string[];
+}
+
+const PARTS = ["stream", "commands", "growth"];
+const MADE_URLS = 100_000;
+const STARTS = 5;
+
+const program = new Command("npm run bench --")
+  .argument("<folder...>", "mail in any form that `mailweir scan` reads")
+  .option("--ham <folder...>", "legitimate mail for Rspamd's Bayes filter, if it has learnt nothing yet")
+  .option("--spam <folder...>", "spam and phishing for it")
+  .option("--urls <file>", "addresses for check-url, one a line (default: made-up ones)")
+  .option("--state <folder>", "where Rspamd keeps its compiled rules and what it learnt", installedPath("data/rspamd"))
+  .addOption(new Option("--only <part...>", "the tables to make").choices(PARTS).default(PARTS))
+  .parse();
+const options = program.opts<Options>();
+
+/** npm runs a script in the project's folder, wherever it was called. */
+const asTyped = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
+
+/** Without repeats, with CRLF line ends, and shuffled in the same way every time. */
+async function mailIn(paths: readonly string[]): Promise<Buffer[]> {
+  const byHash = new Map<string, Buffer>();
+  for await (const message of readMail(paths.map(asTyped))) {
+    if ("cause" in message) console.error(`${message.file} is left out: ${message.cause}`);
+    else
+      byHash.set(
+        hash("sha1", message.raw),
+        Buffer.from(message.raw.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1"),
+      );
+  }
+  return [...byHash].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, raw]) => raw);
+}
+
+function row(...cells: (string | number)[]): void {
+  const figure = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+  console.log(`| ${cells.map((cell) => (typeof cell === "number" ? figure(cell) : cell)).join(" | ")} |`);
+}
+
+function heading(...cells: string[]): void {
+  console.log();
+  row(...cells);
+  row(...cells.map(() => "---"));
+}
+
+async function stream(messages: readonly Buffer[]): Promise<void> {
+  const cells = (cost: Cost): number[] => [cost.cpuMs, cost.perSecond, cost.medianMs, cost.p99Ms, cost.megabytes];
+  console.error("Starting Rspamd, which takes minutes to compile its rules the first time.");
+  const rspamd = await Rspamd.start(asTyped(options.state));
+  try {
+    if ((await rspamd.learnt()) === 0) {
+      for (const kind of ["ham", "spam"] as const) await rspamd.learn(kind, await mailIn(options[kind] ?? []));
+    }
+    const name = `Rspamd, milter (Bayes has learnt ${await rspamd.learnt()})`;
+    heading(`${messages.length} messages`, "CPU ms a message", "Messages a second", "Median ms", "p99 ms", "MB");
+    row(name, ...cells(await costOf(overMilter(rspamd.milter), messages, rspamd.pids)));
+  } finally {
+    await rspamd.stop();
+  }
+  for (const front of FRONTS)
+    row(`Mailweir, ${front}`, ...cells(await withFront(front, (measure) => measure(messages))));
+  const straight = await withNextHop((hop) => costOf(overSmtp(hop.port), messages, []));
+  row("Straight to the next hop", "", straight.perSecond, straight.medianMs, straight.p99Ms, "");
+}
+
+async function medianOf(run: () => Promise<Time>): Promise<Time> {
+  const times: Time[] = [];
+  while (times.length < STARTS) times.push(await run());
+  return times.sort((a, b) => a.wallMs - b.wallMs)[Math.floor(STARTS / 2)] as Time;
+}
+
+async function commands(messages: readonly Buffer[]): Promise<void> {
+  const cells = ({ cpuMs, wallMs }: Time, count?: number): (number | string)[] => [
+    wallMs / 1000,
+    cpuMs / 1000,
+    count ? count / (cpuMs / 1000) : "",
+  ];
+  const urls = options.urls ? readFileSync(asTyped(options.urls), "utf8") : madeUrls(MADE_URLS);
+  const count = urls.trim().split("\n").length;
+  heading("Command, from a cold start", "Seconds", "CPU seconds", "Judged per CPU second");
+  row("`serve`, until it listens", ...cells(await medianOf(startUpTime)));
+  row("`scan`, one message", ...cells(await medianOf(() => scanTime([sample("phishing")]))));
+  row(`\`scan\`, ${messages.length} messages`, ...cells(await scanTime(messages), messages.length));
+  row(`\`check-url -\`, ${count} addresses`, ...cells(await commandTime(["check-url", "--json", "-"], urls), count));
+}
+
+/** CPU milliseconds a message, for each shape. */
+async function timesOf(shapes: readonly Shape[], cpuMs: (messages: Buffer[]) => Promise<number>): Promise<number[]> {
+  const times: number[] = [];
+  for (const { count, amount, make } of shapes) {
+    times.push(await cpuMs(Array.from({ length: count }, (_, n) => make(`m${amount}-${n}`))));
+  }
+  return times;
+}
+
+async function growth(): Promise<void> {
+  const start = await medianOf(() => scanTime([sample("clean")]));
+  heading("CPU ms a message", ...FRONTS, "`scan`", "Worst growth for ten times as much");
+  for (const shapes of SERIES) {
+    const columns: number[][] = [];
+    for (const front of FRONTS) {
+      columns.push(await withFront(front, (measure) => timesOf(shapes, async (mail) => (await measure(mail)).cpuMs)));
+    }
+    columns.push(await timesOf(shapes, async (mail) => ((await scanTime(mail)).cpuMs - start.cpuMs) / mail.length));
+    for (const [at, { name, amount }] of shapes.entries()) {
+      const smaller = shapes[at - 1];
+      const ratio = Math.max(...columns.map((times) => (times[at] as number) / (times[at - 1] as number)));
+      const tenfold = smaller ? ratio ** (1 / Math.log10(amount / smaller.amount)) : "";
+      row(name, ...columns.map((times) => times[at] as number), tenfold);
+    }
+  }
+}
+
+// A new network namespace has no interface that is up. In any other, Rspamd would fetch its maps and take real ports.
+if (Object.keys(networkInterfaces()).length > 0) program.error("Start this with `npm run bench`, which isolates it.");
+execFileSync("ip", ["link", "set", "lo", "up"]);
+const messages = await mailIn(program.args);
+if (messages.length < 2) program.error("That folder holds fewer than two messages. Name one with some hundreds.");
+if (options.only.includes("stream")) await stream(messages);
+if (options.only.includes("commands")) await commands(messages);
+if (options.only.includes("growth")) await growth();
