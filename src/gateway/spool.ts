@@ -5,6 +5,7 @@ import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeFileSync } f
 import { join } from "node:path";
 import { MailError } from "../delivery/mail-error.js";
 import { Budget } from "./budget.js";
+import { doneWith } from "./garbage.js";
 
 /** Bytes that one connection keeps in memory. Most mail fits, and never touches the disk. */
 const BUFFER_SIZE = 128 * 1024;
@@ -75,6 +76,7 @@ export class Intake {
       return await this.budgetFor(size).spend(size, () => work(joined(file, size - tail.length, tail)));
     } finally {
       closeSync(file);
+      if (size > LARGE_MESSAGE_SIZE) doneWith(size);
     }
   }
 
