@@ -49,7 +49,7 @@ class Batch:
     labels: Tensor
     lures: Tensor
     whole: Tensor
-    """Whether the window holds the message's opening, so that the message's label is the window's too."""
+    """Whether the window holds enough of the message's opening, so that the message's label is the window's too."""
 
     def outside(self, fold: int) -> Tensor:
         """The rows that have no text from this fold."""
@@ -105,7 +105,11 @@ class Sampler:
         middle = (uniform() < self.mix.from_the_middle) & (lengths > 64)
         start = texts.body_starts[rows, None] * (uniform() < 0.25)
         start = torch.where(middle, (uniform() * (lengths - 48)).long(), start)
-        kept = torch.where(uniform() < 0.25, 64 + (uniform() * WINDOW).long(), WINDOW).minimum(lengths - start)
+        # Most very short messages in public data are phishing. Cutting all kinds short takes that lesson away.
+        short = (uniform() < 0.12) & ~middle
+        head = texts.body_starts[rows, None] - start + 1 + (uniform() ** 2 * 40).long()
+        kept = torch.where(uniform() < 0.25, 48 + (uniform() * WINDOW).long(), WINDOW)
+        kept = torch.where(short, head, kept).minimum(lengths - start)
         places = torch.arange(WINDOW, device=device)[None]
 
         # Harmless mail goes below or above legitimate and phishing text alike, so that it says nothing about the label.
@@ -122,4 +126,4 @@ class Sampler:
         tokens = reword(tokens, texts.neighbours, self.mix.reworded)[:, :WINDOW]
         padded = (above > 0) | ((below != PAD) & (places >= above + kept)).any(1, keepdim=True)
         folds = (1 << texts.folds[rows]) | (1 << texts.folds[filler]) * padded[:, 0]
-        return Batch(tokens, folds, texts.labels[rows], texts.lures[rows], ~middle[:, 0])
+        return Batch(tokens, folds, texts.labels[rows], texts.lures[rows], ~(middle | (short & (kept < lengths - start)))[:, 0])

@@ -58,7 +58,7 @@ def optimise(model: nn.Module, loss: Callable[[], Tensor], steps: int, rate: flo
 
 def label_loss(logits: Tensor, batch: Batch) -> Tensor:
     risk, is_phishing = logits[:, 0].sigmoid(), batch.labels == 1
-    harmless = torch.where(batch.whole, HARMLESS_PHISHING, 0.4)
+    harmless = torch.where(batch.whole, HARMLESS_PHISHING, 0.25)
     likelihood = torch.where(is_phishing, risk + harmless * (1 - risk), 1 - risk + LURING_LEGITIMATE * risk)
     lure = functional.cross_entropy(logits[:, 1:], batch.lures, ignore_index=-1, reduction="none").mean()
     # The last term keeps the log-odds of mail that was learnt by heart from growing without end.

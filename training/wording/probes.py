@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from training.records import LURES, Record
 from training.wording.batches import WINDOW
 from training.wording.prepare import encode
+from training.wording.skimmer import features
 
 PROBES = 40
 
@@ -18,11 +19,13 @@ PROBES = 40
 def write_probes(records: Sequence[Record], folder: Path) -> None:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     student = onnxruntime.InferenceSession(folder / "student.onnx")
+    skim_weights = np.fromfile(folder / "skim.bin", "<f4")
     written = [record for record in records if "original" in record]
     with (folder / "probes.jsonl").open("w", encoding="utf-8") as probes:
         for record in written[:: max(1, len(written) // PROBES)]:
             tokens = encode(tokenizer, record)[:WINDOW]
             scores = student.run(None, {"tokens": np.array(tokens, np.int32)})[0]
             probe = {name: record["original"][name] for name in ("subject", "text")}
-            probe |= {"tokens": tokens, "logOdds": round(float(scores[len(LURES) :].sum()), 4)}
+            probe |= {"tokens": tokens, "student": round(float(scores[len(LURES) :].sum()), 4)}
+            probe["skimmer"] = round(float((features(np.array([tokens])) @ skim_weights)[0]), 4)
             print(json.dumps(probe, ensure_ascii=False), file=probes)

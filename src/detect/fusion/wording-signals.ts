@@ -19,7 +19,11 @@ export function* wordingSignals({ message, wording, links, sender }: Case): Gene
   if (
     links.every(({ site, reputation }) => reputation.linkPopularity >= WELL_KNOWN && site.name !== sender.site.name)
   ) {
-    yield { name: "wording-alone", value: ramp(wording.logOdds, -2, 3), finding };
+    yield {
+      name: links.length === 0 ? "wording-alone" : "wording-beside-well-known",
+      value: ramp(wording.logOdds, -2, 3),
+      finding,
+    };
   }
   yield {
     name: "wording-ordinary",
@@ -62,7 +66,11 @@ export function* contactSignals({ message, wording, sender }: Case, model: LinkM
   const number = PHONE_NUMBER.exec(message.text)?.[0];
   if (number) {
     const finding = { code: "callback-number", evidence: { number } } as const;
-    yield { name: "callback-number", value: value * wording.lures.callback, finding };
+    yield {
+      name: "callback-number",
+      value: ramp(wording.logOdds, 0, 2.5) * ramp(wording.lures.callback, 0.2, 0.6),
+      finding,
+    };
   }
   const wallet = WALLET.exec(message.text)?.[0];
   if (wallet) yield { name: "wallet-address", value, finding: { code: "wallet-address", evidence: { wallet } } };

@@ -29,6 +29,14 @@ export function* claimSignals({ message, wording, sender, links, context }: Case
   const { name } = message.from;
   const named = / via /i.test(name) ? [] : brandsIn(name);
   if (named.some(({ brand }) => isSender(brand))) return;
+  // A domain that merely bears the name may be one of the brand's many, and has been weighed above.
+  if (
+    !lookalike?.deceptive &&
+    !reputation.freeMail &&
+    !reputation.sharedHosting &&
+    named.some(({ brand }) => brand === lookalike?.brand)
+  )
+    return;
   const claim = named.find(({ ambiguous }) => !ambiguous) ?? named[0];
   if (claim) {
     const finding = { code: "sender-claims-brand", evidence: { brand: claim.brand.name, domain } } as const;

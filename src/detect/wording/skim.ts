@@ -14,6 +14,8 @@ export interface Stretch {
   readonly logOdds: number;
 }
 
+const NOTHING: Stretch = { start: 0, end: 0, logOdds: Number.NEGATIVE_INFINITY };
+
 export class Skim {
   /** The weights of the tokens before each place, added up. */
   readonly #sums: Float64Array;
@@ -40,13 +42,24 @@ export class Skim {
 
   /** The most suspicious stretch that begins at one of `starts`. */
   worst(starts: readonly number[]): Stretch {
-    let worst: Stretch = { start: 0, end: 0, logOdds: Number.NEGATIVE_INFINITY };
+    let worst = NOTHING;
     for (const start of starts) {
       for (const length of LENGTHS) {
         const end = Math.min(start + length, this.#sums.length - 1);
         const logOdds = this.share(start, end, end - start);
         if (logOdds > worst.logOdds) worst = { start, end, logOdds };
       }
+    }
+    return worst;
+  }
+
+  /** The most suspicious beginning that is shorter than a stretch: a subject and a line or two, up to one of `ends`. */
+  worstHead(ends: readonly number[]): Stretch {
+    let worst = NOTHING;
+    for (const end of ends) {
+      if (end > SHORTEST) break;
+      const logOdds = this.share(0, end, end);
+      if (end > 1 && logOdds > worst.logOdds) worst = { start: 0, end, logOdds };
     }
     return worst;
   }

@@ -7,10 +7,9 @@ import { LURES } from "../reason.js";
 export const WINDOW = 128;
 
 export interface Reading {
-  readonly logOdds: number;
   /** The log-odds of each of LURES. */
   readonly lures: Float32Array;
-  /** Each token's share of `logOdds`. */
+  /** Each token's share of the log-odds of phishing, which are their sum. */
   readonly shares: Float32Array;
 }
 
@@ -27,12 +26,7 @@ export async function loadStudent(path: string): Promise<Student> {
     async read(tokens: readonly number[]): Promise<Reading> {
       const { scores } = await session.run({ tokens: new Tensor("int32", new Int32Array(tokens)) });
       const values = scores?.data as Float32Array;
-      const shares = values.subarray(LURES.length);
-      return {
-        logOdds: shares.reduce((sum, share) => sum + share, 0),
-        lures: values.subarray(0, LURES.length),
-        shares,
-      };
+      return { lures: values.subarray(0, LURES.length), shares: values.subarray(LURES.length) };
     },
     close: () => session.release(),
   };

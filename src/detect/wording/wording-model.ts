@@ -1,26 +1,30 @@
 // Judges what a message says. The student reads the opening, and reads again wherever the skimmer finds something
 // worse, so harmless text above, below or beside a lure does not hide it.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Message } from "../../mail/message.js";
 import type { WeighedSentence } from "../assessment.js";
-import { foldLetters } from "../brands/fold-letters.js";
 import { LURES, type Lure } from "../reason.js";
-import { Skim, type Stretch } from "./skim.js";
+import type { Stretch } from "./skim.js";
 import { loadStudent, type Reading, WINDOW } from "./student.js";
-import { createTokenizer } from "./tokenizer.js";
-import { sentencesOf } from "./words.js";
+import { loadTokeniser, type Tokenised } from "./tokenise.js";
 
-const SUBJECT_TOKENS = 32;
-/** In characters: about what fills a window. Few readers see the plain alternative, so only its opening is judged. */
-const ALTERNATIVE_LENGTH = 2000;
+/**
+ * In characters: about what fills a window. Only some clients show the plain alternative, or text that styles hide, so
+ * the opening of each may raise the score and never lowers it.
+ */
+const UNSEEN_LENGTH = 1000;
 /** The skimmer is the weaker judge, but errs elsewhere than the student. */
 const SKIM_SHARE = 0.2;
-/** In log-odds: an opening this bad needs no second reading, and a stretch that skims better than this earns none. */
-const SURE = 3;
-const LEAST_SECOND_READING = 4;
-/** In log-odds. A long harmless text has many stretches, and the worst of them looks worse than the whole is. */
-const SECOND_READING_DISCOUNT = 2;
+/** In log-odds: about the most that a reading gives. */
+const SURE = 4.5;
+
+/** In log-odds. A harmless text has many parts, and the worst of them looks worse than the whole is. */
+interface SecondReading {
+  readonly leastSkim: number;
+  readonly discount: number;
+}
+const OF_A_STRETCH: SecondReading = { leastSkim: 4, discount: 2 };
+const OF_THE_HEAD: SecondReading = { leastSkim: 0.5, discount: 1.5 };
 const MAX_SENTENCES = 3;
 
 export interface Wording {
@@ -35,17 +39,8 @@ export interface Wording {
 }
 
 export interface WordingModel {
-  judge(message: Pick<Message, "subject" | "text" | "alternativeText">): Promise<Wording>;
+  judge(message: Pick<Message, "subject" | "text" | "alternativeText" | "hiddenText">): Promise<Wording>;
   close(): Promise<void>;
-}
-
-interface Tokenised {
-  readonly sentences: readonly string[];
-  /** Where each sentence begins among the tokens. */
-  readonly starts: readonly number[];
-  readonly tokens: readonly number[];
-  readonly skim: Skim;
-  readonly disguisedWords: readonly string[];
 }
 
 interface Passage {
@@ -55,27 +50,8 @@ interface Passage {
 }
 
 export async function loadWordingModel(folder: string): Promise<WordingModel> {
-  const tokenizer = createTokenizer(JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")));
-  const skimWeights = new Float32Array(new Uint8Array(readFileSync(join(folder, "skim.bin"))).buffer);
+  const tokenise = loadTokeniser(folder);
   const student = await loadStudent(join(folder, "student.onnx"));
-
-  function tokenise(subject: string, text: string): Tokenised {
-    const sentences = sentencesOf(subject, text);
-    const starts: number[] = [];
-    const tokens: number[] = [];
-    const disguisedWords: string[] = [];
-    for (const sentence of sentences) {
-      starts.push(tokens.length);
-      const folded = foldLetters(sentence);
-      if (folded.firstDisguised) disguisedWords.push(folded.firstDisguised);
-      tokenizer.append(folded.text, tokens);
-      if (starts.length === 1) {
-        tokens.splice(SUBJECT_TOKENS);
-        tokens.push(tokenizer.bodyMark);
-      }
-    }
-    return { sentences, starts, tokens, skim: new Skim(skimWeights, tokens), disguisedWords };
-  }
 
   async function read(source: Tokenised, start: number, end: number): Promise<Passage> {
     const reading = await student.read(source.tokens.slice(start, end));
@@ -84,26 +60,27 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
   }
 
   return {
-    async judge({ subject, text, alternativeText }): Promise<Wording> {
+    async judge({ subject, text, alternativeText, hiddenText }): Promise<Wording> {
       const shown = tokenise(subject, text);
       let passage = await read(shown, 0, WINDOW);
 
-      if (passage.logOdds < SURE) {
-        const sources = [shown];
-        if (alternativeText) sources.push(tokenise(subject, alternativeText.slice(0, ALTERNATIVE_LENGTH)));
-        const [source, stretch] = sources
-          .map((each): [Tokenised, Stretch] => [each, each.skim.worst(each.starts)])
-          .reduce((worst, next) => (next[1].logOdds > worst[1].logOdds ? next : worst));
-        if (stretch.logOdds > LEAST_SECOND_READING) {
-          const second = await read(source, stretch.start, stretch.end);
-          const logOdds = second.logOdds - SECOND_READING_DISCOUNT;
-          if (logOdds > passage.logOdds) passage = { ...second, logOdds };
-        }
+      async function readAgain(source: Tokenised, stretch: Stretch, rule: SecondReading): Promise<void> {
+        if (stretch.logOdds < rule.leastSkim || passage.logOdds >= SURE - rule.discount) return;
+        const second = await read(source, stretch.start, stretch.end);
+        if (second.logOdds - rule.discount > passage.logOdds)
+          passage = { ...second, logOdds: second.logOdds - rule.discount };
+      }
+      await readAgain(shown, shown.skim.worst(shown.starts), OF_A_STRETCH);
+      await readAgain(shown, shown.skim.worstHead(shown.starts), OF_THE_HEAD);
+      for (const unseen of [alternativeText, hiddenText]) {
+        if (!unseen || passage.logOdds >= SURE - OF_A_STRETCH.discount) continue;
+        const source = tokenise("", unseen.slice(0, UNSEEN_LENGTH));
+        await readAgain(source, source.skim.worst(source.starts), OF_A_STRETCH);
       }
 
       const raising = passage.sentences.filter(({ text, weight }) => text && weight > 0);
       return {
-        logOdds: passage.logOdds,
+        logOdds: Math.min(passage.logOdds, mostFor(passage.reading.shares.length)),
         ...luresOf(passage.reading),
         sentences: raising.sort((a, b) => b.weight - a.weight).slice(0, MAX_SENTENCES),
         disguisedWords: shown.disguisedWords,
@@ -111,6 +88,11 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
     },
     close: () => student.close(),
   };
+}
+
+/** It takes some words to ask for something. A handful, as in a test mail or from a scanner, prove nothing. */
+function mostFor(tokens: number): number {
+  return tokens / 2 - 3;
 }
 
 function luresOf(reading: Reading): Pick<Wording, "lure" | "lures"> {

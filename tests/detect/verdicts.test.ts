@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { after, describe, test } from "node:test";
+import { verdictOf } from "../../src/detect/verdict.js";
+import { loadScanner } from "../../src/scan/load-scanner.js";
+import { EVASIONS, evade } from "../../training/export/evasions.js";
+import { compose } from "../support/compose.js";
+import { HARMLESS, LEGITIMATE, LURES } from "./mail.js";
+
+const scanner = await loadScanner();
+after(() => scanner.close());
+const assess = async (raw) => (await scanner.scan(raw)).assessment;
+
+for (const [lure, draft] of Object.entries(LURES)) {
+  describe(`a ${lure} lure`, () => {
+    test("is held, with the advice for that lure and up to three reasons", async () => {
+      const { risk, action, reasons } = await assess(compose(draft));
+      assert.equal(verdictOf(risk), "phishing");
+      assert.equal(action, lure);
+      assert.ok(reasons.length >= 1 && reasons.length <= 3);
+    });
+
+    test("stays flagged under every evasion", async () => {
+      for (const evasion of Object.keys(EVASIONS)) {
+        const { risk } = await assess(await evade(compose(draft), evasion, HARMLESS));
+        assert.notEqual(verdictOf(risk), "clean", evasion);
+      }
+    });
+  });
+}
+
+for (const [name, draft] of Object.entries(LEGITIMATE)) {
+  test(`${name} is clean`, async () => {
+    assert.equal(verdictOf((await assess(compose(draft))).risk), "clean");
+  });
+}
+
+test("a lure below a long harmless text is found, and quoted", async () => {
+  const lure = LURES["advance-fee"];
+  const { risk, sentences } = await assess(
+    compose({ ...lure, subject: "Minutes", text: `${HARMLESS}\n\n${lure.text}` }),
+  );
+  assert.notEqual(verdictOf(risk), "clean");
+  assert.ok(lure.text.replaceAll("\n", " ").includes(sentences[0].text.replaceAll("\n", " ")));
+});
+
+test("a message of over 1,000 parts, or over 1 MB of headers, is not scanned and so not clean", async () => {
+  const parts = `Content-Type: multipart/mixed; boundary=b\r\n\r\n${"--b\r\n\r\nx\r\n".repeat(1100)}--b--\r\n`;
+  const headers = `${`X-Filler: ${"x".repeat(900)}\r\n`.repeat(1300)}\r\nx\r\n`;
+  for (const message of [parts, headers]) {
+    const { risk, reasons } = await assess(Buffer.from(`From: a@supplier.example\r\n${message}`));
+    assert.deepEqual([risk, reasons[0].code], [1, "not-scanned"]);
+  }
+});
+
+test("IP hosts, unknown endings and empty messages get a risk", async () => {
+  const links = "http://203.0.113.9:8080/a http://[2001:db8::1]/ http://host.nosuchending/ http://intranet/";
+  const { links: judged } = await assess(compose({ text: links }));
+  assert.equal(judged.filter(({ risk }) => risk > 0 && risk < 1).length, 4);
+  assert.ok((await assess(Buffer.alloc(0))).risk < 1);
+});
+
+test("a missing folder of models is one line that names it", async () => {
+  await assert.rejects(loadScanner({ models: "no-such-models" }), { name: "UserError", message: /no-such-models/ });
+});
