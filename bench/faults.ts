@@ -78,7 +78,7 @@ async function sendAll(rig: Rig, sender: Sender): Promise<void> {
     const mail = mixedMail(seed, number, LARGE_BYTES);
     const attempt = ledger.begin(mail);
     const { reply, queued } = await sender.send(mail, ({ socket }) => {
-      attempt.awaited = draw(100) > 0;
+      Object.assign(attempt, { awaited: draw(100) > 0, endedAt: Date.now() });
       if (attempt.awaited) return;
       tally(faults, "sender breaks off");
       socket.destroy();

@@ -8,6 +8,8 @@ export type Window = "the next hop's reply was lost" | "the gateway died before 
 export interface Attempt {
   /** The final dot has been sent, and no reply has come. */
   awaited: boolean;
+  /** When the final dot was sent. */
+  endedAt?: number;
   accepted: boolean;
   window?: Window;
 }

@@ -90,8 +90,11 @@ export class Rig {
     if (fault === "next hop down" || fault === "next hop drops the message") return "drop";
     if (fault === "next hop defers the message") return "452 4.3.1 Insufficient system storage";
     const attempt = this.ledger.delivered(sender, recipients, raw);
-    if (!fault?.endsWith("its reply")) return undefined;
-    attempt.window = "the next hop's reply was lost";
+    const isWithheld = fault?.endsWith("its reply");
+    // A busy machine can stall the next hop unasked.
+    const isLate = Date.now() - (attempt.endedAt ?? 0) >= HOP_TIMEOUT_MS;
+    if (isWithheld || isLate) attempt.window = "the next hop's reply was lost";
+    if (!isWithheld) return undefined;
     if (fault === "next hop stalls its reply" && !socket.destroyed) await once(socket, "close");
     return "drop";
   }
