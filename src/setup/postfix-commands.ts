@@ -64,6 +64,13 @@ function fit(changes: Changes, { place, smtpPort }: Plan, postfix: Postfix): Ser
     throw new UserError(`the entries for port ${smtpPort} differ in ${name}; edit master.cf as docs/postfix.md shows`);
   };
 
+  const cleanupKey = `${postfix.value("cleanup_service_name", first)}/unix`;
+  const cleanup = postfix.services.find((service) => keyOf(service) === cleanupKey);
+  changes.services = changes.services.map((service) => {
+    if (service.command === "cleanup" && cleanup) return inheriting(service, cleanup);
+    return service.options.has("smtpd_authorized_xclient_hosts") ? inheriting(service, first) : service;
+  });
+
   if (place === "milter") {
     const others = kept("smtpd_milters", postfix.value("mailweir_milter"));
     extend("mailweir_smtpd_milters", (ours) => [...others.filter((m) => !seals(m)), ours, ...others.filter(seals)]);
@@ -76,14 +83,11 @@ function fit(changes: Changes, { place, smtpPort }: Plan, postfix: Postfix): Ser
     const listeners = postfix.listenersOn(smtpPort).map(keyOf);
     const disabled = itemsOf(postfix.value("master_service_disable")).filter((key) => !listeners.includes(key));
     extend("master_service_disable", (ours) => [...disabled, ours.replace(PORT_25, listeners.join(" "))]);
-    changes.services = changes.services.map((service) =>
-      service.options.has("smtpd_authorized_xclient_hosts") ? inheriting(service, first) : service,
-    );
   }
   return smtpds;
 }
 
-/** The chroot matters, as the paths of milter sockets may start from it. */
+/** An entry of ours that stands in for one of the site's. The chroot matters, as socket paths may start from it. */
 function inheriting(service: Service, from: Service): Service {
   const columns = service.columns.with(CHROOT_COLUMN, from.columns[CHROOT_COLUMN] ?? "-");
   return { ...service, columns, options: new Map([...from.options, ...service.options]) };

@@ -8,6 +8,7 @@ import { type Installed, install, OUTSIDE, startZone } from "../support/installe
 import { sample } from "../support/samples.js";
 import { until } from "../support/until.js";
 
+const SIZE_LIMIT = 300_000;
 const dns = await startZone();
 after(() => dns.close());
 
@@ -24,6 +25,7 @@ for (const place of PLACES) {
     let site: Installed;
     before(async () => {
       site = await install(place, dns.address, [
+        `message_size_limit = ${SIZE_LIMIT}`,
         "smtpd_client_restrictions = check_client_access inline:{192.0.2.66=REJECT}",
       ]);
     });
@@ -140,6 +142,16 @@ for (const place of PLACES) {
       assert.deepEqual(site.postfix.copies("archive", " of two"), []);
     });
 
+    test("the largest message that is accepted is delivered, though its banner makes it larger", async () => {
+      let reply = "552 ";
+      for (let size = SIZE_LIMIT; reply.startsWith("552 "); size -= 200) {
+        const raw = text("clean", "just fits").padEnd(size, "We meet on Tuesday.\r\n");
+        reply = await site.send({ raw, to: ["wary@example.org"] });
+      }
+      await site.postfix.settled();
+      assert.match(onlyCopy("wary", "just fits"), /^Subject: \[Suspicious\]/m);
+    });
+
     test("while Mailweir is down no mail passes, and none is lost", async () => {
       site.gateway.process.kill("SIGKILL");
       await site.gateway.exited;
@@ -159,7 +171,15 @@ for (const place of PLACES) {
       const before = await settings();
       site.gateway.process.kill("SIGTERM");
       await site.gateway.exited;
+      if (place === "content-filter") {
+        await site.send({ raw: text("clean", "waiting") });
+        await until("a second deferral", () => site.postfix.log.split("status=deferred").length > 2);
+      }
       await site.postfix.reconfigure("postconf mailweir_bypass=yes && postfix reload");
+      if (place === "content-filter") {
+        await site.postfix.shell("postsuper -r ALL && postfix reload");
+        await until("the requeued message", () => site.postfix.copies("you", "waiting").length === 1);
+      }
       await accepted(text("phishing", "bypassed"), ["copied"]);
       assert.doesNotMatch(onlyCopy("archive", "bypassed"), /X-Mailweir/);
 
