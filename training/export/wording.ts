@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { foldLetters } from "../../src/detect/brands/fold-letters.js";
-import { chunksOf, sentencesOf, wordsOf } from "../../src/detect/wording/words.js";
+import { sentencesOf, wordsOf } from "../../src/detect/wording/words.js";
 import { installedPath } from "../../src/installation.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { corpusMail, type Entry, writtenMail } from "./corpus.js";
@@ -11,7 +11,7 @@ import { corpusMail, type Entry, writtenMail } from "./corpus.js";
 const MAX_WORDS = 600;
 
 function words(sentence: string): string[] {
-  return chunksOf(foldLetters(sentence).text).flatMap(wordsOf);
+  return wordsOf(foldLetters(sentence).text);
 }
 
 function line(entry: Entry & { original?: object }, message: { subject: string; text: string }): string {

@@ -1,19 +1,13 @@
-// Turns sentences into the wording model's token IDs, the same ones that Python's tokenizer gives in training.
-import * as tokenizers from "@huggingface/tokenizers";
-import { chunksOf, wordsOf } from "./words.js";
+// Turns sentences into the wording model's token IDs by WordPiece, the same ones that Python's tokenizer gives in
+// training. Pieces are looked up by their hashes: cutting a string for each try took a sixth of a whole scan.
+import { forEachWord, MAX_WORD_LENGTH } from "./words.js";
 
-const MAX_REMEMBERED_CHUNKS = 100_000;
-/** In characters. A longer chunk is an address or noise, and will not come again. */
-const MAX_REMEMBERED_LENGTH = 24;
-/** In characters. V8 keeps a substring of this length as a view of its parent, which can be a whole message. */
-const SHORTEST_VIEW = 13;
-
+/** The `model` of a tokenizer.json. */
 interface WordPiece {
-  readonly tokens_to_ids: ReadonlyMap<string, number>;
-  encode(words: string[]): string[];
+  readonly vocab: Readonly<Record<string, number>>;
+  readonly unk_token: string;
+  readonly continuing_subword_prefix: string;
 }
-// The package's own declarations do not resolve under Node's module rules.
-const { WordPiece } = tokenizers as unknown as { WordPiece: new (model: object) => WordPiece };
 
 export interface Tokenizer {
   /** The token between the subject and the text. */
@@ -21,26 +15,86 @@ export interface Tokenizer {
   append(sentence: string, tokens: number[]): void;
 }
 
-export function createTokenizer(file: { model: object }): Tokenizer {
-  const model = new WordPiece(file.model);
-  const idOf = (piece: string): number => model.tokens_to_ids.get(piece) ?? 0;
-  const remembered = new Map<string, readonly number[]>();
+/** What the hashes of a piece start from, by whether it opens its word or continues it. */
+const [OPENING, CONTINUING] = [0x2545f491, 0x6c078965];
 
-  function encode(chunk: string): readonly number[] {
-    const ids = model.encode(wordsOf(chunk)).map(idOf);
-    if (chunk.length <= MAX_REMEMBERED_LENGTH) {
-      if (remembered.size >= MAX_REMEMBERED_CHUNKS) remembered.clear();
-      remembered.set(chunk.length < SHORTEST_VIEW ? chunk : Buffer.from(chunk).toString(), ids);
+// One hash chooses the slot and another confirms it, so a piece is mistaken for another once in 2^32 tries.
+const nextPlace = (hash: number, code: number): number => Math.imul(hash ^ code, 0x9e3779b1) ^ (hash >>> 15);
+const nextCheck = (hash: number, code: number): number => Math.imul(hash + code, 0x85ebca6b) ^ (hash >>> 13);
+
+class Pieces {
+  /** Pairs of a check and an ID plus one, less than half of them in use. */
+  readonly #slots: Int32Array;
+  readonly #shift: number;
+
+  constructor({ vocab, continuing_subword_prefix: prefix }: WordPiece) {
+    const pieces = Object.keys(vocab);
+    this.#shift = Math.clz32(pieces.length) - 1;
+    this.#slots = new Int32Array(2 << (32 - this.#shift));
+    for (const piece of pieces) {
+      const continues = piece.startsWith(prefix);
+      let place = continues ? CONTINUING : OPENING;
+      let check = place;
+      for (let at = continues ? prefix.length : 0; at < piece.length; at++) {
+        const code = piece.codePointAt(at) as number;
+        if (code > 0xffff) at++;
+        place = nextPlace(place, code);
+        check = nextCheck(check, code);
+      }
+      const slot = this.#slotOf(place, check);
+      this.#slots[slot] = check;
+      this.#slots[slot + 1] = (vocab[piece] as number) + 1;
     }
-    return ids;
+  }
+
+  /** -1 if there is no such piece. */
+  idOf(place: number, check: number): number {
+    return (this.#slots[this.#slotOf(place, check) + 1] as number) - 1;
+  }
+
+  /** The piece's own, or else the free one that it would take. */
+  #slotOf(place: number, check: number): number {
+    const slots = this.#slots;
+    let slot = (place >>> this.#shift) * 2;
+    while (slots[slot + 1] !== 0 && slots[slot] !== check) slot = (slot + 2) & (slots.length - 1);
+    return slot;
+  }
+}
+
+export function createTokenizer({ model }: { model: WordPiece }): Tokenizer {
+  const pieces = new Pieces(model);
+  const unknown = model.vocab[model.unk_token] ?? 0;
+  const [places, checks] = [new Int32Array(MAX_WORD_LENGTH), new Int32Array(MAX_WORD_LENGTH)];
+  let tokens: number[] = [];
+
+  /** Takes the longest piece that fits, again and again. If some part has none, the whole word is unknown. */
+  function appendWord(letters: Int32Array, length: number): void {
+    const before = tokens.length;
+    for (let start = 0; start < length; ) {
+      let place = start === 0 ? OPENING : CONTINUING;
+      let check = place;
+      for (let at = start; at < length; at++) {
+        places[at] = place = nextPlace(place, letters[at] as number);
+        checks[at] = check = nextCheck(check, letters[at] as number);
+      }
+      let id = -1;
+      let last = length;
+      while (id < 0 && last-- > start) id = pieces.idOf(places[last] as number, checks[last] as number);
+      if (id < 0) {
+        tokens.length = before;
+        tokens.push(unknown);
+        return;
+      }
+      tokens.push(id);
+      start = last + 1;
+    }
   }
 
   return {
-    bodyMark: idOf("[BODY]"),
-    append(sentence: string, tokens: number[]): void {
-      for (const chunk of chunksOf(sentence)) {
-        for (const id of remembered.get(chunk) ?? encode(chunk)) tokens.push(id);
-      }
+    bodyMark: model.vocab["[BODY]"] ?? 0,
+    append(sentence: string, to: number[]): void {
+      tokens = to;
+      forEachWord(sentence, appendWord);
     },
   };
 }

@@ -1,27 +1,68 @@
 // Cuts text into the sentences and words that the wording model reads, in training and in use alike.
 // Web addresses, digits, letter case and decoration are taken out: they tell who collected a message, not what it asks.
 
-/** In characters. Longer runs, as in Chinese or Japanese, are cut, which keeps the tokenizer linear. */
-const WORD = /[\p{L}\p{M}]{1,24}|0{1,10}|([.,!?:%#*&'。、\p{Sc}\p{Extended_Pictographic}])\1*/gu;
 /** A line that goes on in lower case was wrapped, not ended. */
 const SENTENCE_END = /(?<=[.!?]) (?=[^a-z])|(?<=[。！？])|\n(?![a-z])/;
 const SUBJECT_PREFIXES = /^(?:\s*(?:\[[^\]]{0,40}\]|(?:re|fwd?|aw|wg|res?|enc|tr|rv|sv)\s?:))+/i;
+const WEB_ADDRESS = /(?:https?:\/\/|www\.)\S*/g;
+const CHUNK_WITH_AT = /(?<!\S)[^\s@]*@\S*/g;
+const MAIL_ADDRESS = /\w@[\w-]+\.\w/;
+
+/** A run of letters or digits is a word, a run of one symbol is that symbol once, and all else only parts words. */
+const [UNSEEN, LETTER, DIGIT, SYMBOL, OTHER] = [0, 1, 2, 3, 4];
+const KIND = /([\p{L}\p{M}])|(0)|([.,!?:%#*&'@。、\p{Sc}\p{Extended_Pictographic}])|./su;
+/** By code point, filled in as characters are met. */
+const kinds = new Uint8Array(0x110000);
+/** In characters. Longer runs, as in Chinese or Japanese, are cut, which keeps the tokenizer linear. */
+export const MAX_WORD_LENGTH = 24;
+const MAX_DIGITS = 10;
+const word = new Int32Array(MAX_WORD_LENGTH);
 
 /** The subject without reply marks and list tags, then the sentences of the text, each as it stands in the message. */
 export function sentencesOf(subject: string, text: string): string[] {
   return [subject.replace(SUBJECT_PREFIXES, "").trim(), ...text.split(SENTENCE_END)];
 }
 
-/** The stretches between white space. */
-export function chunksOf(sentence: string): string[] {
-  return sentence.split(/\s+/);
+export function wordsOf(sentence: string): string[] {
+  const words: string[] = [];
+  forEachWord(sentence, (letters, length) => words.push(String.fromCodePoint(...letters.subarray(0, length))));
+  return words;
 }
 
-export function wordsOf(chunk: string): string[] {
-  const plain = chunk.toLowerCase();
-  const address = plain.search(/https?:\/\/|www\./);
-  const prose = address < 0 ? plain : plain.slice(0, address);
-  if (/\w@[\w-]+\.\w/.test(prose)) return ["@"];
-  const uniform = prose.replace(/\d/g, "0").replaceAll("’", "'");
-  return Array.from(uniform.matchAll(WORD), ([word, symbol]) => symbol ?? word);
+/** Gives each word as code points, in an array that the next overwrites: a string for each would cost more than the model. */
+export function forEachWord(sentence: string, visit: (letters: Int32Array, length: number) => void): void {
+  const text = withoutAddresses(sentence.toLowerCase());
+  let kind = OTHER;
+  let length = 0;
+  for (let at = 0; at < text.length; at++) {
+    let code = text.codePointAt(at) as number;
+    if (code > 0xffff) at++;
+    else if (code >= 0x30 && code <= 0x39) code = 0x30;
+    else if (code === 0x2019) code = 0x27;
+    const next = kinds[code] === UNSEEN ? learnKind(code) : (kinds[code] as number);
+    if (next === SYMBOL && kind === SYMBOL && code === word[0]) continue;
+    if (
+      length > 0 &&
+      (next !== kind || kind === SYMBOL || length === (kind === DIGIT ? MAX_DIGITS : MAX_WORD_LENGTH))
+    ) {
+      visit(word, length);
+      length = 0;
+    }
+    kind = next;
+    if (kind !== OTHER) word[length++] = code;
+  }
+  if (length > 0) visit(word, length);
+}
+
+/** A web address goes, and a mail address leaves an @. */
+function withoutAddresses(text: string): string {
+  const prose = text.replace(WEB_ADDRESS, "");
+  if (!prose.includes("@")) return prose;
+  return prose.replace(CHUNK_WITH_AT, (chunk) => (MAIL_ADDRESS.test(chunk) ? "@" : chunk.replaceAll("@", " ")));
+}
+
+function learnKind(code: number): number {
+  const [, letter, digit, symbol] = KIND.exec(String.fromCodePoint(code)) ?? [];
+  kinds[code] = letter ? LETTER : digit ? DIGIT : symbol ? SYMBOL : OTHER;
+  return kinds[code];
 }
