@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { installedPath } from "../../src/installation.js";
+import type { Selection } from "./selection.js";
 
 /** A row of mail/index.tsv. */
 export interface Entry {
@@ -24,10 +25,10 @@ interface Written {
   readonly text: string;
 }
 
-export function* corpusMail(corpus: string): Generator<[Entry, Buffer]> {
+export function* corpusMail({ corpus, without }: Selection): Generator<[Entry, Buffer]> {
   const entries = parse<Entry>(readFileSync(join(corpus, "mail/index.tsv")), { delimiter: "\t", columns: true });
   for (const entry of entries) {
-    if (entry.split === "train")
+    if (entry.split === "train" && !without.includes(entry.source))
       yield [entry, readFileSync(join(corpus, "mail/train", entry.label, `${entry.id}.eml`))];
   }
 }

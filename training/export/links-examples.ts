@@ -8,6 +8,8 @@ import { type Place, placeOf } from "../../src/detect/links/place.js";
 import { splitUrl } from "../../src/detect/links/url-parts.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { resolveLink } from "../../src/mail/resolve-link.js";
+import { corpusMail } from "./corpus.js";
+import type { Selection } from "./selection.js";
 
 /** Training splits these again by 3 and by 4. */
 const FOLDS = 12;
@@ -38,11 +40,13 @@ export function locate(example: Omit<Example, "place">, sites: Uint32Array): Exa
   return { ...example, place: placeOf(splitUrl(example.target).host, sites) };
 }
 
-export function gatherExamples(corpus: string, sites: Uint32Array): Example[] {
+export function gatherExamples(selection: Selection, sites: Uint32Array): Example[] {
+  const { corpus, without } = selection;
   const listed: Example[] = [];
   for (const label of ["phishing", "legit"]) {
     for (const file of readdirSync(join(corpus, "links", label)).sort()) {
       const source = basename(file, ".tsv");
+      if (without.includes(source)) continue;
       for (const { url = "" } of readTable(join(corpus, "links", label, file))) {
         const target = resolveLink(url);
         if (target) listed.push(locate({ target, phishing: label === "phishing", source, kind: "listed" }, sites));
@@ -51,9 +55,9 @@ export function gatherExamples(corpus: string, sites: Uint32Array): Example[] {
   }
 
   const mail = new Map<string, Example>();
-  for (const { id, split, label, kind } of readTable(join(corpus, "mail", "index.tsv"))) {
-    if (split !== "train" || label !== "legit") continue;
-    for (const { target } of readMessage(readFileSync(join(corpus, "mail", split, label, `${id}.eml`))).links) {
+  for (const [{ label, kind }, raw] of corpusMail(selection)) {
+    if (label !== "legit") continue;
+    for (const { target } of readMessage(raw).links) {
       if (mail.get(target)?.kind === "mail") continue;
       const link = locate({ target, phishing: false, source: `${kind}-mail`, kind: "mail" }, sites);
       mail.set(target, kind === "generated" || link.place.site.isReserved ? { ...link, kind: "invented" } : link);

@@ -9,6 +9,7 @@ import { splitUrl } from "../../src/detect/links/url-parts.js";
 import { foldOf, gatherExamples, locate, ownerOf } from "./links-examples.js";
 import { graftsOf } from "./links-grafts.js";
 import { buildSiteTable, buildSpellingTable, readList } from "./links-tables.js";
+import { readCommandLine } from "./selection.js";
 
 /** Training records LightGBM's own scores and Shapley values of these, for the tests to compare. */
 const PROBES = [
@@ -22,14 +23,14 @@ const PROBES = [
   "https://bit.ly/made-up-probe",
 ];
 
-const [corpus, work] = process.argv.slice(2);
-if (corpus === undefined || work === undefined) throw new Error("Usage: links.js CORPUS WORK");
+const { selection, paths } = readCommandLine();
+const [work = ""] = paths;
 mkdirSync(work, { recursive: true });
 
-const ranking = readList(corpus, "tranco_top_100k");
-const sites = buildSiteTable(corpus, ranking);
+const ranking = readList(selection.corpus, "tranco_top_100k");
+const sites = buildSiteTable(selection.corpus, ranking);
 const spelling = buildSpellingTable(ranking);
-const gathered = gatherExamples(corpus, sites);
+const gathered = gatherExamples(selection, sites);
 const probes = PROBES.map((target) => ({ target, phishing: false, source: "probes", kind: "invented" as const }));
 const examples = [...gathered, ...[...graftsOf(gathered), ...probes].map((example) => locate(example, sites))];
 

@@ -9,8 +9,10 @@ import { loadWordingModel, type WordingModel } from "../../src/detect/wording/wo
 import { readMessage } from "../../src/mail/read-message.js";
 import { corpusMail, type Entry, harmlessTexts } from "./corpus.js";
 import { EVASIONS, type Evasion, evade } from "./evasions.js";
+import { readCommandLine } from "./selection.js";
 
-const [corpus = "", work = "", linkFolder = ""] = process.argv.slice(2);
+const { selection, paths } = readCommandLine();
+const [work = "", linkFolder = ""] = paths;
 const folds: Record<string, number> = JSON.parse(readFileSync(join(work, "wording/folds.json"), "utf8"));
 const students: WordingModel[] = [];
 for (const fold of new Set(Object.values(folds)))
@@ -36,7 +38,7 @@ const evasions = Object.keys(EVASIONS) as Evasion[];
 const harmless = harmlessTexts();
 const lines: string[] = [];
 let evaded = 0;
-for (const [entry, raw] of corpusMail(corpus)) {
+for (const [entry, raw] of corpusMail(selection)) {
   if (entry.label === "spam") continue;
   lines.push(await line(entry, raw, ""));
   if (entry.label === "phishing") {

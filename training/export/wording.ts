@@ -6,6 +6,7 @@ import { sentencesOf, wordsOf } from "../../src/detect/wording/words.js";
 import { installedPath } from "../../src/installation.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { corpusMail, type Entry, writtenMail } from "./corpus.js";
+import { readCommandLine } from "./selection.js";
 
 /** In words. Training never reads further into a message. */
 const MAX_WORDS = 600;
@@ -19,9 +20,10 @@ function line(entry: Entry & { original?: object }, message: { subject: string; 
   return `${JSON.stringify({ ...entry, subject: subject.join(" "), text: text.flat().slice(0, MAX_WORDS).join(" ") })}\n`;
 }
 
-const [corpus = "", work = ""] = process.argv.slice(2);
+const { selection, paths } = readCommandLine();
+const [work = ""] = paths;
 const lines: string[] = [];
-for (const [entry, raw] of corpusMail(corpus)) lines.push(line(entry, readMessage(raw)));
+for (const [entry, raw] of corpusMail(selection)) lines.push(line(entry, readMessage(raw)));
 for (const [entry, written] of writtenMail()) lines.push(line({ ...entry, original: written }, written));
 writeFileSync(join(work, "wording.jsonl"), lines.join(""));
 const preambles = readFileSync(installedPath("training/data/preambles.txt"), "utf8").trim().split("\n");

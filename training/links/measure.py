@@ -53,6 +53,8 @@ def score_left_out_sources(examples: Examples) -> pd.DataFrame:
     for feed, legitimate in ROUNDS.items():
         left_out = table["source"].isin([feed, *legitimate])
         test = np.flatnonzero(left_out & (table["kind"] == "listed"))
+        if len(set(examples.labels(test))) < 2:
+            continue
         train = learnable(examples, ~left_out & ~table["owner"].isin(table["owner"].iloc[test]))
         nine = examples.features[NINE_FEATURES]
         baseline = fit_trees(examples, train, nine.iloc[train], examples.weights(train))
