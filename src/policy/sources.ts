@@ -44,7 +44,7 @@ export async function storedSources(
   switch (part) {
     case "settings": {
       const store = new Map<Scope, Partial<SettingValues>>();
-      for (const { scope, name, value } of await settings.read(part)) {
+      for (const { scope, name, value } of await settings.values()) {
         store.set(scope, { ...store.get(scope), [name]: fromJson(value) });
       }
       return { store };
@@ -53,7 +53,7 @@ export async function storedSources(
       const stored = (await settings.read(part)).map(
         ({ added_by: _, ...entry }): ListEntry => ({ ...entry, origin: "store" }),
       );
-      return { lists: new Lists([...fileEntries(config), ...stored.sort((a, b) => (a.id < b.id ? -1 : 1))]) };
+      return { lists: new Lists([...fileEntries(config), ...stored]) };
     }
     case "released_senders": {
       const released = new Map<string, ReleasedSender[]>();

@@ -1,6 +1,7 @@
 // Settings, list entries and feedback that were saved from the pages, the API or the CLI. Every change raises a
 // revision in the same transaction, so another process learns of it from one small query.
-import { batchesOf } from "./batches.js";
+import { setImmediate as breathe } from "node:timers/promises";
+import { batchesOf, inTurns, TURN_ROWS } from "./batches.js";
 import { newId } from "./ids.js";
 import { bumpMark, readMark } from "./marks.js";
 import { type Database, type Tables, toJson } from "./tables.js";
@@ -15,9 +16,20 @@ export class Settings {
     return (await readMark(this.db, `revision ${part}`)) ?? 0;
   }
 
-  async read<P extends SettingsPart>(part: P): Promise<Tables[P][]> {
-    const table: SettingsPart = part;
-    return (await this.db.selectFrom(table).selectAll().execute()) as Tables[P][];
+  values(): Promise<Tables["settings"][]> {
+    return this.db.selectFrom("settings").selectAll().execute();
+  }
+
+  /** From the oldest. A long list is read in turns; a change meanwhile raises the revision, so it is read again. */
+  async read<P extends Exclude<SettingsPart, "settings">>(part: P): Promise<Tables[P][]> {
+    const table: Exclude<SettingsPart, "settings"> = part;
+    const ordered = this.db.selectFrom(table).selectAll().orderBy("id").limit(TURN_ROWS);
+    const rows: Tables[P][] = [];
+    for (; ; await breathe()) {
+      const page = await ordered.where("id", ">", rows.at(-1)?.id ?? "").execute();
+      rows.push(...(page as Tables[P][]));
+      if (page.length < TURN_ROWS) return rows;
+    }
   }
 
   #change<T>(part: SettingsPart, work: (db: Database) => Promise<T>): Promise<T> {
@@ -39,20 +51,20 @@ export class Settings {
     });
   }
 
-  /** All or none. Gives the number that were new. */
-  addEntries(entries: readonly Omit<Tables["list_entries"], "id">[]): Promise<number> {
-    return this.#change("list_entries", async (db) => {
-      let added = 0;
-      for (const batch of batchesOf(entries)) {
-        const { numInsertedOrUpdatedRows } = await db
+  /** Gives the number that were new. A long list takes several transactions, as mail waits for each. */
+  async addEntries(entries: readonly Omit<Tables["list_entries"], "id">[]): Promise<number> {
+    let added = 0;
+    for await (const batch of inTurns(entries)) {
+      const { numInsertedOrUpdatedRows } = await this.#change("list_entries", (db) =>
+        db
           .insertInto("list_entries")
           .values(batch.map((entry) => ({ ...entry, id: newId() })))
           .onConflict((conflict) => conflict.doNothing())
-          .executeTakeFirstOrThrow();
-        added += Number(numInsertedOrUpdatedRows);
-      }
-      return added;
-    });
+          .executeTakeFirstOrThrow(),
+      );
+      added += Number(numInsertedOrUpdatedRows);
+    }
+    return added;
   }
 
   async addReleasedSender(released: Omit<Tables["released_senders"], "id">): Promise<void> {

@@ -60,7 +60,7 @@ export function listRoutes(server: FastifyInstance, site: Site): void {
     try {
       const imported = typed.list ? undefined : readInput(importForm, request.body);
       const entries = imported
-        ? entriesFromCsv(imported.file, imported.unnamed)
+        ? await entriesFromCsv(imported.file, imported.unnamed)
         : [entryFrom(readInput(entryFields, typed))];
       const added = await addEntries(site, visitorOf(request), entries);
       return reply.redirect(`/lists?done=added&count=${added}`, 303);
@@ -106,7 +106,7 @@ function Lists({ page, search, typed = {}, problem }: Shown): VNode {
       <div class="columns">
         <Card
           title="Add an entry"
-          help="Anyone can forge a sender, so an allow entry counts only if SPF or DKIM vouches for the mail. For a scanner or a small supplier without them, add its network."
+          help="Anyone can forge a sender, so an allow entry counts only if SPF or DKIM vouches for the mail. For a scanner or a small supplier without them, add its network. A blocked domain is also blocked on the click page."
         >
           <Form action="/lists" class="fields">
             <Select name="list" label="List" options={LISTS} value={typed.list} />

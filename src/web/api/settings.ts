@@ -78,7 +78,7 @@ export const SETTINGS_OPERATIONS = [
     {
       method: "POST",
       path: "/lists",
-      summary: "Add entries, all or none.",
+      summary: "Add entries. If one is wrong, none is added.",
       body: z.strictObject({ entries: z.array(entryFields.strict()) }),
       answer: z.object({ added: z.number() }),
     },
