@@ -2,7 +2,7 @@
 import { readMark } from "../store/marks.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../time.js";
 import { LETTER_WORDS } from "./letters/words.js";
-import { type LetterWriter, queueOnce, type Services } from "./services.js";
+import { type LetterWriter, lettersTo, queueOnce, type Services } from "./services.js";
 import { heldShare } from "./summary.js";
 
 const USUAL_OVER_MS = 7 * DAY_MS;
@@ -25,7 +25,7 @@ async function alert(
 ): Promise<boolean> {
   const ifAtMost = now - quietMs;
   if (((await readMark(services.store.db, mark)) ?? 0) > ifAtMost) return false;
-  return queueOnce(services, { mark, value: now, ifAtMost }, services.config.admins, write);
+  return queueOnce(services, { mark, value: now, ifAtMost }, await lettersTo(services, services.config.admins, write));
 }
 
 export async function alertOnJump(services: Services, now: number): Promise<void> {

@@ -7,7 +7,7 @@ import { MINUTE_MS } from "../time.js";
 /** Mail held just before a period's end may still be withdrawn, or be on its way into the store. */
 const SETTLE_MS = 2 * MINUTE_MS;
 
-export interface Schedule {
+interface Schedule {
   readonly frequency: (typeof FREQUENCIES)[number];
   readonly hour: number;
   readonly weekday: (typeof WEEKDAYS)[number];

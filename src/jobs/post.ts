@@ -29,6 +29,12 @@ export interface PostParts {
   readonly logger: Logger;
 }
 
+const postmasterOf = ({ domains, hostname }: Config): string => `postmaster@${domains[0] ?? hostname}`;
+
+/** What waits for a person must reach one even where nobody is named, and every site has this address (RFC 5321 4.5.1). */
+export const orPostmaster = (config: Config, people: readonly string[]): readonly string[] =>
+  people.length > 0 ? people : [postmasterOf(config)];
+
 export class Post {
   readonly #underWay = new Set<Promise<unknown>>();
 
@@ -40,8 +46,8 @@ export class Post {
   }
 
   async compose(to: string, letter: Letter): Promise<OwnMail> {
-    const { reports, domains, hostname } = this.parts.config;
-    const from = reports.from ?? `postmaster@${domains[0] ?? hostname}`;
+    const { config } = this.parts;
+    const from = config.reports.from ?? postmasterOf(config);
     const messageId = `<mailweir.${newId()}@${domainOf(from)}>`;
     const composer = new MailComposer({
       from: { name: "Mailweir", address: from },

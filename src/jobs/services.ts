@@ -1,7 +1,7 @@
 // What jobs and the operations on held mail work with, and the few steps that several of them share.
 import { createDeliver } from "../delivery/deliver.js";
 import { raiseMark } from "../store/marks.js";
-import { queueOwnMail } from "../store/outbox.js";
+import { type OwnMail, queueOwnMail } from "../store/outbox.js";
 import type { Reader } from "./letters/held-card.js";
 import type { Letter } from "./letters/letter.js";
 import { Post, type PostParts } from "./post.js";
@@ -13,8 +13,8 @@ export interface ReportLinks {
 
 export interface Services extends Omit<PostParts, "deliver"> {
   readonly post: Post;
-  /** Links that take this user to the pages. Absent where no pages are served. */
-  readonly links?: ((user: string) => Promise<ReportLinks>) | undefined;
+  /** Links to the pages, which sign `user` in if one is named. Absent where no pages are served. */
+  readonly links?: ((user?: string) => Promise<ReportLinks>) | undefined;
 }
 
 export function createServices(parts: Omit<Services, "post">): Services {
@@ -23,12 +23,23 @@ export function createServices(parts: Omit<Services, "post">): Services {
 
 export type LetterWriter = (reader: Reader, links: ReportLinks | undefined) => Letter;
 
-export async function letterFor({ policy, links }: Services, address: string, write: LetterWriter): Promise<Letter> {
+export function letterTo(
+  { policy, post }: Services,
+  address: string,
+  write: LetterWriter,
+  links: ReportLinks | undefined,
+): Promise<OwnMail> {
   const { language, timeZone } = policy.settingsFor(address);
-  return write({ address, language, timeZone }, await links?.(address));
+  return post.compose(address, write({ address, language, timeZone }, links));
 }
 
-export interface Occasion {
+/** For administrators. Their links sign nobody in: a mailed link could only make a user, who may not see their pages. */
+export async function lettersTo(services: Services, to: readonly string[], write: LetterWriter): Promise<OwnMail[]> {
+  const links = await services.links?.();
+  return Promise.all(to.map((address) => letterTo(services, address, write, links)));
+}
+
+interface Occasion {
   readonly mark: string;
   readonly value: number;
   /** The occasion has been taken if the mark stands above this. */
@@ -36,15 +47,7 @@ export interface Occasion {
 }
 
 /** Raises the mark and queues the letters in one transaction: of any number of nodes and restarts, one sends them. */
-export async function queueOnce(
-  services: Services,
-  occasion: Occasion,
-  to: readonly string[],
-  write: LetterWriter,
-): Promise<boolean> {
-  const mails = await Promise.all(
-    to.map(async (address) => services.post.compose(address, await letterFor(services, address, write))),
-  );
+export function queueOnce(services: Services, occasion: Occasion, mails: readonly OwnMail[]): Promise<boolean> {
   return services.store.db.transaction().execute(async (db) => {
     if (!(await raiseMark(db, occasion.mark, occasion.value, occasion.ifAtMost))) return false;
     for (const mail of mails) await queueOwnMail(db, mail);

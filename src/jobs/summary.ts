@@ -9,7 +9,7 @@ import { timeText } from "./letters/held-card.js";
 import type { Figures } from "./letters/letter.js";
 import { LETTER_WORDS } from "./letters/words.js";
 import { lastPeriod, scheduleOf } from "./periods.js";
-import { queueOnce, type Services } from "./services.js";
+import { lettersTo, queueOnce, type Services } from "./services.js";
 
 const TOP_ROWS = 5;
 const MAX_UNDELIVERED_COUNTED = 10_000;
@@ -37,38 +37,34 @@ export async function queueSummary(services: Services, now: number): Promise<voi
   const requests = await store.quarantine.count({ releaseRequested: true });
   const undelivered = (await store.outbox.list("failed", period.since, MAX_UNDELIVERED_COUNTED)).length;
 
-  await queueOnce(
-    services,
-    { mark: MARK, value: last.until, ifAtMost: last.until - 1 },
-    config.admins,
-    (reader, links) => {
-      const { language } = reader;
-      const words = LETTER_WORDS[language];
-      const row = (label: string, count: number) => [label, count.toLocaleString(language)] as const;
-      const figures: Figures[] = [
-        {
-          rows: [
-            row(words.scanned, all),
-            ...verdicts.map(({ key, count }) => row(verdictName(key, language), count)),
-            row(words.heldInPeriod, held),
-            row(words.heldNow, heldNow),
-            ...(requests > 0 ? [row(words.requests, requests)] : []),
-            ...(undelivered > 0 ? [row(words.undelivered, undelivered)] : []),
-          ],
-        },
-        { heading: words.lures, rows: lures.map(({ key, count }) => row(lureName(key, language), count)) },
-        {
-          heading: words.targets,
-          rows: targets.map(({ key, count }) => row(defang(cleanEvidence("address", key)), count)),
-        },
-      ];
-      return {
-        language,
-        subject: words.summarySubject(held.toLocaleString(language), all.toLocaleString(language)),
-        paragraphs: [words.summaryPeriod(timeText(period.since, reader), timeText(period.until, reader))],
-        figures: figures.filter(({ rows }) => rows.length > 0),
-        button: links && { label: words.openReview, url: links.review() },
-      };
-    },
-  );
+  const mails = await lettersTo(services, config.admins, (reader, links) => {
+    const { language } = reader;
+    const words = LETTER_WORDS[language];
+    const row = (label: string, count: number) => [label, count.toLocaleString(language)] as const;
+    const figures: Figures[] = [
+      {
+        rows: [
+          row(words.scanned, all),
+          ...verdicts.map(({ key, count }) => row(verdictName(key, language), count)),
+          row(words.heldInPeriod, held),
+          row(words.heldNow, heldNow),
+          ...(requests > 0 ? [row(words.requests, requests)] : []),
+          ...(undelivered > 0 ? [row(words.undelivered, undelivered)] : []),
+        ],
+      },
+      { heading: words.lures, rows: lures.map(({ key, count }) => row(lureName(key, language), count)) },
+      {
+        heading: words.targets,
+        rows: targets.map(({ key, count }) => row(defang(cleanEvidence("address", key)), count)),
+      },
+    ];
+    return {
+      language,
+      subject: words.summarySubject(held.toLocaleString(language), all.toLocaleString(language)),
+      paragraphs: [words.summaryPeriod(timeText(period.since, reader), timeText(period.until, reader))],
+      figures: figures.filter(({ rows }) => rows.length > 0),
+      button: links && { label: words.openReview, url: links.review() },
+    };
+  });
+  await queueOnce(services, { mark: MARK, value: last.until, ifAtMost: last.until - 1 }, mails);
 }

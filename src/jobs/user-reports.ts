@@ -1,6 +1,8 @@
 // Tells each user of the mail newly held for them, once a period. A user's mark is the end of the last period
 // reported, so a period that was missed while Mailweir was down is covered by the next report.
 import { setImmediate as breathe } from "node:timers/promises";
+import { isLoopback } from "../config/networks.js";
+import type { Config } from "../config/schema.js";
 import { batchesOf } from "../store/batches.js";
 import type { HeldCopy } from "../store/held-mail.js";
 import { raiseMark, readMark } from "../store/marks.js";
@@ -8,7 +10,8 @@ import { DAY_MS } from "../time.js";
 import { heldCard } from "./letters/held-card.js";
 import { LETTER_WORDS } from "./letters/words.js";
 import { lastPeriod, scheduleOf } from "./periods.js";
-import { type LetterWriter, queueOnce, type Services } from "./services.js";
+import { orPostmaster } from "./post.js";
+import { type LetterWriter, letterTo, queueOnce, type ReportLinks, type Services } from "./services.js";
 
 /** Gmail cuts off HTML past 102 KB. */
 const MAX_CARDS = 50;
@@ -18,10 +21,11 @@ const MAILBOXES_AT_A_TIME = 500;
 async function usersWithMail({
   store,
   policy,
+  config,
 }: Services): Promise<Map<string, { mailbox: string; newestAt: number }[]>> {
   const users = new Map<string, { mailbox: string; newestAt: number }[]>();
   for (const [index, held] of (await store.quarantine.mailboxes()).entries()) {
-    for (const user of policy.ownership.holderOf(held.mailbox).reviewers) {
+    for (const user of orPostmaster(config, policy.ownership.holderOf(held.mailbox).reviewers)) {
       if (!users.get(user)?.push(held)) users.set(user, [held]);
     }
     if (index % MAILBOXES_AT_A_TIME === 0) await breathe();
@@ -43,6 +47,17 @@ function report(copies: readonly HeldCopy[], count: number, keptMs: number): Let
       footerLink: links && { label: words.reportPreferences, url: links.preferences },
     };
   };
+}
+
+/** Without `web.publicUrl`, a link to a loopback or wildcard listener would lead to the reader's own computer. */
+export function pagesAreOutOfReach({ web, relay }: Config): boolean {
+  if (!web || web.publicUrl || !relay) return false;
+  return isLoopback(web.listen.host) || ["0.0.0.0", "::"].includes(web.listen.host);
+}
+
+async function linksFor({ config, policy, links }: Services, user: string): Promise<ReportLinks | undefined> {
+  if (pagesAreOutOfReach(config)) return undefined;
+  return links?.(policy.ownership.userOf(user) === user ? user : undefined);
 }
 
 export async function queueUserReports(services: Services, now: number, signal?: AbortSignal): Promise<void> {
@@ -69,13 +84,12 @@ export async function queueUserReports(services: Services, now: number, signal?:
       const { items } = await store.quarantine.list({ mailboxes: some, since, until, limit: MAX_CARDS });
       copies = [...copies, ...items].sort((a, b) => b.at - a.at).slice(0, MAX_CARDS);
     }
-    if (copies.length === 0) await raiseMark(store.db, mark, until, since);
-    else
-      await queueOnce(
-        services,
-        { mark, value: until, ifAtMost: since },
-        [user],
-        report(copies, count, config.retention.held),
-      );
+    if (copies.length === 0) {
+      await raiseMark(store.db, mark, until, since);
+      continue;
+    }
+    const write = report(copies, count, config.retention.held);
+    const mail = await letterTo(services, user, write, await linksFor(services, user));
+    await queueOnce(services, { mark, value: until, ifAtMost: since }, [mail]);
   }
 }

@@ -8,6 +8,7 @@ import type { ListEntry } from "./list-entry.js";
 import { decidingEntry, isAuthentic } from "./lists.js";
 import type { Outcome } from "./outcome.js";
 import type { RecipientRules, Rules } from "./rules.js";
+import type { SettingValues } from "./settings.js";
 import { isLike, type Judged, type ReleasedSender } from "./similar-mail.js";
 
 export interface ScannedMail {
@@ -17,6 +18,11 @@ export interface ScannedMail {
 }
 
 type Decision = Omit<Outcome, "recipient" | "mailbox">;
+
+/** Doubtful mail, which its recipient may let in. Mail that was not scanned has a risk of 1, so it never is. */
+export function isDoubtful({ risk, reasons }: Pick<Judged, "risk" | "reasons">, settings: SettingValues): boolean {
+  return risk < settings.userReleaseBelow && !reasons.some(({ code }) => code === "blocked-link");
+}
 
 /** One outcome for each recipient, in their order. */
 export function decide(rules: Rules, { envelope, scan, authentication }: ScannedMail): Outcome[] {
@@ -40,7 +46,7 @@ function judged(
   const { risk } = assessment;
   // What a user may not release, they may not let through beforehand either.
   const reaches = ({ authority }: { authority: Authority }): boolean =>
-    authority === "administrator" || risk < settings.userReleaseBelow;
+    authority === "administrator" || isDoubtful(assessment, settings);
 
   const entry = decidingEntry(listed, scopes);
   if (entry?.list === "block") return { verdict: "phishing", action: "quarantine", rule: "blocked" };

@@ -66,6 +66,14 @@ export class Lists {
     });
   }
 
+  /** Whether an administrator has blocked this host's whole domain in these scopes. */
+  blocksHost(host: string, scopes: readonly Scope[]): boolean {
+    const entries = namesOf(`@${host}`)
+      .flatMap((name) => this.#bySender.get(name) ?? [])
+      .filter(({ authority, network }) => authority === "administrator" && network === "");
+    return decidingEntry(entries, scopes)?.list === "block";
+  }
+
   #naming({ from, envelope }: Arrival): ListEntry[] {
     const names = new Set([...namesOf(from.address), ...namesOf(plainAddress(envelope.sender))]);
     if (this.#inAnyNetwork(envelope.client?.address ?? "")) names.add("");

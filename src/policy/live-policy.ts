@@ -136,6 +136,11 @@ export class Policy {
     return decidingEntry(entries, scopes)?.list === "block";
   }
 
+  /** For the click page. `recipient` is "" if the link went to several. */
+  blocksHost(host: string, recipient: string): boolean {
+    return this.#rules.sources.lists.blocksHost(host, this.#rules.for(recipient).scopes);
+  }
+
   get releasedSenders(): ReleasedSender[] {
     return [...this.#rules.sources.released.values()].flat();
   }

@@ -18,7 +18,7 @@ export interface Site {
   readonly headersOnly: readonly string[];
 }
 
-export interface Holder {
+interface Holder {
   /** The one person whose mail this is. */
   readonly owner: string | undefined;
   /** The owner, or else the named reviewers, or else the administrators. */
@@ -29,6 +29,25 @@ export interface Holder {
 
 /** RFC 2142: these must get complaints, which quote the very mail that we hold. */
 export const isRoleAddress = (mailbox: string): boolean => /^(postmaster|abuse)(@|$)/.test(mailbox);
+
+/**
+ * Lists and shared mailboxes are often expanded where we cannot see it, so their usual names count as shared: those
+ * of RFC 2142, of departments, and of list managers. A wrong guess only sends a report to the administrators.
+ */
+const SHARED_NAMES = [
+  "info marketing sales support noc security hostmaster webmaster root",
+  "all everyone everybody staff team employees office contact hello help helpdesk service",
+  "accounts accounting billing finance invoices orders purchasing payroll hr jobs careers legal press board management",
+  "announce list members users discuss",
+  "alle kontakt vertrieb buchhaltung todos ventas contacto vendas contato tous equipe",
+].flatMap((names) => names.split(" "));
+const LOOKS_SHARED = new RegExp(
+  `^(${SHARED_NAMES.join("|")})@|^(all|team|list|owner)[-_]|[-_](all|team|staff|list|announce|users|request|owner)@|@(lists?|groups?)\\.`,
+);
+
+/** Postfix routes `user%host@` and `host!user@` on to that host, so mail to such an address could reach anyone. */
+const isOnePerson = (address: string): boolean =>
+  /^[^\s\p{C}@%!<>,"]+@[^@]+$/u.test(address) && !isRoleAddress(address) && !LOOKS_SHARED.test(address);
 
 export class Ownership {
   readonly #holders = new LRUCache<string, Holder>({ max: CACHED_MAILBOXES });
@@ -74,7 +93,7 @@ export class Ownership {
     return this.holderOf(mailbox).reviewers.includes(user);
   }
 
-  /** The user's own address, and the aliases and shared addresses that they review.  */
+  /** The user's own address, and the aliases and shared addresses that they review. */
   addressesOf(user: string): string[] {
     const { aliases, reviewers, headersOnly } = this.site;
     this.#spelledOut ??= [
@@ -100,7 +119,7 @@ export class Ownership {
     const personal =
       inside.length === 1 &&
       (ends.length === 1 || (ends.length === 2 && this.site.aliases.has(only) && this.#expand(only).ends.length === 2));
-    if (personal && !listed && named === undefined && !isRoleAddress(only) && only.includes("@")) {
+    if (personal && !listed && named === undefined && isOnePerson(only)) {
       return { owner: only, reviewers: [only], passedOn };
     }
     const chosen = named === undefined ? undefined : reviewers[named];

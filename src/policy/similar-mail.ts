@@ -8,7 +8,7 @@ import type { Scope } from "./settings.js";
 const RISKY_LINK = 0.5;
 const MAX_HOSTS = 100;
 
-export interface Likeness {
+interface Likeness {
   readonly lure: Lure | null;
   readonly hosts: readonly string[];
   readonly codes: readonly ReasonCode[];

@@ -2,7 +2,9 @@
 // to a user, someone else's copy does not exist.
 import { heldCard } from "../jobs/letters/held-card.js";
 import { LETTER_WORDS } from "../jobs/letters/words.js";
-import { letterFor, type Services } from "../jobs/services.js";
+import { orPostmaster } from "../jobs/post.js";
+import { lettersTo, type Services } from "../jobs/services.js";
+import { isDoubtful } from "../policy/decide.js";
 import { type ListName, readEntry } from "../policy/list-entry.js";
 import { isAuthentic } from "../policy/lists.js";
 import { type Scope, SITE } from "../policy/settings.js";
@@ -17,7 +19,7 @@ export interface Actor {
   readonly administrator: boolean;
 }
 
-export interface Reach {
+interface Reach {
   /** An administrator's feedback or list entry holds for everyone unless this is set. A user's is always their own. */
   readonly recipientOnly?: boolean | undefined;
 }
@@ -61,7 +63,7 @@ export class Review {
   async mailboxesOf(actor: Actor): Promise<string[] | undefined> {
     if (actor.administrator) return undefined;
     const { ownership } = this.services.policy;
-    const spelledOut = ownership.addressesOf(actor.name);
+    const spelledOut = ownership.addressesOf(actor.name).filter((mailbox) => ownership.reviews(actor.name, mailbox));
     if (!ownership.hasPatterns) return spelledOut;
     const held = (await this.services.store.quarantine.mailboxes()).filter(({ mailbox }) =>
       ownership.reviews(actor.name, mailbox),
@@ -81,7 +83,7 @@ export class Review {
   mayRelease(actor: Actor, copy: HeldCopy | HeldMessage): boolean {
     if (actor.administrator) return true;
     const { policy } = this.services;
-    if (copy.state === "confirmed" || copy.risk >= policy.settingsFor(copy.recipient).userReleaseBelow) return false;
+    if (copy.state === "confirmed" || !isDoubtful(copy, policy.settingsFor(copy.recipient))) return false;
     const arrival = { envelope: { sender: copy.sender, recipients: [copy.recipient] }, ...copy };
     return !policy.isBlockedByAdministrator(arrival, copy.recipient);
   }
@@ -114,22 +116,17 @@ export class Review {
     if (copy?.state !== "held") return "not-found";
     if (copy.requestedAt !== null) return "already-requested";
 
-    const mails = await Promise.all(
-      config.admins.map(async (admin) => {
-        const letter = await letterFor(this.services, admin, (reader, links) => {
-          const words = LETTER_WORDS[reader.language];
-          return {
-            language: reader.language,
-            subject: words.requestSubject(actor.name),
-            paragraphs: [words.requestIntro],
-            cards: [heldCard(copy, reader, undefined)],
-            button: links && { label: words.review, url: links.review(copy.id) },
-            footer: words.requestCommand(copy.id),
-          };
-        });
-        return post.compose(admin, letter);
-      }),
-    );
+    const mails = await lettersTo(this.services, orPostmaster(config, config.admins), (reader, links) => {
+      const words = LETTER_WORDS[reader.language];
+      return {
+        language: reader.language,
+        subject: words.requestSubject(actor.name),
+        paragraphs: [words.requestIntro],
+        cards: [heldCard(copy, reader, undefined)],
+        button: links && { label: words.review, url: links.review(copy.id) },
+        footer: words.requestCommand(copy.id),
+      };
+    });
     const queued: string[] = [];
     const first = await store.quarantine.requestRelease(copy.id, async (db) => {
       for (const mail of mails) queued.push(await queueOwnMail(db, mail));

@@ -19,7 +19,7 @@ interface Keys {
   target: string;
   risk: `${number}`;
 }
-export type CountKind = keyof Keys;
+type CountKind = keyof Keys;
 
 export interface Period {
   readonly since: number;

@@ -39,7 +39,7 @@ export interface LogEntry {
   readonly links: readonly string[];
 }
 
-export interface LogQuery extends PageRequest {
+interface LogQuery extends PageRequest {
   readonly search?: string | undefined;
   /** Only mail for these mailboxes. The other recipients of each entry are left out. */
   readonly mailboxes?: readonly string[] | undefined;

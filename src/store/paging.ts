@@ -32,7 +32,7 @@ export interface Range {
 }
 
 /** The matches among a bounded number of the range's newest rows, and the oldest ID looked at if more remain. */
-export type WindowReader<T> = (range: Range, limit: number) => Promise<{ matches: T[]; edge: string | undefined }>;
+type WindowReader<T> = (range: Range, limit: number) => Promise<{ matches: T[]; edge: string | undefined }>;
 
 export async function readPage<T extends { id: string }>(
   request: PageRequest,

@@ -18,6 +18,9 @@ import { useView } from "./ui/view.js";
 /** Each view takes a turn at a scanner, which mail needs too. */
 const VIEW_LIMIT = { max: 600, timeWindow: "1 minute" };
 
+/** An assessment's target is the riskiest address that the link carries, and a bank's could be there only as a disguise. */
+const targetOf = ({ href }: URL): string => resolveLink(href) ?? href;
+
 export async function clickRoutes(server: FastifyInstance, site: Site): Promise<void> {
   const { store, policy, scanner } = site;
   const key = await store.keys.secret("click");
@@ -30,7 +33,11 @@ export async function clickRoutes(server: FastifyInstance, site: Site): Promise<
       const destination = click && URL.parse(click.url);
       if (!click || !destination) return reply.code(404).page(<InvalidLink />);
 
-      const link = await scanner.checkUrl(click.url, scanContextOf(site));
+      const judged = await scanner.checkUrl(click.url, scanContextOf(site));
+      const listed = [destination.href, targetOf(destination), judged.target].some((url) =>
+        policy.blocksHost(new URL(url).hostname.replace(/\.$/, ""), click.recipient ?? ""),
+      );
+      const link = { ...judged, blocked: judged.blocked || listed };
       if (request.method === "POST" && !link.blocked) {
         await store.clicks.record({
           target: link.target,
@@ -75,8 +82,7 @@ function ClickPage({
     language,
   } = useView();
   const dangerous = verdictOf(link.risk) === "phishing";
-  // `link.target` is the riskiest address that the link carries, and a bank's could be there only as a disguise.
-  const target = resolveLink(destination.href) ?? destination.href;
+  const target = targetOf(destination);
   const { host } = new URL(target);
   const ofLink = link.reasons.map((reason) => reasonText(reason, language));
   const ofMessage = messageReasons

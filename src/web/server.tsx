@@ -12,6 +12,7 @@ import { installedPath } from "../installation.js";
 import { HOUR_MS, MINUTE_MS } from "../time.js";
 import { UserError } from "../user-error.js";
 import { PUBLIC } from "./access/guard.js";
+import { AdministratorHint } from "./access/sign-in-pages.js";
 import { isApi } from "./access/visitor.js";
 import { Refusal } from "./refusal.js";
 import type { Site } from "./site.js";
@@ -74,7 +75,10 @@ export async function createServer(site: Site): Promise<FastifyInstance> {
     if (status === 401) reply.header("www-authenticate", "Bearer");
     if (isApi(request))
       return reply.send({ error: status >= 500 ? "The request failed; the service's log says why." : error.message });
-    return reply.page(<ErrorPage error={status >= 500 ? undefined : error} />);
+    const { visitor } = request;
+    const couldBeMore =
+      status < 500 && visitor?.role === "user" && site.policy.ownership.isAdministrator(visitor.holder);
+    return reply.page(<ErrorPage error={status >= 500 ? undefined : error} hint={couldBeMore} />);
   });
   return server;
 }
@@ -89,7 +93,8 @@ function readerOf(
   return { language: visitor.role === "admin" ? "en" : language, timeZone };
 }
 
-function ErrorPage({ error }: { error: Error | undefined }): VNode {
+/** `hint` is for an administrator who came in by a mailed link, and so as a user. */
+function ErrorPage({ error, hint }: { error: Error | undefined; hint: boolean }): VNode {
   const { words, visitor } = useView();
   const { errors } = words;
   const refusals = {
@@ -104,6 +109,7 @@ function ErrorPage({ error }: { error: Error | undefined }): VNode {
   return (
     <SoloPage title={title} emblem={["info", "neutral"]}>
       {help && <p>{help}</p>}
+      {hint && <AdministratorHint />}
       {visitor && <a href="/">{words.frame.back}</a>}
     </SoloPage>
   );

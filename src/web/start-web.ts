@@ -52,7 +52,7 @@ export interface Web {
   readonly clickUrl: string | undefined;
   /** A one-time link for an administrator. */
   signInLink(): Promise<string>;
-  links(user: string): Promise<ReportLinks>;
+  links(user?: string): Promise<ReportLinks>;
   close(): Promise<void>;
 }
 

@@ -84,3 +84,29 @@ test("the file reads the same however it was saved, and another format is named"
   assert.throws(() => read("root: ann"), /line 1: only the format of virtual/);
   assert.throws(() => read(aliases, "utf16le"), /not UTF-8/);
 });
+
+test("the usual names of lists and shared mailboxes count as shared, until the site says whose they are", async (t) => {
+  const { ownership } = (
+    await openSite(t, {
+      domains: ["example.org", "lists.example.org"],
+      aliases: "support@example.org ann@example.org\ndesk@example.org helpdesk@example.org",
+      policy: { reviewers: { "office@example.org": ["office@example.org"] } },
+    })
+  ).policy;
+  const own = (local: string) => (local.includes("@") ? local : `${local}@example.org`);
+  for (const local of [
+    "Info+x",
+    "all",
+    "all-berlin",
+    "design-team",
+    "chess-request",
+    "desk",
+    "chess@lists.example.org",
+  ]) {
+    assert.equal(ownership.userOf(own(local)), undefined, local);
+    assert.deepEqual(ownership.holderOf(ownership.mailboxOf(own(local))).reviewers, ["admin@example.org"]);
+  }
+  for (const local of ["allan", "m.hall", "ann.list", "o'neil", "chr", "zoë", "office"])
+    assert.equal(ownership.userOf(own(local)), own(local));
+  assert.equal(ownership.userOf("support@example.org"), "ann@example.org");
+});

@@ -98,11 +98,11 @@ test("an attempt whose node died is made again once its lease has run out", asyn
 });
 
 test("a user releases doubtful mail, only asks for the rest, and cannot touch another's", async (t) => {
-  const site = await openSite(t, { policy: { ...HOLDS_SUSPICIOUS.policy, block: ["bad.example"] } });
+  const site = await openSite(t, { policy: { block: ["bad.example"] } });
   const { receive, review } = site;
   const [doubtful, grave, blocked] = [
-    await receive({ risk: 0.7 }),
-    await receive(),
+    await receive({ risk: 0.95 }),
+    await receive({ risk: 0.99 }),
     await receive({ risk: 0.1, from: "a@bad.example" }),
   ];
   const bob = user("bob@example.org");
@@ -144,7 +144,7 @@ test('"not phishing" lets the authenticated sender\'s similar mail through, for 
 
   await review.release(ANN, first.id, { notPhishing: true });
   assert.deepEqual(rules({ links: [link("https://pay.shop.example/2", 0.8)] }), ["released-before", "threshold"]);
-  assert.deepEqual(rules({ risk: 0.95 }), ["threshold", "threshold"]);
+  assert.deepEqual(rules({ risk: 0.99 }), ["threshold", "threshold"]);
   await review.release(ADMIN, second.id, { notPhishing: true });
   assert.deepEqual(rules({ risk: 0.95 }), ["released-before", "released-before"]);
 
@@ -180,4 +180,18 @@ test("an mbox separator stays the first line of a release, where it ends no head
   const { id, trace } = await receive({ raw: Buffer.from(`${separator}Subject: Hello\r\n\r\nBody\r\n`) });
   await review.release(ADMIN, id);
   assert.ok(hop.deliveries[0].raw.toString().startsWith(`${separator}${trace}X-Mailweir-Released`));
+});
+
+test("mail that was not scanned, or has a blocked link, is never a user's to let in", async (t) => {
+  const { receive, review, policy } = await openSite(t, { policy: { userReleaseBelow: 1 } });
+  await review.listSender(ANN, (await receive({ aligned: true })).id, "allow");
+  assert.equal(policy.decide(mail({ aligned: true }))[0].rule, "allowed");
+  for (const grave of [
+    { risk: 1, reasons: [{ code: "not-scanned", evidence: { cause: "size" }, weight: 1 }] },
+    { risk: 0.95, reasons: [{ code: "blocked-link", evidence: { host: "bad.example", list: "ours" }, weight: 14 }] },
+  ]) {
+    const { id } = await receive({ ...grave, aligned: true });
+    assert.ok(id, "held in spite of the user's allow entry");
+    assert.equal((await review.release(ANN, id)).status, "needs-administrator");
+  }
 });

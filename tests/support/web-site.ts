@@ -11,7 +11,7 @@ import { ANY_PORT } from "./gateway.js";
 import { openSite } from "./site.js";
 import { WebClient } from "./web-client.js";
 
-/** Risks from 0.5 are held, and users may release those below 0.9. */
+/** Risks from 0.5 are held, and users may release those below 0.98. */
 export const HOLD_DOUBTFUL = { actions: { suspicious: "quarantine" } };
 
 const usualScanner = await loadScanner({});

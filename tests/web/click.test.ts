@@ -84,3 +84,23 @@ test("an address that only rides in a link is not shown as where it leads", asyn
   });
   assert.match((await site.stranger().get(path)).text, /It leads toshop\.example/);
 });
+
+test("a domain that an administrator blocks in the pages cannot be reached either", async (t) => {
+  const site = await openWeb(t);
+  const reached = async (url: string, recipient?: string) =>
+    (await site.stranger().post(await pathTo(site, { url, recipient }))).status === 303;
+  const admin = await site.admin();
+  await admin.submit("/lists", { list: "block", sender: "bad.example" });
+  await admin.submit("/lists", { list: "block", sender: "pest@mail.example" });
+  await admin.submit("/lists", { list: "block", sender: "odd.example", for: "ann@example.org" });
+  for (const url of ["https://www.bad.example./a", "https://www.google.com/url?q=https://bad.example/"])
+    assert.equal(await reached(url), false, url);
+  assert.equal(await reached("https://odd.example/", "ann@example.org"), false);
+  for (const url of [
+    "https://notbad.example/",
+    "https://mail.example/",
+    "https://odd.example/",
+    "http://[2001:db8::1]/",
+  ])
+    assert.equal(await reached(url, "bob@example.org"), true, url);
+});

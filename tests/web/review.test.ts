@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { JOBS } from "../../src/jobs/jobs.js";
+import { DAY_MS } from "../../src/time.js";
 import { link } from "../support/site.js";
 import { until } from "../support/until.js";
 import { elementsOf } from "../support/web-client.js";
@@ -59,7 +61,7 @@ test("a blind copy names nobody else, and two clicks release it once, byte for b
 
 test("high-risk mail can only be asked for, which mails the administrator a link to it", async (t) => {
   const site = await openWeb(t);
-  const { id } = await site.receive({ risk: 0.97 });
+  const { id } = await site.receive({ risk: 0.99 });
   const ann = await site.user("ann@example.org");
   assert.deepEqual(buttonsOn((await ann.get(`/quarantine/${id}`)).body), ["request", "confirm", "delete", "block"]);
   for (const action of ["release", "not-phishing", "allow"])
@@ -74,13 +76,14 @@ test("high-risk mail can only be asked for, which mails the administrator a link
   await until("the request", () => site.hop.deliveries.length);
   const [letter] = await site.letters();
   assert.deepEqual(letter.recipients, ["admin@example.org"]);
-  const url = new URL(/http\S+token=\S+/.exec(letter.text ?? "")?.[0] ?? "");
+  assert.equal(/http\S+/.exec(letter.text ?? "")?.[0], `${site.web.url}/quarantine/${id}`);
+  const signIn = (await site.stranger().get(`/quarantine/${id}`)).location;
+  assert.match((await site.stranger().get(signIn)).text, /mailweir sign-in/);
+  assert.match((await (await site.user("admin@example.org")).get(`/quarantine/${id}`)).text, /mailweir sign-in/);
+  assert.doesNotMatch((await ann.get("/overview")).text, /mailweir sign-in/);
   const admin = await site.admin();
-  assert.equal(
-    (await admin.get(url.pathname + url.search)).location,
-    `/quarantine/${id}`,
-    "a signed-in administrator stays one",
-  );
+  const own = new URL((await site.web.links("admin@example.org")).review());
+  assert.equal((await admin.get(own.pathname + own.search)).location, "/quarantine", "an administrator stays one");
   assert.deepEqual(idsOn((await admin.get("/quarantine?state=requested")).body), [id]);
   assert.match((await admin.submit("/quarantine", { action: "release", id })).text, /Messages released: 1/);
 });
@@ -163,9 +166,59 @@ test("a user can stop reports and change language and time zone, and nothing els
   assert.match((await ann.get(`/quarantine/${id}`)).text, /Gründe für das Risiko/);
   assert.deepEqual(
     [site.policy.settingsFor("ann@example.org").userReleaseBelow, site.policy.settingsFor("bob@example.org").language],
-    [0.9, "en"],
+    [0.98, "en"],
   );
   assert.equal((await ann.post("/preferences", { timeZone: "Mars/Olympus" })).status, 400);
   await site.run("reports", Date.now() + 2 * 86_400_000);
   assert.deepEqual(site.hop.deliveries, []);
+});
+
+test("an address that has become shared shows its mail to its reviewers alone, who can undo their entries", async (t) => {
+  const site = await openWeb(t);
+  const { id } = await site.receive();
+  const [ann, bob] = [await site.user("ann@example.org"), await site.user("bob@example.org")];
+  await site.policy.set("", { reviewers: { "ann@example.org": ["bob@example.org"] } }, "test");
+  assert.deepEqual(idsOn((await ann.get("/quarantine")).body), []);
+  await bob.submit("/quarantine", { action: "block", id });
+  const [entry] = idsOn((await bob.get("/preferences")).body);
+  assert.equal((await ann.post("/preferences/remove", { id: entry })).status, 404);
+  await bob.submit("/preferences/remove", { id: entry });
+  assert.deepEqual(site.policy.entries, []);
+});
+
+test('a release as "not phishing" says so when it teaches nothing', async (t) => {
+  const site = await openWeb(t);
+  const ann = await site.user("ann@example.org");
+  for (const aligned of [false, true]) {
+    const { text } = await ann.submit("/quarantine", {
+      action: "not-phishing",
+      id: (await site.receive({ aligned })).id,
+    });
+    assert.equal(/Similar mail may be held again/.test(text), !aligned);
+  }
+});
+
+test("with no admins, postmaster gets requests and the reports of shared addresses, and no sign-in link", async (t) => {
+  const site = await openWeb(t, { admins: [], web: { publicUrl: "http://review.example.org" } });
+  const { id } = await site.receive({ risk: 0.99, to: ["ann@example.org", "info@example.org"] });
+  await (await site.user("ann@example.org")).submit("/quarantine", { action: "request", id });
+  await JOBS.reports.run({ ...site.services, links: site.web.links }, Date.now() + 2 * DAY_MS);
+  await site.run("outbox");
+  await until("three letters", () => site.hop.deliveries.length === 3);
+  const letters = (await site.letters()).map(({ recipients, text }) => `${recipients} ${/token=/.test(text ?? "")}`);
+  assert.deepEqual(letters.sort(), [
+    "ann@example.org true",
+    "postmaster@example.org false",
+    "postmaster@example.org false",
+  ]);
+  assert.match((await (await site.admin()).get("/overview")).text, /Set "admins"/);
+});
+
+test("without publicUrl, a report has no link to the reader's own computer, and the overview says why", async (t) => {
+  const site = await openWeb(t);
+  await site.receive();
+  await site.run("reports", Date.now() + 2 * DAY_MS);
+  const [{ text = "" }] = await site.letters();
+  assert.deepEqual([/https?:/.test(text), /ask your mail administrator/.test(text)], [false, true]);
+  assert.match((await (await site.admin()).get("/overview")).text, /Set "web.publicUrl"/);
 });

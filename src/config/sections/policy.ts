@@ -6,6 +6,8 @@ import { listEntry } from "../../policy/list-entry.js";
 import { GLOBAL, SCOPED } from "../../policy/settings.js";
 import { domainName, filePath } from "../values.js";
 
+/** Held mail below this is doubtful; most phishing scores above it. */
+const USER_RELEASE_BELOW = 0.98;
 const IN_ORDER = "set suspicious no higher than phishing";
 const inOrder = ({ suspicious = 0, phishing = 1 }): boolean => suspicious <= phishing;
 
@@ -68,7 +70,7 @@ export const policySection = {
         .prefault({})
         .describe("For each band: deliver, tag, rewrite, quarantine or reject."),
       userReleaseBelow: SCOPED.userReleaseBelow
-        .default(DEFAULT_THRESHOLDS.phishing)
+        .default(USER_RELEASE_BELOW)
         .describe("Users may release held mail below this risk, and must ask for the rest."),
       domains: z.record(domainName, overrides).default({}).describe("Other values for a domain's recipients."),
       users: z.record(mailAddress, overrides).default({}).describe("Other values for one recipient."),

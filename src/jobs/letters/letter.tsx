@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { render } from "preact-render-to-string";
 import type { Language } from "../../catalogue/catalogue.js";
 
-export interface LetterLink {
+interface LetterLink {
   readonly label: string;
   readonly url: string;
 }

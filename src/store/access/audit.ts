@@ -16,7 +16,7 @@ export interface Actor {
   readonly client: string;
 }
 
-export interface AuditEntry extends Actor {
+interface AuditEntry extends Actor {
   readonly id: string;
   readonly at: number;
   readonly action: string;

@@ -23,7 +23,7 @@ export interface Pass extends Grant {
   readonly expiresAt: number;
 }
 
-export interface PassFilter {
+interface PassFilter {
   readonly id?: string;
   readonly holder?: string;
   readonly origin?: string;

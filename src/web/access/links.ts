@@ -29,7 +29,7 @@ export async function issueLink(
   return (next = "/") => `${publicUrl}/sign-in/link?${new URLSearchParams(next === "/" ? { token } : { token, next })}`;
 }
 
-export async function reportLinks(passes: Passes, publicUrl: string, user: string): Promise<ReportLinks> {
-  const linkTo = await issueLink(passes, publicUrl, user, "report");
+export async function reportLinks(passes: Passes, publicUrl: string, user?: string): Promise<ReportLinks> {
+  const linkTo = user ? await issueLink(passes, publicUrl, user, "report") : (path: string) => publicUrl + path;
   return { review: (id) => linkTo(id ? `/quarantine/${id}` : "/quarantine"), preferences: linkTo("/preferences") };
 }

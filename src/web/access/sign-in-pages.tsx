@@ -34,7 +34,16 @@ export function SignInPage({ provider, next = "/", problem }: SignInProps): VNod
           {words.send}
         </Button>
       </Form>
+      <AdministratorHint />
     </SoloPage>
+  );
+}
+
+export function AdministratorHint(): VNode {
+  return (
+    <p class="small muted">
+      {useView().words.signIn.administrators} <code>mailweir sign-in</code>
+    </p>
   );
 }
 

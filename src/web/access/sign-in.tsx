@@ -52,7 +52,7 @@ async function mailLink(site: Site, { address, next }: z.output<typeof askForm>)
   });
 }
 
-/** Also true of a link in an administrator's mail, which would only make a user of them. */
+/** Also true of the link in an administrator's own report, which would only make a user of them. */
 function addsNothing({ policy }: Site, link: Grant, visitor: Grant): boolean {
   if (link.holder === visitor.holder) return link.role === "user" || visitor.role === "admin";
   return visitor.role === "admin" && link.role === "user" && policy.ownership.isAdministrator(link.holder);

@@ -4,7 +4,9 @@ import { DateTime } from "luxon";
 import type { VNode } from "preact";
 import { z } from "zod";
 import { lureName, verdictName } from "../../catalogue/catalogue.js";
+import type { Config } from "../../config/schema.js";
 import type { Lure } from "../../detect/reason.js";
+import { pagesAreOutOfReach } from "../../jobs/user-reports.js";
 import { SITE } from "../../policy/settings.js";
 import { readInput } from "../refusal.js";
 import { VERDICTS } from "../review/queries.js";
@@ -29,9 +31,20 @@ interface Figures {
   readonly held: number;
   readonly requested: number;
   readonly monitorOnly: boolean;
+  readonly unset: readonly string[];
 }
 
-export function overviewRoutes(server: FastifyInstance, { store, policy }: Site): void {
+/** What the configuration lacks for people to hear of held mail and act on it. */
+function unsetIn(config: Config): string[] {
+  return [
+    config.admins.length === 0 &&
+      'Set "admins" in the configuration. Until then, requests for release go to postmaster, and nobody gets summaries or alerts.',
+    pagesAreOutOfReach(config) &&
+      'Set "web.publicUrl" in the configuration. Until then, users\' reports have no link to these pages.',
+  ].filter((text) => text !== false);
+}
+
+export function overviewRoutes(server: FastifyInstance, { store, policy, config }: Site): void {
   server.get("/overview", async (request, reply) => {
     const { period } = readInput(z.object({ period: z.enum(["day", "week", "month"]).default("week") }), request.query);
     const { unit, columns: length } = PERIODS[period];
@@ -48,6 +61,7 @@ export function overviewRoutes(server: FastifyInstance, { store, policy }: Site)
     }
     const figures: Figures = {
       ...{ period, columns, monitorOnly },
+      unset: unsetIn(config),
       lures: await store.counts.totals("lure", { since }),
       targets: await store.counts.totals("target", { since }, TOP_TARGETS),
       held: await store.quarantine.count(),
@@ -57,7 +71,7 @@ export function overviewRoutes(server: FastifyInstance, { store, policy }: Site)
   });
 }
 
-function Overview({ period, columns, lures, targets, held, requested, monitorOnly }: Figures): VNode {
+function Overview({ period, columns, lures, targets, held, requested, monitorOnly, unset }: Figures): VNode {
   const { formats } = useView();
   const { format } = formats.number;
   const labelled = columns.map(({ at, values }) => ({ label: formats[PERIODS[period].unit].format(at), values }));
@@ -86,6 +100,9 @@ function Overview({ period, columns, lures, targets, held, requested, monitorOnl
           Monitor-only mode is on: mail gets headers, and nothing is held. <a href="/settings">Change this</a>
         </Notice>
       )}
+      {unset.map((text) => (
+        <Notice tone="info">{text}</Notice>
+      ))}
       <div class="tiles">
         {tiles.map(([name, count, href]) => (
           <a class="card tile" href={href}>

@@ -33,7 +33,7 @@ const preferencesForm = z
 export function preferenceRoutes(server: FastifyInstance, site: Site): void {
   const { policy, passes } = site;
   const entriesOf = (user: string): ListEntry[] =>
-    policy.entries.filter(({ scope, authority }) => scope === user && authority === "user");
+    policy.entries.filter(({ scope, authority }) => authority === "user" && policy.ownership.reviews(user, scope));
 
   server.get("/preferences", FOR_USERS, async (request, reply) => {
     const { holder } = visitorOf(request);
@@ -105,13 +105,13 @@ function Preferences({
         </Card>
         <div class="stack">
           <Card title={words.senders} help={words.sendersHelp}>
-            {entries.map(({ id, list, sender }) => (
+            {entries.map(({ id, list, sender, scope }) => (
               <Form action="/preferences/remove" class="row spread" values={{ id }}>
                 <span>
                   <Badge tone={list === "allow" ? "clean" : "phishing"}>
                     {list === "allow" ? words.allowed : words.blocked}
                   </Badge>{" "}
-                  <Foreign text={sender} />
+                  <Foreign text={scope === visitor?.holder ? sender : `${sender} → ${scope}`} />
                 </span>
                 <Button look="quiet">{words.remove}</Button>
               </Form>

@@ -15,6 +15,7 @@ import { MessagePage, NoPreview } from "./message-page.js";
 import { heldQuery, inStoreTerms } from "./queries.js";
 
 const MAX_BULK = 200;
+const NOTED: readonly Result["status"][] = ["refused", "looped", "queued", "unauthenticated"];
 const PREVIEW_POLICY =
   "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
 
@@ -77,9 +78,8 @@ export function reviewRoutes(server: FastifyInstance, site: Site): void {
       if (results.at(-1)?.status === "looped") break;
     }
     const count = results.filter(succeeded).length;
-    const note = results
-      .map(({ status }) => status)
-      .find((status) => ["refused", "looped", "queued", "unauthenticated"].includes(status));
+    const notLearnt = action === "not-phishing" && results.some(({ remembered }) => remembered === false);
+    const note = results.find(({ status }) => NOTED.includes(status))?.status ?? (notLearnt ? "notLearnt" : undefined);
     const told =
       ids.length === 0
         ? { done: "noneChosen" }

@@ -5,7 +5,7 @@ import type { Language } from "../../catalogue/catalogue.js";
 import type { Visitor } from "../access/visitor.js";
 import { PAGE_WORDS, type PageWords } from "../words/page-words.js";
 
-export interface Formats {
+interface Formats {
   readonly time: Intl.DateTimeFormat;
   readonly day: Intl.DateTimeFormat;
   readonly hour: Intl.DateTimeFormat;

@@ -29,6 +29,7 @@ export const de: PageWords = {
     send: "Link senden",
     provider: (name) => `Mit ${name} anmelden`,
     providerFailed: "Die Anmeldung ist fehlgeschlagen. Versuchen Sie es erneut oder fragen Sie Ihren Administrator.",
+    administrators: "Administratoren erhalten ihren Link auf dem Server, mit",
     sentTitle: "Sehen Sie in Ihr Postfach",
     sent: (minutes) =>
       `Wenn es zu dieser Adresse ein Postfach gibt, ist ein Link unterwegs. Er gilt einmal und ${minutes} Minuten lang.`,
@@ -90,6 +91,8 @@ export const de: PageWords = {
     saved: "Gespeichert. Die Änderung gilt sofort.",
   },
   notes: {
+    notLearnt:
+      "Ähnliche Mails können wieder zurückgehalten werden: Das endet nur bei einem bestätigten Absender, dessen Mail wegen ihres Risikos zurückgehalten wurde.",
     queued: "Der Mailserver nimmt gerade nichts an. Wir versuchen es weiter.",
     refused: "Der Mailserver hat die Freigabe abgelehnt. Die Nachricht bleibt hier.",
     looped:

@@ -27,6 +27,7 @@ export const en = {
     send: "Send me a link",
     provider: (name: string): string => `Sign in with ${name}`,
     providerFailed: "That sign-in did not succeed. Try again, or ask your administrator.",
+    administrators: "Administrators get their link on the server, with",
     sentTitle: "Check your mail",
     sent: (minutes: number): string =>
       `If that address has a mailbox here, a link is on its way. It works once, for ${minutes} minutes.`,
@@ -87,6 +88,8 @@ export const en = {
     saved: "Saved. The change applies at once.",
   },
   notes: {
+    notLearnt:
+      "Similar mail may be held again: that stops only for a verified sender whose mail was held for its risk.",
     queued: "The mail server is not taking mail just now. We keep trying.",
     refused: "The mail server refused the release, so the message stays here.",
     looped: "The released mail passed the filter again and was held again. An administrator must check relay.reinject.",

@@ -28,6 +28,7 @@ export const es: PageWords = {
     send: "Enviarme un enlace",
     provider: (name) => `Iniciar sesión con ${name}`,
     providerFailed: "No se ha podido iniciar sesión. Inténtelo de nuevo o consulte a su administrador.",
+    administrators: "Los administradores obtienen su enlace en el servidor, con",
     sentTitle: "Revise su correo",
     sent: (minutes) =>
       `Si esa dirección tiene un buzón aquí, el enlace va en camino. Sirve una sola vez, durante ${minutes} minutos.`,
@@ -88,6 +89,8 @@ export const es: PageWords = {
     saved: "Guardado. El cambio se aplica de inmediato.",
   },
   notes: {
+    notLearnt:
+      "Un correo parecido puede volver a retenerse: eso solo cesa con un remitente verificado cuyo correo se retuvo por su riesgo.",
     queued: "El servidor de correo no acepta mensajes por ahora. Seguiremos intentándolo.",
     refused: "El servidor de correo rechazó la liberación. El mensaje sigue aquí.",
     looped:

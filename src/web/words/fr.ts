@@ -29,6 +29,7 @@ export const fr: PageWords = {
     send: "M’envoyer un lien",
     provider: (name) => `Se connecter avec ${name}`,
     providerFailed: "La connexion a échoué. Réessayez ou adressez-vous à votre administrateur.",
+    administrators: "Les administrateurs obtiennent leur lien sur le serveur, avec",
     sentTitle: "Consultez votre messagerie",
     sent: (minutes) =>
       `Si cette adresse a une boîte ici, un lien est en route. Il sert une seule fois, pendant ${minutes} minutes.`,
@@ -89,6 +90,8 @@ export const fr: PageWords = {
     saved: "Enregistré. La modification s’applique aussitôt.",
   },
   notes: {
+    notLearnt:
+      "Un message semblable peut être retenu de nouveau : cela ne cesse que pour un expéditeur vérifié dont le message a été retenu pour son risque.",
     queued: "Le serveur de messagerie n’accepte rien pour le moment. Nous réessaierons.",
     refused: "Le serveur de messagerie a refusé la libération. Le message reste ici.",
     looped:

@@ -28,6 +28,7 @@ export const pt: PageWords = {
     send: "Enviar um link",
     provider: (name) => `Entrar com ${name}`,
     providerFailed: "Não foi possível entrar. Tente de novo ou fale com seu administrador.",
+    administrators: "Os administradores obtêm seu link no servidor, com",
     sentTitle: "Verifique seu e-mail",
     sent: (minutes) =>
       `Se esse endereço tiver uma caixa aqui, um link está a caminho. Ele vale uma vez, por ${minutes} minutos.`,
@@ -87,6 +88,8 @@ export const pt: PageWords = {
     saved: "Salvo. A alteração vale imediatamente.",
   },
   notes: {
+    notLearnt:
+      "E-mails parecidos podem ser retidos de novo: isso só para com um remetente verificado cujo e-mail foi retido pelo risco.",
     queued: "O servidor de e-mail não está aceitando mensagens agora. Continuaremos tentando.",
     refused: "O servidor de e-mail recusou a liberação. A mensagem continua aqui.",
     looped:
