@@ -39,7 +39,7 @@ export interface Wording {
 }
 
 export interface WordingModel {
-  judge(message: Pick<Message, "subject" | "text" | "alternativeText" | "hiddenText">): Promise<Wording>;
+  judge(message: Pick<Message, "subject" | "text" | "alternativeText" | "hiddenText" | "links">): Promise<Wording>;
   close(): Promise<void>;
 }
 
@@ -60,7 +60,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
   }
 
   return {
-    async judge({ subject, text, alternativeText, hiddenText }): Promise<Wording> {
+    async judge({ subject, text, alternativeText, hiddenText, links }): Promise<Wording> {
       const shown = tokenise(subject, text);
       let passage = await read(shown, 0, WINDOW);
 
@@ -80,7 +80,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
 
       const raising = passage.sentences.filter(({ text, weight }) => text && weight > 0);
       return {
-        logOdds: Math.min(passage.logOdds, mostFor(passage.reading.shares.length)),
+        logOdds: Math.min(passage.logOdds, mostFor(passage.reading.shares.length, links.length > 0)),
         ...luresOf(passage.reading),
         sentences: raising.sort((a, b) => b.weight - a.weight).slice(0, MAX_SENTENCES),
         disguisedWords: shown.disguisedWords,
@@ -90,9 +90,9 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
   };
 }
 
-/** It takes some words to ask for something. A handful, as in a test mail or from a scanner, prove nothing. */
-function mostFor(tokens: number): number {
-  return tokens / 2 - 3;
+/** It takes words to ask for something, more so without a link. A handful, as in a test mail or from a scanner, prove nothing. */
+function mostFor(tokens: number, hasLink: boolean): number {
+  return (hasLink ? tokens : tokens / 2) - 3;
 }
 
 function luresOf(reading: Reading): Pick<Wording, "lure" | "lures"> {
