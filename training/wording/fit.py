@@ -10,11 +10,12 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from training.records import FOLDS
-from training.wording.batches import Batch, Mix, Sampler, Texts, by_length
+from training.wording.batches import WINDOW, Batch, Mix, Sampler, Texts, by_length
 from training.wording.learn import Lessons, distil, fine_tune, optimise, teach
 from training.wording.networks import Shape, Student, Teacher
 from training.wording.skimmer import fit_skimmer
@@ -85,8 +86,22 @@ def fit_student(work: Path, effort: Effort, fold: int) -> None:
     torch.save(parts, work / f"student-{fold}.pt")
 
 
+@torch.no_grad()
+def score_teachers(work: Path) -> None:
+    """Writes the log-odds of each message's opening by the teacher that did not see it, to hold the students against."""
+    texts, teacher = Texts.load(work / "texts.npz", DEVICE), Teacher(work / "pretrained").to(DEVICE).eval()
+    scores = torch.zeros(len(texts.labels), device=DEVICE)
+    for fold in range(FOLDS):
+        teacher.load_state_dict(torch.load(work / f"teacher-{fold}.pt", DEVICE)["model"])
+        for rows in (texts.folds == fold).nonzero()[:, 0].split(256):
+            scores[rows] = teacher(texts.tokens[rows, :WINDOW])[0][:, 0]
+    np.save(work / "teacher.npy", scores.cpu().numpy())
+
+
 def fit(work: Path, effort: Effort) -> None:
     # One of these small models leaves a GPU mostly idle, and fills the cores of a CPU.
     at_once = FOLDS + 1 if effort.teacher_for_each_fold and DEVICE.type == "cuda" else 1
     with ProcessPoolExecutor(at_once, get_context("spawn")) as pool:
         list(pool.map(partial(fit_student, work, effort), range(FOLDS + 1)))
+    if effort.teacher_for_each_fold:
+        score_teachers(work)
