@@ -11,6 +11,7 @@ from torch import Tensor
 from training.wording.vocabulary import NEIGHBOURS, PAD, SPECIAL
 
 WINDOW = 128
+NONSENSE = 0.015
 
 
 @dataclass(frozen=True)
@@ -126,4 +127,12 @@ class Sampler:
         tokens = reword(tokens, texts.neighbours, self.mix.reworded)[:, :WINDOW]
         padded = (above > 0) | ((below != PAD) & (places >= above + kept)).any(1, keepdim=True)
         folds = (1 << texts.folds[rows]) | (1 << texts.folds[filler]) * padded[:, 0]
-        return Batch(tokens, folds, texts.labels[rows], texts.lures[rows], ~(middle | (short & (kept < lengths - start)))[:, 0])
+        whole = ~(middle | (short & (kept < lengths - start)))
+
+        # Nonsense asks for nothing. Left to itself, the model would take whatever it cannot read for phishing.
+        nonsense = uniform() < NONSENSE
+        letters = torch.randint(len(SPECIAL), len(texts.neighbours), tokens.shape, device=device)
+        babble = letters.gather(1, (uniform(WINDOW) * uniform() ** 3 * WINDOW).long())
+        tokens = torch.where(nonsense & (tokens >= len(SPECIAL)), babble, tokens)
+        labels = torch.where(nonsense[:, 0], 0, texts.labels[rows])
+        return Batch(tokens, folds, labels, torch.where(nonsense[:, 0], -1, texts.lures[rows]), whole[:, 0])

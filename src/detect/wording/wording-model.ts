@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Message } from "../../mail/message.js";
 import type { WeighedSentence } from "../assessment.js";
 import { LURES, type Lure } from "../reason.js";
+import { quotable, readPassage, weightiest } from "./passage.js";
 import type { Stretch } from "./skim.js";
 import { loadStudent, type Reading, WINDOW } from "./student.js";
 import { loadTokeniser, type Tokenised } from "./tokenise.js";
@@ -13,8 +14,6 @@ import { loadTokeniser, type Tokenised } from "./tokenise.js";
  * the opening of each may raise the score and never lowers it.
  */
 const UNSEEN_LENGTH = 1000;
-/** The skimmer is the weaker judge, but errs elsewhere than the student. */
-const SKIM_SHARE = 0.2;
 /** In log-odds: about the most that a reading gives. */
 const SURE = 4.5;
 
@@ -25,7 +24,8 @@ interface SecondReading {
 }
 const OF_A_STRETCH: SecondReading = { leastSkim: 4, discount: 2 };
 const OF_THE_HEAD: SecondReading = { leastSkim: 0.5, discount: 1.5 };
-const MAX_SENTENCES = 3;
+/** In log-odds. Below this the wording is at most a minor reason, and its quote is not worth another reading. */
+const LEAST_CHECKED = 0;
 
 export interface Wording {
   readonly logOdds: number;
@@ -43,30 +43,18 @@ export interface WordingModel {
   close(): Promise<void>;
 }
 
-interface Passage {
-  readonly reading: Reading;
-  readonly sentences: readonly WeighedSentence[];
-  readonly logOdds: number;
-}
-
 export async function loadWordingModel(folder: string): Promise<WordingModel> {
   const tokenise = loadTokeniser(folder);
   const student = await loadStudent(join(folder, "student.onnx"));
 
-  async function read(source: Tokenised, start: number, end: number): Promise<Passage> {
-    const reading = await student.read(source.tokens.slice(start, end));
-    const sentences = weigh(source, start, reading);
-    return { reading, sentences, logOdds: sentences.reduce((sum, { weight }) => sum + weight, 0) };
-  }
-
   return {
     async judge({ subject, text, alternativeText, hiddenText, links }): Promise<Wording> {
       const shown = tokenise(subject, text);
-      let passage = await read(shown, 0, WINDOW);
+      let passage = await readPassage(student, shown, 0, WINDOW);
 
       async function readAgain(source: Tokenised, stretch: Stretch, rule: SecondReading): Promise<void> {
         if (stretch.logOdds < rule.leastSkim || passage.logOdds >= SURE - rule.discount) return;
-        const second = await read(source, stretch.start, stretch.end);
+        const second = await readPassage(student, source, stretch.start, stretch.end);
         if (second.logOdds - rule.discount > passage.logOdds)
           passage = { ...second, logOdds: second.logOdds - rule.discount };
       }
@@ -78,11 +66,12 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
         await readAgain(source, source.skim.worst(source.starts), OF_A_STRETCH);
       }
 
-      const raising = passage.sentences.filter(({ text, weight }) => text && weight > 0);
+      const logOdds = Math.min(passage.logOdds, mostFor(passage.reading.shares.length, links.length > 0));
+      const sentences = logOdds > LEAST_CHECKED ? await quotable(student, passage) : weightiest(passage);
       return {
-        logOdds: Math.min(passage.logOdds, mostFor(passage.reading.shares.length, links.length > 0)),
+        logOdds,
         ...luresOf(passage.reading),
-        sentences: raising.sort((a, b) => b.weight - a.weight).slice(0, MAX_SENTENCES),
+        sentences: sentences.map(({ text, weight }) => ({ text, weight })),
         disguisedWords: shown.disguisedWords,
       };
     },
@@ -90,7 +79,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
   };
 }
 
-/** It takes words to ask for something, more so without a link. A handful, as in a test mail or from a scanner, prove nothing. */
+/** It takes words to ask for something, more so without a link. A handful, as in a test mail, prove nothing. */
 function mostFor(tokens: number, hasLink: boolean): number {
   return (hasLink ? tokens : tokens / 2) - 3;
 }
@@ -100,19 +89,4 @@ function luresOf(reading: Reading): Pick<Wording, "lure" | "lures"> {
   const total = odds.reduce((sum, each) => sum + each);
   const lures = Object.fromEntries(LURES.map((lure, index) => [lure, (odds[index] ?? 0) / total]));
   return { lure: LURES[odds.indexOf(Math.max(...odds))] as Lure, lures: lures as Record<Lure, number> };
-}
-
-/** Each sentence's share of the log-odds of the window that begins at `start`. */
-function weigh({ sentences, starts, tokens, skim }: Tokenised, start: number, { shares }: Reading): WeighedSentence[] {
-  const end = start + shares.length;
-  const weighed: WeighedSentence[] = [];
-  for (let index = starts.indexOf(start); (starts[index] ?? end) < end; index++) {
-    const from = starts[index] as number;
-    const to = Math.min(starts[index + 1] ?? tokens.length, end);
-    let read = 0;
-    for (let at = from; at < to; at++) read += shares[at - start] as number;
-    const weight = (1 - SKIM_SHARE) * read + SKIM_SHARE * skim.share(from, to, shares.length);
-    weighed.push({ text: sentences[index] as string, weight });
-  }
-  return weighed;
 }
