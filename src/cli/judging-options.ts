@@ -8,6 +8,8 @@ export interface JudgingOptions {
   readonly config?: string;
   readonly language?: Language;
   readonly trustAuth?: string;
+  /** A folder to judge with, in place of the models in use. */
+  readonly models?: string;
 }
 
 export function withJudgingOptions(command: Command, jsonMeans: string): Command {

@@ -16,10 +16,10 @@ import { clickPageUrlOf, createEditor } from "./editor.js";
 import { optimiseLater } from "./jit.js";
 import { Journal } from "./journal.js";
 import { Metrics } from "./metrics.js";
+import { startScanners } from "./model-switch.js";
 import { type Checks, startMonitoring } from "./monitoring.js";
 import { Pipeline } from "./pipeline.js";
 import { Provenance } from "./provenance.js";
-import { ScannerPool } from "./scanners/pool.js";
 import { Spool } from "./spool.js";
 
 export interface Service {
@@ -67,9 +67,7 @@ async function startParts(
   const onError = (err: unknown): void => logger.error({ err }, "A task in the background failed");
   const store = own(await openStore(config, onError));
   const policy = own(await openPolicy(config, store, onError));
-  const scanner = own(
-    await ScannerPool.start(config.scanners, { models: config.models, plugins: config.plugins }, logger),
-  );
+  const { pool: scanner, reload } = own(await startScanners(config, logger));
   const authenticator = await createAuthenticator(config.dns, authservIdOf(config));
   const metrics = new Metrics();
   const journal = new Journal(logger, metrics, store.log);
@@ -130,5 +128,5 @@ async function startParts(
   if (config.monitoring) {
     addresses.monitoring = own(await startMonitoring(config.monitoring.listen, metrics.registry, checks)).address;
   }
-  return { addresses, signInLink: async () => web?.signInLink(), reload: () => scanner.replace() };
+  return { addresses, signInLink: async () => web?.signInLink(), reload };
 }

@@ -21,6 +21,7 @@ import { headerValue } from "../mail/header-block.js";
 import { type Message, UnreadableMessageError } from "../mail/message.js";
 import { readMessage } from "../mail/read-message.js";
 import { destinationsOf } from "../mail/resolve-link.js";
+import { readManifest } from "../models/manifest.js";
 import { loadPlugins } from "../plugins/load-plugins.js";
 import type { PluginSettings } from "../plugins/settings.js";
 import { UserError } from "../user-error.js";
@@ -33,6 +34,7 @@ export interface ScanOptions {
 }
 
 async function loadModels(folder: string): Promise<Judges & { fusion: FusionWeights }> {
+  readManifest(folder);
   try {
     return {
       links: loadLinkModel(join(folder, "links")),

@@ -17,13 +17,14 @@ export interface Judge {
   checkUrl(url: string): UrlAssessment;
 }
 
-export async function withJudge(options: JudgingOptions, work: (judge: Judge) => Promise<void>): Promise<void> {
+export async function withJudge<T>(options: JudgingOptions, work: (judge: Judge) => Promise<T>): Promise<T> {
   const config = options.config
     ? (await import("../../config/load-config.js")).loadSettings(options.config)
     : undefined;
   const site: ScanContext = config ? await siteContext(config) : {};
   const contextOf = await contextReader(site, options.trustAuth);
-  const scanner = await loadScanner(config ? { models: config.models, plugins: config.plugins } : {});
+  const models = options.models ?? (config && (await import("../../models/choice.js")).modelsInUse(config));
+  const scanner = await loadScanner({ models, plugins: config?.plugins });
 
   const scan = async (message: StoredMessage): Promise<Scan> => {
     if ("cause" in message) return unscanned(message.cause);
@@ -40,13 +41,13 @@ export async function withJudge(options: JudgingOptions, work: (judge: Judge) =>
     explain: options.explain === true,
   };
   try {
-    await work({ telling, scan, checkUrl: (url) => scanner.checkUrl(url, site) });
+    return await work({ telling, scan, checkUrl: (url) => scanner.checkUrl(url, site) });
   } finally {
     await scanner.close();
   }
 }
 
-async function siteContext(config: Config): Promise<ScanContext> {
+export async function siteContext(config: Config): Promise<ScanContext> {
   // Delivered mail may hold links that the gateway rewrote.
   const clickPageUrl = config.web && (await import("../../gateway/editor.js")).clickPageUrlOf(config);
   return { ownDomains: config.domains, protectedNames: config.policy.protectedNames, clickPageUrl };

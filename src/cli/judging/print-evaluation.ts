@@ -28,23 +28,31 @@ export async function printEvaluation(
   phishingPaths: readonly string[],
   options: JudgingOptions,
 ): Promise<void> {
+  const report = await measure(legitPaths, phishingPaths, options);
+  process.stdout.write(options.json ? jsonLine(report) : evaluationText(report));
+}
+
+export async function measure(
+  legitPaths: readonly string[],
+  phishingPaths: readonly string[],
+  options: JudgingOptions,
+): Promise<EvaluationReport> {
   const paths = [...legitPaths, ...phishingPaths];
   const missing = paths.find((path) => path !== STANDARD_INPUT && !existsSync(path));
   if (missing !== undefined) throw new UserError(`there is no file or folder ${safe(missing)}; check the path`);
 
-  await withJudge(options, async (judge) => {
+  return withJudge(options, async (judge) => {
     const output = new Output("message", () => totalBytes(paths));
     const legit = await sample("legit", legitPaths, judge, output);
     const phishing = await sample("phishing", phishingPaths, judge, output);
-    const report: EvaluationReport = {
+    await output.flush();
+    return {
       ...evaluate(legit.risks, phishing.risks, judge.telling.thresholds),
       notScanned: legit.notScanned + phishing.notScanned,
       warnings: warningsOn(legit, phishing),
       worstMisses: phishing.mistakes,
       worstFalseAlarms: legit.mistakes,
     };
-    await output.add(options.json ? jsonLine(report) : evaluationText(report), 0);
-    await output.flush();
   });
 }
 

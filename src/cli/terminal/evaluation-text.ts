@@ -16,7 +16,7 @@ export interface EvaluationReport extends Evaluation {
   readonly worstFalseAlarms: readonly Mistake[];
 }
 
-const COLUMNS = ["Threshold", "Phishing caught", "False alarms"];
+export const COLUMNS = ["Threshold", "Phishing caught", "False alarms"];
 const MAX_SUBJECT_CHARACTERS = 70;
 
 export function evaluationText(report: EvaluationReport): string {
@@ -43,7 +43,7 @@ export function evaluationText(report: EvaluationReport): string {
   ].join("\n");
 }
 
-function cells({ threshold, caught, falseAlarms }: OperatingPoint): string[] {
+export function cells({ threshold, caught, falseAlarms }: OperatingPoint): string[] {
   return [String(threshold), rateText(caught, 1), rateText(falseAlarms, 2)];
 }
 

@@ -2,5 +2,7 @@
 import { filePath } from "../values.js";
 
 export const scanSection = {
-  models: filePath.optional().describe("A folder of models that you trained. By default, those that ship."),
+  models: filePath
+    .optional()
+    .describe('A folder of models, in place of those that ship. "mailweir models use" overrides it.'),
 };

@@ -6,6 +6,7 @@ import { DnsCache, isNoRecord } from "../../auth/dns-cache.js";
 import { isLoopback } from "../../config/networks.js";
 import { readCertificate } from "../../gateway/smtp/certificate.js";
 import { installedPath } from "../../installation.js";
+import { modelsInUse } from "../../models/choice.js";
 import { Policy } from "../../policy/live-policy.js";
 import { SITE } from "../../policy/settings.js";
 import { loadScanner } from "../../scan/load-scanner.js";
@@ -17,8 +18,8 @@ import { type Check, type Finding, fail, off, ok, warn } from "./check.js";
 const LOW_DISK_MB = 500;
 const RENEW_WITHIN_DAYS = 14;
 
-export const checkModels: Check = async ({ config: { models, plugins } }) => {
-  const scanner = await loadScanner({ models, plugins });
+export const checkModels: Check = async ({ config }) => {
+  const scanner = await loadScanner({ models: modelsInUse(config), plugins: config.plugins });
   const riskOf = async (sample: string): Promise<number> =>
     (await scanner.scan(readFileSync(installedPath("test-fixtures/samples", `${sample}.eml`)))).assessment.risk;
   const [clean, phishing] = [await riskOf("clean"), await riskOf("phishing")];
