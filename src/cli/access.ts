@@ -1,9 +1,8 @@
 // The commands that let people and programs in. Whoever can open the store may use them, and each is audited.
-import { formatEndpoint } from "../config/values.js";
 import { type Actor, Audit } from "../store/access/audit.js";
 import { Passes } from "../store/access/passes.js";
 import { UserError } from "../user-error.js";
-import { ADMINISTRATOR, issueLink, localUrlOf } from "../web/access/links.js";
+import { ADMINISTRATOR, issueLink, pagesUrlOf } from "../web/access/links.js";
 import { createToken, revokePass, tokenOrder } from "../web/access/tokens.js";
 import { checked } from "../web/refusal.js";
 import type { ConfigOption } from "./quarantine/options.js";
@@ -37,12 +36,7 @@ export function printSignInLink(name: string | undefined, options: ConfigOption)
   return withAccess(options, async ({ config: { web }, passes, audit, by }) => {
     if (!web) throw new UserError('this configuration serves no pages; add web: { listen: "127.0.0.1:8025" }');
     const holder = safe(name ?? "").toLowerCase() || ADMINISTRATOR;
-    const linkTo = await issueLink(
-      passes,
-      web.publicUrl ?? localUrlOf(formatEndpoint(web.listen)),
-      holder,
-      "command line",
-    );
+    const linkTo = await issueLink(passes, pagesUrlOf(web), holder, "command line");
     await audit.record(by, "create-link", `for ${holder}, as admin`);
     return linkTo();
   });

@@ -7,6 +7,7 @@ import { milterSection } from "./sections/milter.js";
 import { operationSettings } from "./sections/operation.js";
 import { pluginSettings } from "./sections/plugins.js";
 import { policySection } from "./sections/policy.js";
+import { queueSection } from "./sections/queue.js";
 import { reportsSection } from "./sections/reports.js";
 import { scanSection } from "./sections/scan.js";
 import { siteSettings } from "./sections/site.js";
@@ -25,6 +26,7 @@ export const configSchema = z.strictObject({
   ...policySection,
   ...reportsSection,
   ...storeSection,
+  ...queueSection,
   ...scanSection,
   ...pluginSettings,
   ...operationSettings,

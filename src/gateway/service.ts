@@ -5,10 +5,11 @@ import type { Logger } from "pino";
 import { createAuthenticator } from "../auth/authenticator.js";
 import type { Config } from "../config/schema.js";
 import { authservIdOf } from "../config/sections/dns.js";
+import { queueUrlOf } from "../config/sections/queue.js";
 import { openDestination } from "../delivery/deliver.js";
 import { asMailError } from "../delivery/mail-error.js";
 import { createServices } from "../jobs/services.js";
-import { startJobs } from "../jobs/timer.js";
+import { type RunningJobs, startJobs } from "../jobs/timer.js";
 import { openPolicy } from "../policy/live-policy.js";
 import { openStore } from "../store/store.js";
 import type { Web } from "../web/start-web.js";
@@ -117,12 +118,18 @@ async function startParts(
 
   const services = createServices({ config, store, policy, logger });
   let web: Web | undefined;
+  let jobs: RunningJobs | undefined;
   if (config.web) {
     const { startWeb } = await import("../web/start-web.js");
-    web = own(await startWeb({ web: config.web, services, scanner }));
+    web = own(await startWeb({ web: config.web, services, scanner, jobs: () => jobs }));
     Object.assign(addresses, { web: web.url, click: web.clickUrl });
   }
-  own(startJobs({ ...services, links: web?.links }));
+  const forJobs = { ...services, links: web?.links };
+  const queueUrl = queueUrlOf(config);
+  if (queueUrl) {
+    const { shareJobs } = await import("../queue/shared-jobs.js");
+    jobs = own(await shareJobs(queueUrl, forJobs, !config.queue.workersOnly));
+  } else jobs = own(startJobs(forJobs));
 
   metrics.watch(scanner);
   if (config.monitoring) {

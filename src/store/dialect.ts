@@ -9,4 +9,6 @@ export interface StoreDialect {
   keyed<T extends string, C extends string>(table: CreateTableBuilder<T, C>): CreateTableBuilder<T, C>;
   /** Keeps the store as it is now, before the named migration changes it. */
   backUpBefore(migration: string): Promise<void>;
+  /** Told when the migrations are over, the only statements that may rightly take minutes. */
+  migrated?(): void;
 }

@@ -156,6 +156,7 @@ export async function createTables(db: Kysely<unknown>, dialect: StoreDialect): 
       step: "text",
     }),
     index("clicks", "host", "id"),
+    index("clicks", "log_id"),
   ];
   for (const step of steps) await step.execute();
 }

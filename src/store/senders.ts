@@ -3,7 +3,7 @@
 
 import { sql } from "kysely";
 import { LRUCache } from "lru-cache";
-import { DAY_MS, MINUTE_MS } from "../time.js";
+import { DAY_MS, MINUTE_MS, SECOND_MS } from "../time.js";
 import { batchesOf } from "./batches.js";
 import { raiseMark, readMark } from "./marks.js";
 import type { Database, Tables } from "./tables.js";
@@ -13,6 +13,8 @@ import { keyText } from "./text.js";
 const HISTORY_NEEDED_MS = 14 * DAY_MS;
 const CACHED_SENDERS = 20_000;
 const CACHE_MS = 10 * MINUTE_MS;
+/** After a failed look-up, so that each message does not wait for a store that is away. */
+const PAUSE_AFTER_FAULT_MS = 5 * SECOND_MS;
 const STARTED = "sender-history-started";
 
 export interface Contact {
@@ -27,16 +29,25 @@ export class Senders {
   readonly #cache = new LRUCache<string, Row>({ max: CACHED_SENDERS, ttl: CACHE_MS });
   readonly #lookUp;
   #startedAt: number | undefined;
+  #pausedUntil = 0;
 
   constructor(private readonly db: Database) {
     // Compiled once: this runs for every message.
     this.#lookUp = db.selectFrom("senders").selectAll().where("address", "=", "").compile();
   }
 
-  /** Undefined while the history cannot tell. */
+  /** Undefined while the history cannot tell, as when the store is away: mail that is not held does not need it. */
   async known(address: string, now: number = Date.now()): Promise<boolean | undefined> {
-    if (address === "") return undefined;
-    const key = keyText(address);
+    if (address === "" || performance.now() < this.#pausedUntil) return undefined;
+    try {
+      return await this.#known(keyText(address), now);
+    } catch {
+      this.#pausedUntil = performance.now() + PAUSE_AFTER_FAULT_MS;
+      return undefined;
+    }
+  }
+
+  async #known(key: string, now: number): Promise<boolean | undefined> {
     let row = this.#cache.get(key);
     if (!row) {
       row = (await this.db.executeQuery<Row>({ ...this.#lookUp, parameters: [key] })).rows[0];

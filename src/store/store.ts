@@ -40,6 +40,7 @@ async function openStoreOn(dialect: StoreDialect, onError: ErrorListener): Promi
   const db = new Kysely<Tables>({ dialect: dialect.kysely });
   try {
     await migrate(db, dialect);
+    dialect.migrated?.();
   } catch (error) {
     await db.destroy();
     throw error;

@@ -4,6 +4,7 @@ import type { ScanContext } from "../detect/context.js";
 import type { Thresholds } from "../detect/verdict.js";
 import { clickPageUrlOf } from "../gateway/editor.js";
 import type { Services } from "../jobs/services.js";
+import type { RunningJobs } from "../jobs/timer.js";
 import { type SettingValues, SITE } from "../policy/settings.js";
 import type { Review } from "../review/review.js";
 import type { Scanner } from "../scan/scanner.js";
@@ -15,6 +16,8 @@ import type { Previews } from "./preview/previews.js";
 export interface WebDependencies {
   readonly web: WebSettings;
   readonly services: Services;
+  /** They start after the pages, whose address their reports need. */
+  readonly jobs?: (() => RunningJobs | undefined) | undefined;
   readonly scanner: Pick<Scanner, "scan"> & { checkUrl(url: string, context: ScanContext): Promise<UrlAssessment> };
 }
 

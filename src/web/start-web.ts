@@ -18,6 +18,7 @@ import { auditRoutes } from "./admin/audit.js";
 import { checkRoutes } from "./admin/check.js";
 import { clickLogRoutes } from "./admin/clicks.js";
 import { feedbackRoutes } from "./admin/feedback.js";
+import { jobRoutes } from "./admin/jobs.js";
 import { listRoutes } from "./admin/lists.js";
 import { logRoutes } from "./admin/log.js";
 import { overviewRoutes } from "./admin/overview.js";
@@ -42,6 +43,7 @@ const PAGES = [
   peopleRoutes,
   feedbackRoutes,
   accessRoutes,
+  jobRoutes,
   auditRoutes,
 ];
 const MAX_UPLOAD_FIELDS = 10;
@@ -73,7 +75,7 @@ async function addPages(server: FastifyInstance, site: Site): Promise<void> {
 }
 
 export async function startWeb(dependencies: WebDependencies): Promise<Web> {
-  const { web, services, scanner } = dependencies;
+  const { web, services, scanner, jobs } = dependencies;
   const { store } = services;
   let url = "";
   const publicUrl = (): string => web.publicUrl ?? url;
@@ -83,6 +85,7 @@ export async function startWeb(dependencies: WebDependencies): Promise<Web> {
     ...services,
     web,
     scanner,
+    jobs,
     review: new Review({ ...services, links }),
     passes,
     audit: new Audit(store),

@@ -4,9 +4,7 @@ import type { Command } from "commander";
 import type { Logger } from "pino";
 import type { Config } from "../../config/schema.js";
 import type { Service } from "../../gateway/service.js";
-
-/** Milliseconds for closing the store and the rest, once `limits.drain` is over. */
-const CLOSING_MS = 10_000;
+import { stopOnSignals } from "../signals.js";
 
 export function register(program: Command): void {
   program
@@ -59,22 +57,8 @@ async function serve(file: string | undefined): Promise<void> {
   process.stdout.write(`Mailweir is running. Ctrl-C stops it.\n\n${lines.join("")}\n`);
 }
 
-function obeySignals(service: Service, { limits }: Config, logger: Logger): void {
-  let stopping = false;
-  async function stop(): Promise<void> {
-    // npm passes on the Ctrl-C that the terminal has sent us already.
-    if (stopping) return;
-    stopping = true;
-    logger.info("draining");
-    setTimeout(() => {
-      logger.error("Some work did not finish in time; its senders will try again");
-      process.exit(1);
-    }, limits.drain + CLOSING_MS);
-    await service.close();
-    logger.info("stopped");
-    logger.flush(() => process.exit());
-  }
-  process.on("SIGTERM", stop).on("SIGINT", stop);
+function obeySignals(service: Service, config: Config, logger: Logger): void {
+  const stop = stopOnSignals(service, config, logger);
   process.on("SIGHUP", () => {
     // On a terminal, it means that the terminal has gone.
     if (process.stdout.isTTY) return stop();

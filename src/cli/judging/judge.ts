@@ -6,7 +6,7 @@ import { notScanned, type UrlAssessment } from "../../detect/assessment.js";
 import type { ScanContext } from "../../detect/context.js";
 import { DEFAULT_THRESHOLDS } from "../../detect/verdict.js";
 import { loadScanner } from "../../scan/load-scanner.js";
-import type { Scan } from "../../scan/scanner.js";
+import type { Scan, Scanner } from "../../scan/scanner.js";
 import type { StoredMessage } from "../../sources/read-mail.js";
 import type { JudgingOptions } from "../judging-options.js";
 
@@ -17,34 +17,56 @@ export interface Judge {
   checkUrl(url: string): UrlAssessment;
 }
 
+/** All that decides a result besides the scanner's models and plugins. It is plain JSON, so it can go to a worker. */
+export interface Terms {
+  readonly site: ScanContext;
+  readonly telling: Required<Telling>;
+  readonly trustAuth: string | undefined;
+}
+
 export async function withJudge<T>(options: JudgingOptions, work: (judge: Judge) => Promise<T>): Promise<T> {
   const config = options.config
     ? (await import("../../config/load-config.js")).loadSettings(options.config)
     : undefined;
-  const site: ScanContext = config ? await siteContext(config) : {};
-  const contextOf = await contextReader(site, options.trustAuth);
+  const terms = await termsOf(options, config);
   const models = options.models ?? (config && (await import("../../models/choice.js")).modelsInUse(config));
   const scanner = await loadScanner({ models, plugins: config?.plugins });
-
-  const scan = async (message: StoredMessage): Promise<Scan> => {
-    if ("cause" in message) return unscanned(message.cause);
-    try {
-      return await scanner.scan(message.raw, contextOf(message.raw));
-    } catch (error) {
+  try {
+    const judge = await judgeWith(scanner, terms, () => {
       process.exitCode = 1;
-      return unscanned(`the scanner failed (${error instanceof Error ? error.message : error})`);
-    }
-  };
+    });
+    return await work(judge);
+  } finally {
+    await scanner.close();
+  }
+}
+
+export async function termsOf(options: JudgingOptions, config: Config | undefined): Promise<Terms> {
   const telling = {
     language: options.language ?? config?.language ?? "en",
     thresholds: config?.policy.thresholds ?? DEFAULT_THRESHOLDS,
     explain: options.explain === true,
   };
-  try {
-    return await work({ telling, scan, checkUrl: (url) => scanner.checkUrl(url, site) });
-  } finally {
-    await scanner.close();
-  }
+  return { site: config ? await siteContext(config) : {}, telling, trustAuth: options.trustAuth };
+}
+
+/** `onFault` hears of a scan that failed through a fault of ours. */
+export async function judgeWith(
+  scanner: Scanner,
+  { site, telling, trustAuth }: Terms,
+  onFault: () => void,
+): Promise<Judge> {
+  const contextOf = await contextReader(site, trustAuth);
+  const scan = async (message: StoredMessage): Promise<Scan> => {
+    if ("cause" in message) return unscanned(message.cause);
+    try {
+      return await scanner.scan(message.raw, contextOf(message.raw));
+    } catch (error) {
+      onFault();
+      return unscanned(`the scanner failed (${error instanceof Error ? error.message : error})`);
+    }
+  };
+  return { telling, scan, checkUrl: (url) => scanner.checkUrl(url, site) };
 }
 
 export async function siteContext(config: Config): Promise<ScanContext> {

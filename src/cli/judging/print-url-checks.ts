@@ -1,32 +1,20 @@
 // Runs `mailweir check-url`: one result for each address, in order. Text that is no address does not stop the rest.
-import { urlAssessmentJson } from "../../catalogue/assessment-json.js";
 import { STANDARD_INPUT } from "../../sources/mail-files.js";
-import { lineBatches, pastedUrl } from "../../sources/read-urls.js";
-import { UserError } from "../../user-error.js";
+import { lineBatches } from "../../sources/read-urls.js";
 import type { JudgingOptions } from "../judging-options.js";
-import { urlText } from "../terminal/judgement.js";
 import { Output } from "../terminal/output.js";
-import { counted, jsonLine, safe } from "../terminal/text.js";
+import { counted } from "../terminal/text.js";
 import { withJudge } from "./judge.js";
-
-const MAX_ERROR_CHARACTERS = 300;
+import { urlResult } from "./results.js";
 
 export function printUrlChecks(urls: readonly string[], options: JudgingOptions): Promise<void> {
-  return withJudge(options, async ({ checkUrl, telling }) => {
+  return withJudge(options, async (judge) => {
     const output = new Output("link");
     let refused = 0;
     const resultOf = (url: string): string => {
-      try {
-        const told = { ...urlAssessmentJson(checkUrl(pastedUrl(url)), telling), url };
-        return options.json ? jsonLine(told) : urlText(told, telling.language);
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        refused++;
-        const cause = safe(error.message, MAX_ERROR_CHARACTERS);
-        return options.json
-          ? jsonLine({ url, risk: null, verdict: null, reasons: [], error: cause })
-          : `${safe(url, MAX_ERROR_CHARACTERS)}: ${cause}\n`;
-      }
+      const { text, counts } = urlResult(judge, url, options.json);
+      if (counts === "not checked") refused++;
+      return text;
     };
 
     for (const url of urls) {

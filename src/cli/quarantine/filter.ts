@@ -11,7 +11,7 @@ import type { Session } from "./session.js";
 
 const MAX_TYPO_EDITS = 5;
 
-function readTime(option: string, text: string | undefined, zone: string): number | undefined {
+export function readTime(option: string, text: string | undefined, zone: string): number | undefined {
   if (text === undefined) return undefined;
   const ago = duration.safeParse(text).data;
   if (ago !== undefined) return Date.now() - ago;

@@ -1,5 +1,6 @@
 // Makes one-time sign-in links. They start with the configured address, never with a request's Host header.
 import type { Config } from "../../config/schema.js";
+import { formatEndpoint } from "../../config/values.js";
 import type { ReportLinks } from "../../jobs/services.js";
 import type { Passes } from "../../store/access/passes.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../time.js";
@@ -16,6 +17,9 @@ export const ADMINISTRATOR = "administrator";
 export function localUrlOf(address: string): string {
   return `http://${address.replace(/^(?:0\.0\.0\.0|\[::\]):/, "127.0.0.1:")}`;
 }
+
+/** For a process other than the one that serves the pages. */
+export const pagesUrlOf = (web: WebSettings): string => web.publicUrl ?? localUrlOf(formatEndpoint(web.listen));
 
 /** Gives the link for any page to land on. Only a link from the command line makes an administrator. */
 export async function issueLink(

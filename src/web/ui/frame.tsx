@@ -17,6 +17,7 @@ const ADMIN_MENU: readonly MenuItem[] = [
   ["/settings", "sliders", "Thresholds"],
   ["/lists", "shield", "Lists"],
   ["/access", "key", "Access"],
+  ["/jobs", "flag", "Jobs"],
   ["/audit", "clock", "Audit log"],
 ];
 

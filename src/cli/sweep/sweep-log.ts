@@ -1,0 +1,81 @@
+// Runs `mailweir sweep log`: which delivered mail held a link that is now blocked, who got it, and who clicked.
+// Looking a link up costs less than reading it from the store, so workers would not make this faster.
+import { DateTime } from "luxon";
+import { loadSettings } from "../../config/load-config.js";
+import { destinationsOf } from "../../mail/resolve-link.js";
+import { loadPlugins, type Plugins } from "../../plugins/load-plugins.js";
+import { requireStore } from "../../store/backup.js";
+import { type Delivered, deliveredAfter } from "../../store/delivered-links.js";
+import { firstIdAt } from "../../store/ids.js";
+import { openStore } from "../../store/store.js";
+import { UserError } from "../../user-error.js";
+import type { SweepOptions } from "../commands/sweep.js";
+import { readTime } from "../quarantine/filter.js";
+import { Output } from "../terminal/output.js";
+import { counted, jsonLine, safe } from "../terminal/text.js";
+import { SweepOutput } from "./sweep-output.js";
+
+/** With only the links that are blocked, and the clicks on those. */
+function blockedPart(message: Delivered, plugins: Plugins): Delivered[] {
+  const isBlocked = (link: string): boolean =>
+    destinationsOf(link).some(({ target }) => plugins.inspectUrl(target).some(({ code }) => code === "blocked-link"));
+  // The log may have kept only the origin of a link, while a click has all of it.
+  const links = [...new Set([...message.links, ...message.clicks.map(({ target }) => target)])].filter(isBlocked);
+  const clicks = message.clicks.filter(({ target }) => links.includes(target));
+  return links.length > 0 ? [{ ...message, links, clicks }] : [];
+}
+
+function asJson(message: Delivered): string {
+  const dated = <T extends { at: number }>(event: T) => ({ ...event, at: new Date(event.at).toISOString() });
+  return jsonLine({ ...dated(message), clicks: message.clicks.map(dated) });
+}
+
+function asText({ id, at, from, subject, recipients, links, clicks }: Delivered, zone: string): string {
+  const time = (ms: number): string => DateTime.fromMillis(ms, { zone }).toFormat("yyyy-MM-dd HH:mm");
+  const lines = [
+    `${time(at)}  ${id}  ${from}  ${subject}`,
+    `Delivered to: ${recipients.join(", ")}`,
+    ...links.map((link) => `Now blocked: ${link}`),
+    ...clicks.map(
+      (click) => `CLICKED by ${click.recipient || "one of them"} at ${time(click.at)}, from ${click.client}`,
+    ),
+  ];
+  return `${lines.map((line) => safe(line)).join("\n    ")}\n\n`;
+}
+
+export async function sweepLog(options: SweepOptions): Promise<void> {
+  const config = loadSettings(options.config);
+  const { json = false, since } = options;
+  if (config.plugins.blockLists.length + config.plugins.modules.length === 0)
+    throw new UserError("There is no block list to compare the log with; name its file in plugins.blockLists.");
+  requireStore(config);
+  const start = { after: firstIdAt(readTime("--since", since, config.timeZone) ?? 0), read: 0, found: 0, clicked: 0 };
+  const plugins = await loadPlugins(config.plugins);
+  const output = new SweepOutput(options.output, JSON.stringify(["log", since, json]), start, new Output("message"));
+
+  let { state } = output;
+  const store = await openStore(config);
+  const nextPage = () =>
+    deliveredAfter(store.db, state.after).catch((cause: Error) => {
+      throw new UserError(`The log cannot be read: ${cause.message}. Run the same command again.`, { cause });
+    });
+  try {
+    for (let page = await nextPage(); page; page = await nextPage()) {
+      const found = page.messages.flatMap((message) => blockedPart(message, plugins));
+      state = {
+        after: page.last,
+        read: state.read + page.entries,
+        found: state.found + found.length,
+        clicked: state.clicked + found.filter(({ clicks }) => clicks.length > 0).length,
+      };
+      const text = found.map((message) => (json ? asJson(message) : asText(message, config.timeZone)));
+      await output.add(text.join(""), state, page.entries);
+    }
+  } finally {
+    await store.close();
+  }
+  await output.finish("");
+  await output.tell(
+    `${counted(state.read, "message")} in the log: ${state.found} delivered with a link that is now blocked, ${state.clicked} of them clicked\n`,
+  );
+}
