@@ -44,8 +44,17 @@ class LinkModel:
         return examples.features.iloc[rows].assign(**scores)
 
     def score(self, examples: Examples, rows: Rows) -> Floats:
-        features = self.features(examples, rows)
+        return self.score_features(self.features(examples, rows))
+
+    def score_features(self, features: pd.DataFrame) -> Floats:
         return np.asarray(sum(predict(forest, features) for forest in self.forests.values()))
+
+    def shapley(self, features: pd.DataFrame) -> Floats:
+        """The last column is the expected value. The host's features stand first in both forests."""
+        values = np.zeros((len(features), features.shape[1] + 1))
+        for forest in self.forests.values():
+            values[:, [*range(forest.num_feature()), -1]] += predict(forest, features, contributions=True)
+        return values
 
 
 def predict(forest: lgb.Booster, features: pd.DataFrame, contributions: bool = False) -> Floats:

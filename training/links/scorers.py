@@ -20,7 +20,7 @@ class Scorer:
 
     @staticmethod
     def quantised(weights: Floats, bias: float) -> "Scorer":
-        step = float(np.abs(weights).max()) / 127
+        step = float(np.abs(weights).max()) / 127 or 1.0
         return Scorer(np.round(weights / step).astype(np.int8), step, bias)
 
     def score(self, terms: csr_matrix) -> Floats:
@@ -32,6 +32,9 @@ class Scorer:
 def fit_one(terms: csr_matrix, labels: NDArray[np.int64], weights: Floats) -> Scorer:
     counts = np.diff(terms.indptr)
     present = counts > 0
+    # In a small or one-sided set, only one class may have a path or a subdomain at all.
+    if len(set(labels[present])) < 2:
+        return Scorer.quantised(np.zeros(terms.shape[1]), 0)
     scaled = terms[present]
     scaled.data = np.repeat(1 / np.sqrt(counts[present]), counts[present]).astype(np.float32)
     model = SGDClassifier(

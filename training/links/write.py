@@ -10,7 +10,7 @@ import numpy as np
 
 from .examples import Examples
 from .measure import Calibration
-from .model import LinkModel, predict
+from .model import LinkModel
 
 
 def write_json(file: Path, value: object) -> None:
@@ -47,10 +47,7 @@ def write_model(model: LinkModel, calibration: Calibration, examples: Examples, 
 
     probes = np.flatnonzero(examples.table["source"] == "probes")
     features = model.features(examples, probes)
-    # The last column is the expected value. The host's features stand first in both forests.
-    contributions = np.zeros((len(probes), features.shape[1] + 1))
-    for forest in model.forests.values():
-        contributions[:, [*range(forest.num_feature()), -1]] += predict(forest, features, contributions=True)
+    contributions = model.shapley(features)
     description = {
         "features": list(features.columns),
         "baseline": calibration(contributions[:, -1])[0],

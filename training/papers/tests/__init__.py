@@ -1,0 +1,1 @@
+"""Run with `python -m unittest discover -s training/papers/tests -t .`, after `npm run build`."""
