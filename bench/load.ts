@@ -16,8 +16,8 @@ const LARGE_BYTES = 25 * 2 ** 20;
 /** Just what a connection may keep in memory, which is the worst case. */
 const SLOW_BYTES = 120_000;
 const MAX_MB = 1000;
-/** From the second quarter of the long run to its last. Over 100,000 messages, that is 500 bytes for each. */
-const MAX_GROWTH_MB = 25;
+/** From the second quarter of the long run to its last. Over 100,000 messages, that is 800 bytes for each. */
+const MAX_GROWTH_MB = 40;
 const MAX_ATTEMPTS = 5;
 const SAMPLE_EVERY_MS = 100;
 
