@@ -1,67 +1,111 @@
-"""Trains all of Mailweir's models from a corpus folder. Run it again after an interruption, and it goes on."""
+"""Writes a model folder with its card and manifest.
+
+Without CORPUS, it adapts the shipped models to a site's mail, in minutes. With one, it trains all models anew; run
+it again after an interruption, and it goes on. docs/training.md has the details.
+"""
 
 import argparse
+import os
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
-from training.fusion import fit as fusion
-from training.inputs import InputError, Inputs
-from training.links import fit as links
-from training.records import FOLDS, read_records
-from training.wording import fit as wording
-from training.wording.export import export
-from training.wording.prepare import prepare
-from training.wording.probes import write_probes
+from training.card import figures_table, write_card
+from training.inputs import PACKAGE, InputError, Inputs, check_corpus, read_index, run_node
+from training.site.adapt import adapt
+from training.site.mail import gather, labelled_paths
+
+MODEL_FOLDER = {"links", "wording", "fusion.json", "manifest.json", "README.md", "learnt.txt"}
 
 
-def train_links(inputs: Inputs, work: Path, models: Path) -> None:
-    inputs.export("links", work / "links")
-    links.fit(work / "links", models / "links")
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="mailweir train", description=__doc__)
+    parser.add_argument("corpus", metavar="CORPUS", type=Path, nargs="?", help="a folder with mail/ and links/")
+    parser.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="where the models go")
+    for name, meaning in {
+        "site": "folders with legit and phishing in them, such as those of `mailweir export`",
+        "legit": "more legitimate mail: files, folders, Maildirs or mbox files",
+        "phishing": "more phishing, likewise",
+    }.items():
+        parser.add_argument(
+            f"--{name}", type=Path, nargs="+", action="extend", default=[], metavar="PATH", help=meaning
+        )
+
+    adapting = parser.add_argument_group("without a corpus")
+    adapting.add_argument("--base", type=Path, metavar="FOLDER", help="the models to adapt (default: the shipped)")
+    adapting.add_argument("--config", metavar="FILE", help="the gateway's configuration, for its domains and plugins")
+    anew = parser.add_argument_group("with a corpus")
+    anew.add_argument("--without", nargs="+", action="extend", default=[], metavar="SOURCE", help="leave these out")
+    anew.add_argument("--work", type=Path, metavar="FOLDER", help="for checkpoints (default: training/work)")
+    anew.add_argument("--effort", choices=["gpu", "cpu", "trial"], help="default: gpu if there is one, or else cpu")
+    anew.add_argument("--only", choices=["links", "wording", "fusion"], help="run one stage of the three")
+    return parser.parse_args()
 
 
-def train_wording(inputs: Inputs, work: Path, models: Path, effort: wording.Effort) -> None:
-    exported, folder = work / "wording.jsonl", work / "wording"
-    if not (folder / "texts.npz").exists():
-        inputs.export("wording", work)
-        prepare(exported, folder)
-    if not all((folder / f"student-{fold}.pt").exists() for fold in range(FOLDS + 1)):
-        wording.fit(folder, effort)
-    for fold in range(FOLDS):
-        export(folder / f"student-{fold}.pt", folder / "tokenizer.json", folder / f"fold-{fold}")
-    export(folder / f"student-{wording.ALL}.pt", folder / "tokenizer.json", models / "wording")
-    write_probes(read_records(exported), models / "wording")
+def check_options(options: argparse.Namespace) -> None:
+    for name in ("base", "config") if options.corpus else ("without", "work", "effort", "only"):
+        if getattr(options, name):
+            raise InputError(f"--{name} applies only {'without' if options.corpus else 'with'} a CORPUS; see --help")
+    if options.corpus:
+        check_corpus(options.corpus, options.without)
+    elif not (options.site or options.legit or options.phishing):
+        raise InputError("there is nothing to learn from; give --site FOLDER, or a CORPUS")
+    elif options.out.resolve() == (options.base or PACKAGE / "models").resolve():
+        raise InputError("--out names the models that are adapted; name a new folder")
+    if options.out.exists() and not {path.name for path in options.out.iterdir()} <= MODEL_FOLDER:
+        raise InputError(f"{options.out} holds more than models; give --out a new folder")
 
 
-def train_fusion(inputs: Inputs, work: Path, models: Path) -> None:
-    inputs.export("signals", work, models / "links")
-    fusion.fit(work, models)
+def train(options: argparse.Namespace, scratch: Path) -> None:
+    check_options(options)
+    out, base = options.out, options.base or PACKAGE / "models"
+    if options.config:
+        os.environ["MAILWEIR_CONFIG"] = options.config
+    paths = labelled_paths(options.site, {"legit": options.legit, "phishing": options.phishing})
+    inputs = Inputs(options.corpus, scratch / "site" if any(paths.values()) else None, options.without)
+    left_out = [f"the source {source}" for source in options.without]
+    if inputs.site:
+        left_out += gather(paths, inputs.site, on_its_own=not inputs.corpus)
+    out.mkdir(parents=True, exist_ok=True)
+
+    if inputs.corpus:
+        from training import stages  # Adapting does without PyTorch and LightGBM, which this imports.
+
+        findings = stages.train(inputs, options.work or PACKAGE / "training/work", out, options.effort, options.only)
+    else:
+        run_node("src/cli/main", "models", "check", "--", base)
+        findings = adapt(inputs, base, scratch, out)
+    if not findings:
+        print(f"The {options.only} stage is done. The fusion stage completes the folder.")
+        return
+
+    (out / "learnt.txt").unlink(missing_ok=True)
+    if inputs.site:
+        (out / "learnt.txt").write_text("".join(f"{row['id']}\n" for row in read_index(inputs.site)))
+    write_card(findings, left_out, out)
+    run_node("training/export/manifest", out)
+    run_node("src/cli/main", "models", "check", "--", out)
+    print(f"\nCross-validated:\n\n{figures_table(findings)}\n\nTo switch the gateway: mailweir models use {out}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="npm run train --", description=__doc__)
-    parser.add_argument("corpus", type=Path, help="a folder with mail/ and links/, laid out as docs/training.md says")
-    parser.add_argument(
-        "--without", nargs="+", action="extend", default=[], metavar="SOURCE", help="learn nothing from these"
-    )
-    parser.add_argument("--out", type=Path, default=Path("models"), help="where the models go (default: models)")
-    parser.add_argument("--work", type=Path, default=Path("training/work"), help="for features and checkpoints")
-    parser.add_argument(
-        "--effort", choices=wording.EFFORTS, default=wording.DEFAULT_EFFORT, help="default: %(default)s"
-    )
-    parser.add_argument("--only", choices=["links", "wording", "fusion"], help="run one stage of the three")
-    options = parser.parse_args()
-    inputs = Inputs(options.corpus, options.without)
+    # npm runs a script in the package's folder, and the user's paths start from their own.
+    if os.environ.get("npm_lifecycle_event") == "train":  # noqa: SIM112
+        os.chdir(os.environ["INIT_CWD"])
+    options = read_options()
     try:
-        inputs.check()
+        with tempfile.TemporaryDirectory(prefix="mailweir-train-") as scratch:
+            train(options, Path(scratch))
     except InputError as error:
-        parser.exit(1, f"train: {error}\n")
-
-    options.work.mkdir(parents=True, exist_ok=True)
-    if options.only in (None, "links"):
-        train_links(inputs, options.work, options.out)
-    if options.only in (None, "wording"):
-        train_wording(inputs, options.work, options.out, wording.EFFORTS[options.effort])
-    if options.only in (None, "fusion"):
-        train_fusion(inputs, options.work, options.out)
+        sys.exit(f"train: {error}")
+    except ModuleNotFoundError as error:
+        sys.exit(f"train: a corpus needs the Python package {error.name}; use `npm run train` in a checkout")
+    except OSError as error:
+        sys.exit(f"train: {error}; check the path, its permissions and the room on the disk")
+    except subprocess.CalledProcessError as error:
+        # The program has said why.
+        sys.exit(error.returncode)
 
 
 if __name__ == "__main__":

@@ -1,31 +1,86 @@
 """What a run learns from. Every export gets the same selection, so a source that is left out is out of all stages."""
 
 import csv
+import hashlib
+import json
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent.parent
+from training.records import Record
+
+PACKAGE = Path(__file__).resolve().parent.parent
+INDEX_COLUMNS = {"id", "split", "label", "lure", "kind", "form", "source", "month", "group"}
 
 
 class InputError(Exception):
     """One line for the user, with cause and fix."""
 
 
+def run_node(script: str, *arguments: str | Path) -> None:
+    subprocess.run(["node", PACKAGE / "dist" / f"{script}.js", *arguments], check=True)
+
+
+def read_index(corpus: Path) -> list[Record]:
+    with (corpus / "mail/index.tsv").open(encoding="utf-8-sig", newline="") as index:
+        return list(csv.DictReader(index, delimiter="\t"))
+
+
+def check_corpus(corpus: Path, without: list[str]) -> None:
+    for part in ("mail/index.tsv", "links/legit", "links/phishing", "links/lists"):
+        if not (corpus / part).exists():
+            raise InputError(f"{corpus} has no {part}; name a corpus as docs/training.md lays it out, or use --site")
+    rows = read_index(corpus)
+    if lacking := INDEX_COLUMNS - set(rows[0] if rows else ()):
+        raise InputError(f"{corpus}/mail/index.tsv lacks {', '.join(sorted(lacking))}; save it with tabs and a heading")
+    rows = [row for row in rows if row["split"] == "train"]
+    sources = {row["source"] for row in rows} | {path.stem for path in corpus.glob("links/*/*.tsv")}
+    if unknown := sorted(set(without) - sources):
+        raise InputError(f"the corpus has no source {unknown[0]}; choose among {', '.join(sorted(sources))}")
+    rows = [row for row in rows if row["source"] not in without]
+    for label in ("legit", "phishing"):
+        lists = {path.stem for path in corpus.glob(f"links/{label}/*.tsv")} - set(without)
+        if not lists or not any(row["label"] == label for row in rows):
+            raise InputError(f"the corpus is left with no {label} {'mail' if lists else 'links'}; training needs both")
+    for row in rows:
+        if not (file := corpus / "mail/train" / row["label"] / f"{row['id']}.eml").is_file():
+            raise InputError(f"{file} is in the index, and missing; unpack the corpus again")
+
+
 @dataclass(frozen=True)
 class Inputs:
-    corpus: Path
+    corpus: Path | None
+    site: Path | None
+    """The site's mail, laid out like a corpus."""
     without: list[str]
 
-    def check(self) -> None:
-        if not (self.corpus / "mail/index.tsv").is_file():
-            raise InputError(f"{self.corpus} has no mail/index.tsv; name the folder that the corpus was unpacked into")
-        with (self.corpus / "mail/index.tsv").open(encoding="utf-8-sig", newline="") as index:
-            sources = {row["source"] for row in csv.DictReader(index, delimiter="\t") if row["split"] == "train"}
-        sources |= {path.stem for path in self.corpus.glob("links/*/*.tsv")}
-        for source in set(self.without) - sources:
-            raise InputError(f"the corpus has no source {source}; choose among {', '.join(sorted(sources))}")
-
     def export(self, name: str, *paths: Path) -> None:
-        options = [f"--without={source}" for source in self.without]
-        subprocess.run(["node", PACKAGE / f"dist/training/export/{name}.js", self.corpus, *paths, *options], check=True)
+        options = [f"--without={source}" for source in self.without] + ([f"--site={self.site}"] if self.site else [])
+        run_node(f"training/export/{name}", self.corpus or "", *paths, *options)
+
+    def claim(self, work: Path, effort: str) -> None:
+        """Lets a run go on from the checkpoints in `work` only if they were made from the same inputs."""
+        made_from = {
+            "the corpus": digest(self.corpus, "mail/index.tsv", "links/*/*"),
+            "the site's mail": digest(self.site, "mail/index.tsv"),
+            "the written mail": digest(PACKAGE, "training/data/*"),
+            "the feature version": digest(PACKAGE, "dist/src/models/manifest.js"),
+            "--without": sorted(set(self.without)),
+            "--effort": effort,
+        }
+        stamp = work / "inputs.json"
+        work.mkdir(0o700, parents=True, exist_ok=True)
+        if not any(work.iterdir()):
+            stamp.write_text(json.dumps(made_from, indent=2) + "\n")
+        if not stamp.exists():
+            raise InputError(f"{work} holds files of unknown origin; name a new --work folder")
+        earlier = json.loads(stamp.read_text())
+        if changed := [name for name, value in made_from.items() if earlier.get(name) != value]:
+            raise InputError(
+                f"{work} was made from other inputs ({', '.join(changed)}); delete it, or name a new --work"
+            )
+
+
+def digest(folder: Path | None, *patterns: str) -> str:
+    files = sorted(file for pattern in patterns for file in folder.glob(pattern)) if folder else []
+    return hashlib.sha256(b"".join(hashlib.sha256(file.read_bytes()).digest() for file in files)).hexdigest()

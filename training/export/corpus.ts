@@ -1,4 +1,4 @@
-// Lists the training messages of a corpus folder, and the model-written ones that the project brings along.
+// Lists the training messages of a corpus and a site, and the model-written ones that the project brings along.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
@@ -25,11 +25,14 @@ interface Written {
   readonly text: string;
 }
 
-export function* corpusMail({ corpus, without }: Selection): Generator<[Entry, Buffer]> {
-  const entries = parse<Entry>(readFileSync(join(corpus, "mail/index.tsv")), { delimiter: "\t", columns: true });
-  for (const entry of entries) {
-    if (entry.split === "train" && !without.includes(entry.source))
-      yield [entry, readFileSync(join(corpus, "mail/train", entry.label, `${entry.id}.eml`))];
+export function* corpusMail({ corpus, site, without }: Selection): Generator<[Entry, Buffer]> {
+  for (const folder of [corpus, site]) {
+    if (!folder) continue;
+    const layout = { delimiter: "\t", columns: true, bom: true, skipEmptyLines: true } as const;
+    for (const entry of parse<Entry>(readFileSync(join(folder, "mail/index.tsv")), layout)) {
+      if (entry.split !== "train" || without.includes(entry.source)) continue;
+      yield [entry, readFileSync(join(folder, "mail/train", entry.label, `${entry.id}.eml`))];
+    }
   }
 }
 

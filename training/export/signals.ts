@@ -5,19 +5,16 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { buildCase, signalsOf } from "../../src/detect/fusion/case.js";
 import { type LinkModel, loadLinkModel } from "../../src/detect/links/link-model.js";
-import { loadWordingModel, type WordingModel } from "../../src/detect/wording/wording-model.js";
+import { withoutQuotedWarnings } from "../../src/edit/quoted-warnings.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { corpusMail, type Entry, harmlessTexts } from "./corpus.js";
 import { EVASIONS, type Evasion, evade } from "./evasions.js";
+import { loadFolds } from "./folds.js";
 import { readCommandLine } from "./selection.js";
 
 const { selection, paths } = readCommandLine();
 const [work = "", linkFolder = ""] = paths;
-const folds: Record<string, number> = JSON.parse(readFileSync(join(work, "wording/folds.json"), "utf8"));
-const students: WordingModel[] = [];
-for (const fold of new Set(Object.values(folds)))
-  students[fold] = await loadWordingModel(join(work, `wording/fold-${fold}`));
-
+const foldOf = await loadFolds(join(work, "wording"));
 const fitted = loadLinkModel(linkFolder);
 const scores = parse(readFileSync(join(work, "links/mail-link-scores.tsv")), {
   delimiter: "\t",
@@ -28,8 +25,8 @@ const outOfFold = new Map(scores.map(([target, logOdds]) => [target, Number(logO
 const links: LinkModel = { ...fitted, score: (target) => outOfFold.get(target) ?? fitted.score(target) };
 
 async function line(entry: Entry, raw: Buffer, evasion: string): Promise<string> {
-  const fold = folds[entry.id] as number;
-  const of = await buildCase(readMessage(raw), {}, { links, wording: students[fold] as WordingModel });
+  const { fold, wording } = foldOf(entry.id);
+  const of = await buildCase(withoutQuotedWarnings(readMessage(raw)), {}, { links, wording });
   const signals = Object.fromEntries(signalsOf(of, links).map(({ name, value }) => [name, value]));
   return `${JSON.stringify({ ...entry, fold, evasion, wording: of.wording.logOdds, signals })}\n`;
 }

@@ -1,0 +1,68 @@
+// Writes what a model folder makes of the site's mail, as the gateway would judge it, and of the written mail.
+// With FOLDS, each message's wording is judged by the model of its fold: node site-cases.js "" MODELS OUT [FOLDS]
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { siteContext } from "../../src/cli/judging/judge.js";
+import { configFile, loadSettings } from "../../src/config/load-config.js";
+import { buildCase, signalsOf } from "../../src/detect/fusion/case.js";
+import { fuse } from "../../src/detect/fusion/fusion.js";
+import { loadLinkModel } from "../../src/detect/links/link-model.js";
+import { WINDOW } from "../../src/detect/wording/student.js";
+import { loadTokeniser } from "../../src/detect/wording/tokenise.js";
+import { loadWordingModel } from "../../src/detect/wording/wording-model.js";
+import { withoutQuotedWarnings } from "../../src/edit/quoted-warnings.js";
+import { type Message, UnreadableMessageError } from "../../src/mail/message.js";
+import { readMessage } from "../../src/mail/read-message.js";
+import type { Inspected } from "../../src/plugins/inspection.js";
+import { loadPlugins } from "../../src/plugins/load-plugins.js";
+import { UserError } from "../../src/user-error.js";
+import { corpusMail, writtenMail } from "./corpus.js";
+import { loadFolds } from "./folds.js";
+import { readCommandLine } from "./selection.js";
+
+process.on("uncaughtException", (error) => {
+  process.stderr.write(`train: ${error instanceof UserError ? error.message : error.stack}\n`);
+  process.exit(1);
+});
+
+const { selection, paths } = readCommandLine();
+const [models = "", out = "", foldsFolder] = paths;
+const config = configFile(undefined) ? loadSettings() : undefined;
+const context = config ? await siteContext(config) : {};
+const plugins = await loadPlugins(config?.plugins);
+const links = loadLinkModel(join(models, "links"));
+const tokenise = loadTokeniser(join(models, "wording"));
+const whole = await loadWordingModel(join(models, "wording"));
+const foldOf = foldsFolder ? await loadFolds(foldsFolder) : () => ({ fold: undefined, wording: whole });
+
+function opening({ subject, text }: { subject: string; text: string }): number[] {
+  return tokenise(subject, text).tokens.slice(0, WINDOW);
+}
+
+/** An attachment that is past a limit leaves the message itself to learn from. */
+async function inspect(message: Message): Promise<Inspected> {
+  try {
+    return await plugins.inspect(message);
+  } catch (error) {
+    if (error instanceof UnreadableMessageError) return { message, reasons: [] };
+    throw error;
+  }
+}
+
+const records: object[] = [];
+for (const [entry, raw] of corpusMail(selection)) {
+  const { fold, wording } = foldOf(entry.id);
+  const { message, reasons } = await inspect(withoutQuotedWarnings(readMessage(raw), context.clickPageUrl));
+  const of = await buildCase(message, context, { links, wording });
+  const signals = Object.fromEntries(signalsOf(of, links).map(({ name, value }) => [name, value]));
+  // With no fitted weights, what is left is the plugins' findings and the sender's standing.
+  const { contributions } = fuse(of, reasons, { intercept: 0, weights: {} }, links);
+  const reasoned = contributions.reduce((sum, { weight }) => sum + weight, 0);
+  records.push({ ...entry, fold, tokens: opening(message), wording: of.wording.logOdds, signals, reasoned });
+}
+for (const [entry, written] of writtenMail()) {
+  const message = { ...written, alternativeText: "", hiddenText: "", links: [] };
+  const { logOdds } = await foldOf(entry.id).wording.judge(message);
+  records.push({ ...entry, tokens: opening(written), wording: logOdds });
+}
+writeFileSync(out, records.map((record) => `${JSON.stringify(record)}\n`).join(""));

@@ -1,0 +1,84 @@
+"""Writes a copy of a model folder that is adapted to a site's mail, and measures it by cross-validation.
+
+The link model, the tokenizer and the student are copied as they are.
+"""
+
+import json
+import shutil
+from collections.abc import Sequence
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit
+
+from training.card import Findings
+from training.inputs import Inputs
+from training.logistic import Floats
+from training.records import FOLDS, Record, read_records
+from training.site.refit import Fusion, is_phishing, log_odds, refit_fusion, refit_skimmer, terms_of
+
+UNCHANGED_WORDING = ("student.onnx", "tokenizer.json")
+
+
+def judged(inputs: Inputs, base: Path, work: Path, *folds: Path) -> tuple[list[Record], list[Record]]:
+    """The site's mail and the written mail."""
+    inputs.export("site-cases", base, work / "cases.jsonl", *folds)
+    records = read_records(work / "cases.jsonl")
+    return [r for r in records if r["kind"] == "site"], [r for r in records if r["kind"] == "written"]
+
+
+def deal_folds(records: Sequence[Record]) -> dict[str, int]:
+    """Keeps each group in one fold, and gives every fold its part of both labels, however few there are."""
+    groups = dict.fromkeys(record["group"] for record in sorted(records, key=lambda r: (r["label"], r["group"])))
+    fold_of_group = dict(zip(groups, cycle(range(FOLDS))))
+    return {record["id"]: fold_of_group[record["group"]] for record in records}
+
+
+def write_wording(base: Path, skim: Floats, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in UNCHANGED_WORDING:
+        shutil.copyfile(base / "wording" / name, folder / name)
+    stored = skim.astype("<f4")
+    stored.tofile(folder / "skim.bin")
+    probes = read_records(base / "wording/probes.jsonl")
+    scores = terms_of(probes, skim) @ stored
+    lines = [probe | {"skimmer": round(float(score), 4)} for probe, score in zip(probes, scores, strict=True)]
+    (folder / "probes.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+
+
+def wrongly_read(written: Sequence[Record]) -> int:
+    return int((is_phishing(written) != [record["wording"] > 0 for record in written]).sum())
+
+
+def adapt(inputs: Inputs, base: Path, work: Path, out: Path) -> Findings:
+    skim = np.fromfile(base / "wording/skim.bin", "<f4").astype(np.float64)
+    fusion: Fusion = json.loads((base / "fusion.json").read_text())
+    site, written = judged(inputs, base, work)
+
+    folds = deal_folds(site) | deal_folds(written)
+    (work / "folds.json").write_text(json.dumps(folds))
+    for fold in range(FOLDS):
+        others = [[record for record in records if folds[record["id"]] != fold] for records in (site, written)]
+        write_wording(base, refit_skimmer(skim, *others), work / f"fold-{fold}")
+    site_after, written_after = judged(inputs, base, work, work)
+
+    after = np.zeros(len(site))
+    for fold in range(FOLDS):
+        fitted = refit_fusion(fusion, [record for record in site_after if record["fold"] != fold])
+        after += log_odds(site_after, fitted) * [record["fold"] == fold for record in site_after]
+
+    shutil.copytree(base / "links", out / "links", dirs_exist_ok=True, copy_function=shutil.copyfile)
+    write_wording(base, refit_skimmer(skim, site, written), out / "wording")
+    (out / "fusion.json").write_text(json.dumps(refit_fusion(fusion, site_after), indent=2) + "\n")
+
+    origin = json.loads((base / "manifest.json").read_text())
+    return Findings(
+        method=f"Adapted from the models {origin['id']} of {origin['date']}, whose data and licences apply here too. "
+        "The skimmer's weights and the fusion were refitted; the link model and the transformer are unchanged.",
+        learnt_from=[*site, *written],
+        measured=site,
+        risks={"Before": expit(log_odds(site, fusion)), "Adapted": expit(after)},
+        remarks=f"Of {len(written)} model-written messages, the wording model misjudged {wrongly_read(written)} "
+        f"before, and {wrongly_read(written_after)} after adapting without them.",
+    )
