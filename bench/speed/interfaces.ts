@@ -26,7 +26,12 @@ export async function withNextHop<T>(work: (hop: FakeNextHop) => Promise<T>): Pr
 function withGateway<T>(work: (gateway: Gateway, pids: number[]) => Promise<T>): Promise<T> {
   return withNextHop(async (hop) => {
     const listening = { listen: ANY_PORT };
-    const gateway = await Gateway.start({ milter: listening, web: listening, relay: { to: hop.address } });
+    const gateway = await Gateway.start({
+      milter: listening,
+      web: listening,
+      relay: { to: hop.address },
+      scanners: { warmUp: true },
+    });
     return work(gateway, [gateway.process.pid as number]).finally(() => gateway.stop());
   });
 }

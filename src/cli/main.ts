@@ -5,9 +5,6 @@ import { Command } from "commander";
 import { VERSION } from "../installation.js";
 import { UserError } from "../user-error.js";
 
-// Left alone, onnxruntime keeps a device ID in the home folder and reports its use to Microsoft. Scanners inherit this.
-process.env.ORT_DISABLE_TELEMETRY = "1";
-
 const program = new Command("mailweir")
   .description("An anti-phishing mail gateway that says why a message is risky.")
   .version(VERSION)

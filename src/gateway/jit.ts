@@ -1,11 +1,37 @@
-// Makes V8 optimise only code that is really hot. Node 20 has no middle tier of compiler, and by default spends more
-// time compiling the many lukewarm functions of this service than that saves in thousands of messages.
+// Tunes V8 for a stream of small jobs. Node 20 has no middle tier of compiler, and by default spends more time on
+// compiling and collecting than that saves in thousands of messages. Later versions keep their own settings.
 import { setFlagsFromString } from "node:v8";
 
+const IS_NODE_20 = process.versions.node.startsWith("20.");
 /** Bytes of bytecode that a function runs before it is optimised; the default is 67,584. */
-const INTERRUPT_BUDGET = 1_000_000;
+const LATE_BUDGET = 1_000_000;
+const EARLY_BUDGET = 10_000;
+
+/** These count only on the command line. */
+export const SCANNER_FLAGS: readonly string[] = IS_NODE_20
+  ? [
+      // Mail keeps taking new branches, and each undoes the code of every function that it was inlined into.
+      "--no-turbo-inlining",
+      // Between messages no object of theirs is alive, so a collection would drop their shapes and the code for them.
+      "--no-memory-reducer",
+      "--retain-maps-for-n-gc=1000",
+    ]
+  : [];
 
 export function optimiseLater(): void {
-  // Later versions have that tier, and no longer know the flag.
-  if (process.versions.node.startsWith("20.")) setFlagsFromString(`--interrupt-budget=${INTERRUPT_BUDGET}`);
+  tune(`--interrupt-budget=${LATE_BUDGET}`);
+}
+
+/** For a time when no mail waits. */
+export function optimiseSooner(): void {
+  tune(`--interrupt-budget=${EARLY_BUDGET}`);
+}
+
+/** The buffers that mail passes through count as growth of the heap, which caused a full collection every 60 messages. */
+export function collectLessOften(): void {
+  tune("--heap-growing-percent=200");
+}
+
+function tune(flag: string): void {
+  if (IS_NODE_20) setFlagsFromString(flag);
 }

@@ -16,7 +16,7 @@ export interface Scanners {
 }
 
 export async function startScanners(config: Config, logger: Logger): Promise<Scanners> {
-  const optionsFor = (models: string): object => ({ models, plugins: config.plugins });
+  const optionsFor = (models: string): object => ({ models, plugins: config.plugins, warmUp: config.scanners.warmUp });
   const start = (models: string): Promise<ScannerPool> =>
     ScannerPool.start(config.scanners, optionsFor(models), logger);
   let choice = readChoice(config);

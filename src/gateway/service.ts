@@ -14,7 +14,7 @@ import { openPolicy } from "../policy/live-policy.js";
 import { openStore } from "../store/store.js";
 import type { Web } from "../web/start-web.js";
 import { clickPageUrlOf, createEditor } from "./editor.js";
-import { optimiseLater } from "./jit.js";
+import { collectLessOften, optimiseLater } from "./jit.js";
 import { Journal } from "./journal.js";
 import { Metrics } from "./metrics.js";
 import { startScanners } from "./model-switch.js";
@@ -40,6 +40,7 @@ interface Part {
 /** Whatever has started is closed again if a later part cannot. */
 export async function startService(config: Config, logger: Logger): Promise<Service> {
   optimiseLater();
+  collectLessOften();
   const parts: Part[] = [];
   const fronts: Part[] = [];
   let draining = false;
@@ -68,6 +69,8 @@ async function startParts(
   const onError = (err: unknown): void => logger.error({ err }, "A task in the background failed");
   const store = own(await openStore(config, onError));
   const policy = own(await openPolicy(config, store, onError));
+  // This loads while the first scanner does.
+  const webModule = config.web && import("../web/start-web.js");
   const { pool: scanner, reload } = own(await startScanners(config, logger));
   const authenticator = await createAuthenticator(config.dns, authservIdOf(config));
   const metrics = new Metrics();
@@ -119,8 +122,8 @@ async function startParts(
   const services = createServices({ config, store, policy, logger });
   let web: Web | undefined;
   let jobs: RunningJobs | undefined;
-  if (config.web) {
-    const { startWeb } = await import("../web/start-web.js");
+  if (config.web && webModule) {
+    const { startWeb } = await webModule;
     web = own(await startWeb({ web: config.web, services, scanner, jobs: () => jobs }));
     Object.assign(addresses, { web: web.url, click: web.clickUrl });
   }

@@ -20,7 +20,7 @@ const INVISIBLE_IN_WORD = /(?<=\p{sc=Latn})(?:(?!\xad)\p{DI})+\p{sc=Latn}|\xad\p
 /** Joiners and variation selectors are spelling in Persian, in Indic scripts and in emoji. */
 const SPELT_WITH_JOINERS = /[\u0600-\u0dff\u1000-\u109f\u1780-\u18af]|\u20e3/;
 const EMOJI_JOINER = /^(?:\ufe0f\u200d?|\ufe0e|\u200d)/;
-const AFTER_EMOJI = /[\p{ExtPict}\p{EMod}]$/u;
+const AFTER_EMOJI = /(?<=[\p{ExtPict}\p{EMod}])$/u;
 /** Yoruba and Lithuanian put one accent on a letter that has one already, and Unicode has no single sign for that. */
 const STRAY_MARKS = /(?<=[a-zA-Z])\p{M}+|(?<=\p{sc=Latn})(?![\u0300-\u0304](?!\p{M}))\p{M}+/gu;
 const PLAIN_LATIN = /[a-zA-Z\xc0-\u024f]/;

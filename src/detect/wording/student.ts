@@ -19,6 +19,8 @@ export interface Student {
 }
 
 export async function loadStudent(path: string): Promise<Student> {
+  // Left alone, onnxruntime keeps a device ID in the home folder and reports its use to Microsoft.
+  process.env.ORT_DISABLE_TELEMETRY = "1";
   // An import would first have Node scan this CommonJS package for its exports, at every start.
   const { InferenceSession, Tensor }: typeof Onnx = createRequire(import.meta.url)("onnxruntime-node");
   const session = await InferenceSession.create(path, { intraOpNumThreads: 1, interOpNumThreads: 1 });

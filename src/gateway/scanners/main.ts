@@ -1,8 +1,11 @@
 // The program that each scanner process runs.
-import { loadScanner } from "../../scan/load-scanner.js";
+import { loadScanner, type ScanOptions } from "../../scan/load-scanner.js";
 import { optimiseLater } from "../jit.js";
 import { answerRequests } from "./answer-requests.js";
+import { loadWarmScanner } from "./warm-up.js";
 
 process.title = "mailweir scanner";
 optimiseLater();
-answerRequests(loadScanner);
+answerRequests((options: ScanOptions & { warmUp?: boolean }) =>
+  (options.warmUp ? loadWarmScanner : loadScanner)(options),
+);

@@ -203,7 +203,8 @@ export class ScannerPool {
   }
 
   #grow(): void {
-    this.#add(this.options).catch((error: unknown) => {
+    // Mail is waiting for this one.
+    this.#add({ ...this.options, warmUp: false }).catch((error: unknown) => {
       if (this.#closed) return;
       this.#startAfter = performance.now() + RESTART_PAUSE_MS;
       this.logger.error({ err: error }, "A scanner process could not start");

@@ -3,6 +3,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { UserError } from "../../user-error.js";
+import { SCANNER_FLAGS } from "../jit.js";
 import { type Answer, CHANNEL, type Result, readFrames, writeFrame } from "./frames.js";
 import { usageOf } from "./usage.js";
 
@@ -57,8 +58,13 @@ export class ScannerProcess {
     private readonly limits: ProcessLimits,
   ) {
     const heap = `--max-old-space-size=${Math.ceil(limits.memory / 2 ** 20)}`;
+    // With an arena for each thread, glibc keeps some 30 MB that the decoding of pictures has freed.
+    const env = { MALLOC_ARENA_MAX: "1", ...process.env };
     // Standard output is the log, which a plugin's console.log would spoil.
-    this.#child = spawn(process.execPath, [heap, ...program], { stdio: ["ignore", "ignore", "pipe", "pipe"] });
+    this.#child = spawn(process.execPath, [heap, ...SCANNER_FLAGS, ...program], {
+      env,
+      stdio: ["ignore", "ignore", "pipe", "pipe"],
+    });
     // Node gives no streams when the system has no file descriptors left.
     this.#socket = this.#child.stdio?.[CHANNEL] as Socket | undefined;
     this.#child.stderr?.on("data", (chunk: Buffer) => {
