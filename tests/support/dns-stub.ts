@@ -23,10 +23,11 @@ export async function startDnsStub(zone: Zone = {}): Promise<DnsStub> {
   const socket = createSocket("udp4", (query, peer) => {
     const labels: string[] = [];
     let at = 12;
-    for (; query[at]; at += query[at] + 1) labels.push(query.toString("latin1", at + 1, at + 1 + query[at]));
+    for (; query[at]; at += query.readUInt8(at) + 1)
+      labels.push(query.toString("latin1", at + 1, at + 1 + query.readUInt8(at)));
     const name = labels.join(".").toLowerCase();
     const typeCode = query.readUInt16BE(at + 1);
-    const type = TYPES[typeCode];
+    const type = TYPES[typeCode] as keyof Records;
     queries.push(`${type} ${name}`);
 
     const entry = zone[name];

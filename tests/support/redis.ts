@@ -34,5 +34,5 @@ export async function startRedis() {
     execFileSync("redis-cli", ["-p", `${port}`, "keys", pattern], { encoding: "utf8" })
       .split("\n")
       .filter(Boolean);
-  return { url: `redis://127.0.0.1:${port}`, start, stop, keys };
+  return { url: `redis://127.0.0.1:${port}`, start, stop, keys, pid: () => server.pid ?? 0 };
 }
