@@ -10,6 +10,7 @@ const READ_FROM_END = new Set(["host", "domain", "address", "filename"]);
 
 /** Without control, direction and invisible characters. The two joiners stay: Persian and emoji need them. */
 export function oneLine(text: string): string {
+  if (!/[^ -~]| {2}/.test(text)) return text.trim();
   return text
     .replace(/[\t-\r\u0085]/g, " ")
     .replace(/(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}]/gu, "")

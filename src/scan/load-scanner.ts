@@ -1,31 +1,22 @@
 // Loads the models and plugins, and joins reader, judges and fusion into a Scanner.
 import { join } from "node:path";
-import { notScanned, type UrlAssessment } from "../detect/assessment.js";
+import { notScanned } from "../detect/assessment.js";
 import type { ScanContext } from "../detect/context.js";
 import { buildCase, type Judges } from "../detect/fusion/case.js";
-import {
-  type FusionWeights,
-  fuse,
-  loadFusionWeights,
-  merged,
-  probability,
-  reasonsAmong,
-} from "../detect/fusion/fusion.js";
+import { type FusionWeights, fuse, loadFusionWeights } from "../detect/fusion/fusion.js";
 import { loadLinkModel } from "../detect/links/link-model.js";
-import type { Reason } from "../detect/reason.js";
-import { DEFAULT_THRESHOLDS } from "../detect/verdict.js";
 import { loadWordingModel } from "../detect/wording/wording-model.js";
 import { withoutQuotedWarnings } from "../edit/quoted-warnings.js";
 import { installedPath } from "../installation.js";
 import { headerValue } from "../mail/header-block.js";
 import { type Message, UnreadableMessageError } from "../mail/message.js";
 import { readMessage } from "../mail/read-message.js";
-import { destinationsOf } from "../mail/resolve-link.js";
 import { readManifest } from "../models/manifest.js";
 import { loadPlugins } from "../plugins/load-plugins.js";
 import type { PluginSettings } from "../plugins/settings.js";
 import { UserError } from "../user-error.js";
 import type { Scan, Scanner } from "./scanner.js";
+import { UrlCheck } from "./url-check.js";
 
 export interface ScanOptions {
   /** A folder of models; by default, those that ship. */
@@ -68,37 +59,7 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
       }
     },
 
-    checkUrl(url: string, { ownDomains }: ScanContext = {}): UrlAssessment {
-      const judged = destinationsOf(url).map(({ target }) => {
-        const listed = plugins.inspectUrl(target);
-        const logOdds = listed.reduce((sum, { weight }) => sum + weight, models.links.score(target, ownDomains));
-        return { target, listed, logOdds };
-      });
-      const [worst] = judged.sort((a, b) => b.logOdds - a.logOdds);
-      if (!worst) throw new UserError("That is no web address. Give one that begins with http:// or https://.");
-      const { target, listed } = worst;
-      const risk = probability(worst.logOdds);
-      let contributions: Reason[] | undefined;
-      // SHAP costs far more than the score, so it runs only for a caller that reads these.
-      return {
-        url,
-        target,
-        risk,
-        blocked: judged.some((each) => each.listed.some(({ code }) => code === "blocked-link")),
-        get contributions(): Reason[] {
-          contributions ??= merged([...listed, ...models.links.explain(target, ownDomains)]);
-          return contributions;
-        },
-        get reasons(): Reason[] {
-          if (risk < DEFAULT_THRESHOLDS.suspicious) return [];
-          return reasonsAmong(
-            contributions ?? merged([...listed, ...models.links.explainRoughly(target, ownDomains)]),
-            risk,
-          );
-        },
-      };
-    },
-
+    checkUrl: (url, { ownDomains } = {}) => new UrlCheck(url, models.links, plugins, ownDomains),
     close: () => models.wording.close(),
   };
 }

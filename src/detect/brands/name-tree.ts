@@ -43,7 +43,9 @@ export function keepsDigits(letters: string, name: string): boolean {
 export class NameTree<Value> {
   /** From a node and a shape to the next node. The root is 0. */
   readonly #edges = new Map<number, number>();
-  readonly #values = new Map<number, Value>();
+  /** By node, a bit for each shape that leaves it, modulo 32. Most walks end without a look at the edges. */
+  readonly #exits: number[] = [0];
+  readonly #values: (Value | undefined)[] = [undefined];
 
   /** The first value given for a shape stays. */
   add(name: string, value: Value): void {
@@ -54,10 +56,15 @@ export class NameTree<Value> {
         const shape = shapeAt(spelling, index);
         if (shape === 0) continue;
         const edge = (node << 16) | shape;
-        if (!this.#edges.has(edge)) this.#edges.set(edge, this.#edges.size + 1);
+        if (!this.#edges.has(edge)) {
+          this.#edges.set(edge, this.#exits.length);
+          (this.#exits[node] as number) |= 1 << shape;
+          this.#exits.push(0);
+          this.#values.push(undefined);
+        }
         node = this.#edges.get(edge) ?? 0;
       }
-      if (!this.#values.has(node)) this.#values.set(node, value);
+      this.#values[node] ??= value;
     }
   }
 
@@ -72,9 +79,10 @@ export class NameTree<Value> {
         continue;
       }
       gap = 0;
+      if (((this.#exits[node] as number) & (1 << shape)) === 0) return;
       node = this.#edges.get((node << 16) | shape);
       if (node === undefined) return;
-      const value = this.#values.get(node);
+      const value = this.#values[node];
       if (value !== undefined) found(value, start, index + 1);
     }
   }

@@ -42,21 +42,32 @@ export interface LinkModel {
   readonly baseline: number;
 }
 
+const NO_DOMAINS: readonly string[] = [];
+
 export function loadLinkModel(folder: string): LinkModel {
   const { features, baseline, sites, spelling, hostTrees, linkTrees, weigh } = readModelFiles(folder);
-  const row = new Float64Array(features.length);
+  const [row, hostRow] = [new Float64Array(features.length), new Float64Array(features.length)];
 
   const readHost = remembering((host) => {
     const place = placeOf(host, sites);
     const named = hostFeatures(place, spelling, weigh);
     const values = Object.values(named);
-    row.set(values);
+    hostRow.set(values);
     const lastOverride: { ownDomains?: string; value?: Override | undefined } = {};
-    return { name: host, place, named, values, score: predict(hostTrees, row), lastOverride };
+    return { name: host, place, named, values, score: predict(hostTrees, hostRow), lastOverride };
   });
 
-  /** Leaves the link's features in `row`. */
-  function judge(target: string, ownDomains: readonly string[] = []) {
+  let last: { target: string; ownDomains: readonly string[]; judged: ReturnType<typeof judgeAnew> } | undefined;
+
+  /** Leaves the link's features in `row`. A link is often explained just after it was scored. */
+  function judge(target: string, ownDomains: readonly string[] = NO_DOMAINS): ReturnType<typeof judgeAnew> {
+    if (last?.target !== target || last.ownDomains !== ownDomains) {
+      last = { target, ownDomains, judged: judgeAnew(target, ownDomains) };
+    }
+    return last.judged;
+  }
+
+  function judgeAnew(target: string, ownDomains: readonly string[]) {
     const parts = splitUrl(target);
     const host = readHost(parts.host);
     const rest = restFeatures(parts, host.named, weigh);
