@@ -64,9 +64,7 @@ def train(options: argparse.Namespace, scratch: Path) -> None:
         os.environ["MAILWEIR_CONFIG"] = options.config
     paths = labelled_paths(options.site, {"legit": options.legit, "phishing": options.phishing})
     inputs = Inputs(options.corpus, scratch / "site" if any(paths.values()) else None, options.without)
-    left_out = [f"the source {source}" for source in options.without]
-    if inputs.site:
-        left_out += gather(paths, inputs.site, on_its_own=not inputs.corpus)
+    unused, note = gather(paths, inputs.site, on_its_own=not inputs.corpus) if inputs.site else ([], "")
     out.mkdir(parents=True, exist_ok=True)
 
     if inputs.corpus:
@@ -83,9 +81,11 @@ def train(options: argparse.Namespace, scratch: Path) -> None:
     (out / "learnt.txt").unlink(missing_ok=True)
     if inputs.site:
         (out / "learnt.txt").write_text("".join(f"{row['id']}\n" for row in read_index(inputs.site)))
-    write_card(findings, left_out, out)
+    write_card(findings, [*(f"the source {source}" for source in options.without), *unused], out)
     run_node("training/export/manifest", out)
     run_node("src/cli/main", "models", "check", "--", out)
+    if unused:
+        print(f"train: {note}", file=sys.stderr)
     print(f"\nCross-validated:\n\n{figures_table(findings)}\n\nTo switch the gateway: mailweir models use {out}")
 
 

@@ -1,7 +1,6 @@
 """Gathers a site's labelled mail, and refuses it in one line if there is too little to learn from."""
 
 import json
-import sys
 from pathlib import Path
 
 from training.inputs import InputError, read_index, run_node
@@ -27,8 +26,8 @@ def labelled_paths(sites: list[Path], named: dict[str, list[Path]]) -> dict[str,
     return paths
 
 
-def gather(paths: dict[str, list[Path]], folder: Path, on_its_own: bool) -> list[str]:
-    """Lays the mail out in `folder`, and says what was left out."""
+def gather(paths: dict[str, list[Path]], folder: Path, on_its_own: bool) -> tuple[list[str], str]:
+    """Lays the mail out in `folder`. Says what was left out: for the card, and with a file's name for the user."""
     run_node("training/export/site", folder, *(f"--{label}={path}" for label in LABELS for path in paths[label]))
     rows, report = read_index(folder), json.loads((folder / "left-out.json").read_text(encoding="utf-8"))
     unreadable = report["unreadable"]
@@ -42,10 +41,6 @@ def gather(paths: dict[str, list[Path]], folder: Path, on_its_own: bool) -> list
     for label in LABELS if on_its_own else ():
         subjects = len({row["group"] for row in rows if row["label"] == label})
         if subjects < LEAST_SUBJECTS:
-            have = f"only {subjects} subjects among its" if subjects else "no"
-            raise InputError(
-                f"the site has {have} {label} mail; add --{label} mail with {LEAST_SUBJECTS} or more subjects{aside}"
-            )
-    if left_out:
-        print(f"train: {note}", file=sys.stderr)
-    return left_out
+            have, need = "too little" if subjects else "no", f"{LEAST_SUBJECTS} different subjects"
+            raise InputError(f"the site has {have} {label} mail; give at least {need}, not {subjects}{aside}")
+    return left_out, note

@@ -18,7 +18,7 @@ SKIM_SHARE = 0.2
 TERM_SPREAD = 8.0
 TERM_LIMIT = 12.0
 # How far, in log-odds, the score of a written message is expected to move.
-WRITTEN_SPREAD = 1.5
+WRITTEN_SPREAD = 0.4
 # How far a fusion weight is expected to move, and the most that it may: a share of itself, and log-odds.
 FUSION_SPREAD = 0.3
 WEIGHT_LIMIT = 0.4
