@@ -69,4 +69,5 @@ def balance(records: Sequence[Record], emphasis: Mapping[str, float]) -> NDArray
         names = ["/".join(record[field] for field in key) for record in records]
         _, members = np.unique(names, return_inverse=True)
         weights /= np.bincount(members, weights)[members] ** power
-    return weights * np.array([emphasis.get(record["kind"], 1.0) for record in records])
+    weights *= [emphasis.get(record["kind"], 1.0) for record in records]
+    return weights

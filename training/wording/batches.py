@@ -64,7 +64,7 @@ class Batch:
 
 def by_length(tokens: Tensor, rows: Tensor, size: int) -> list[Tensor]:
     """Deals the rows into shuffled groups of like length, so that little time goes into padding."""
-    groups = rows[(tokens[rows] != PAD).sum(1).argsort(stable=True)].split(size)
+    groups = torch.split(rows[(tokens[rows] != PAD).sum(1).argsort(stable=True)], size)
     return [groups[index] for index in torch.randperm(len(groups)).tolist()]
 
 

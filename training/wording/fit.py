@@ -88,12 +88,12 @@ def fit_student(work: Path, effort: Effort, fold: int) -> None:
 
 @torch.no_grad()
 def score_teachers(work: Path) -> None:
-    """Writes the log-odds of each message's opening by the teacher that did not see it, to hold the students against."""
+    """Writes the log-odds of each message's opening by the teacher that did not see it."""
     texts, teacher = Texts.load(work / "texts.npz", DEVICE), Teacher(work / "pretrained").to(DEVICE).eval()
     scores = torch.zeros(len(texts.labels), device=DEVICE)
     for fold in range(FOLDS):
         teacher.load_state_dict(torch.load(work / f"teacher-{fold}.pt", DEVICE)["model"])
-        for rows in (texts.folds == fold).nonzero()[:, 0].split(256):
+        for rows in torch.split((texts.folds == fold).nonzero()[:, 0], 256):
             scores[rows] = teacher(texts.tokens[rows, :WINDOW])[0][:, 0]
     np.save(work / "teacher.npy", scores.cpu().numpy())
 

@@ -62,4 +62,5 @@ def nearest_pieces(embeddings: torch.Tensor) -> torch.Tensor:
     """Each piece's neighbours in the teacher's embeddings: its inflections, synonyms and translations."""
     directions = torch.nn.functional.normalize(embeddings - embeddings.mean(0), dim=1)
     ordinary = directions[len(SPECIAL) :]
-    return torch.cat([(part @ ordinary.T).topk(NEIGHBOURS).indices for part in directions.split(512)]) + len(SPECIAL)
+    nearest = [(part @ ordinary.T).topk(NEIGHBOURS).indices for part in torch.split(directions, 512)]
+    return torch.cat(nearest) + len(SPECIAL)
