@@ -100,7 +100,7 @@ def main() -> None:
     except InputError as error:
         sys.exit(f"train: {error}")
     except ModuleNotFoundError as error:
-        sys.exit(f"train: a corpus needs the Python package {error.name}; use `npm run train` in a checkout")
+        sys.exit(f"train: {error.name} is not installed; to train from a corpus, use `npm run train` in a checkout")
     except OSError as error:
         sys.exit(f"train: {error}; check the path, its permissions and the room on the disk")
     except subprocess.CalledProcessError as error:

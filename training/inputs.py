@@ -39,9 +39,10 @@ def check_corpus(corpus: Path, without: list[str]) -> None:
         raise InputError(f"the corpus has no source {unknown[0]}; choose among {', '.join(sorted(sources))}")
     rows = [row for row in rows if row["source"] not in without]
     for label in ("legit", "phishing"):
-        lists = {path.stem for path in corpus.glob(f"links/{label}/*.tsv")} - set(without)
-        if not lists or not any(row["label"] == label for row in rows):
-            raise InputError(f"the corpus is left with no {label} {'mail' if lists else 'links'}; training needs both")
+        if not any(row["label"] == label for row in rows):
+            raise InputError(f"the corpus is left with no {label} mail; add some, or leave out fewer sources")
+        if len({path.stem for path in corpus.glob(f"links/{label}/*.tsv")} - set(without)) < 2:
+            raise InputError(f"the corpus needs two lists in links/{label}, to measure on one what the other teaches")
     for row in rows:
         if not (file := corpus / "mail/train" / row["label"] / f"{row['id']}.eml").is_file():
             raise InputError(f"{file} is in the index, and missing; unpack the corpus again")

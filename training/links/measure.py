@@ -47,14 +47,22 @@ def learnable(examples: Examples, allowed: "pd.Series[bool] | bool" = True) -> R
     return np.flatnonzero((examples.table["kind"] != "invented") & allowed)
 
 
+def rounds_of(table: pd.DataFrame) -> dict[str, list[str]]:
+    """ROUNDS, or for other sources than those, the legitimate lists dealt out among the first feeds."""
+    listed = table[table["kind"] == "listed"]
+    legitimate, feeds = (sorted(set(listed.loc[listed["phishing"] == label, "source"])) for label in (0, 1))
+    if set(feeds) == set(ROUNDS) and all(set(names) & set(legitimate) for names in ROUNDS.values()):
+        return ROUNDS
+    count = min(len(feeds), len(legitimate), len(ROUNDS))
+    return {feed: legitimate[place::count] for place, feed in enumerate(feeds[:count])}
+
+
 def score_left_out_sources(examples: Examples) -> pd.DataFrame:
     """Every listed URL, scored by models that saw neither its source nor any link of its owner."""
     table, rounds = examples.table, []
-    for feed, legitimate in ROUNDS.items():
+    for feed, legitimate in rounds_of(table).items():
         left_out = table["source"].isin([feed, *legitimate])
         test = np.flatnonzero(left_out & (table["kind"] == "listed"))
-        if len(set(examples.labels(test))) < 2:
-            continue
         train = learnable(examples, ~left_out & ~table["owner"].isin(table["owner"].iloc[test]))
         nine = examples.features[NINE_FEATURES]
         baseline = fit_trees(examples, train, nine.iloc[train], examples.weights(train))

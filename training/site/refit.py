@@ -42,7 +42,7 @@ def evidence(records: Sequence[Record]) -> Floats:
     weights, phishing = np.array([sizes[record["group"]] ** -0.75 for record in records]), is_phishing(records)
     ratio = weights[~phishing].sum() / weights[phishing].sum()
     change = np.clip(ratio, *LEGITIMATE_WEIGHT) / ratio
-    return weights * np.where(phishing, min(1, 1 / change), min(1, change))
+    return np.where(phishing, weights * min(1, 1 / change), weights * min(1, change))
 
 
 def terms_of(records: Sequence[Record], skim: Floats) -> sparse.csr_matrix:
@@ -72,7 +72,7 @@ def design_of(records: Sequence[Record], fusion: Fusion) -> Floats:
 
 def log_odds(records: Sequence[Record], fusion: Fusion) -> Floats:
     coefficients = np.array([fusion["intercept"], *fusion["weights"].values()])
-    return design_of(records, fusion) @ coefficients + np.array([record["reasoned"] for record in records])
+    return np.asarray(design_of(records, fusion) @ coefficients + [record["reasoned"] for record in records])
 
 
 def refit_fusion(fusion: Fusion, site: Sequence[Record]) -> Fusion:
