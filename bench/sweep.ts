@@ -11,8 +11,8 @@ import { startRedis } from "../tests/support/redis.js";
 import { madeUrls, SERIES } from "./speed/made-mail.js";
 import { cpuMsOf, cpuMsOfEndedChildren } from "./speed/usage.js";
 
-const MESSAGES = 2400;
-const URLS = 120_000;
+const MESSAGES = 3600;
+const URLS = 400_000;
 const TARGET = 1.7;
 
 const folder = mkdtempSync(join(tmpdir(), "mailweir-bench-"));
@@ -55,10 +55,10 @@ const workers: Command[] = [];
 try {
   console.log(`${availableParallelism()} cores, load ${loadavg()[0]?.toFixed(1)} before the start`);
   writeFileSync(config, JSON.stringify({ dataDir: ".", maildir: "Maildir", ...queue.settings }));
-  const urls = madeUrls(URLS + URLS / 10).split("\n");
+  const urls = madeUrls(URLS + URLS / 20).split("\n");
   writeFileSync(join(folder, "mail"), mbox(MESSAGES, "m"));
   writeFileSync(join(folder, "urls"), urls.slice(0, URLS).join("\n"));
-  writeFileSync(join(folder, "warm-mail"), mbox(MESSAGES / 8, "w"));
+  writeFileSync(join(folder, "warm-mail"), mbox(MESSAGES / 12, "w"));
   writeFileSync(join(folder, "warm-urls"), urls.slice(URLS).join("\n"));
   // This makes the store.
   await runCli(["sweep", "urls", "--config", config, "-"]);

@@ -51,7 +51,7 @@ export function urlResult({ checkUrl, telling }: Judge, url: string, json?: bool
 
 export function tallyLine(tally: Tally, noun: string): string {
   const parts = Object.entries(tally).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
-  return `${counted(totalOf(tally), noun)}: ${parts.join(", ")}\n`;
+  return `${counted(totalOf(tally), noun)}${parts.length > 0 ? ": " : ""}${parts.join(", ")}\n`;
 }
 
 /** What follows the last message. Refuses a run that found none. */

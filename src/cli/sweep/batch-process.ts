@@ -4,7 +4,7 @@ import type { JobData } from "../../queue/backend.js";
 import { loadScanner } from "../../scan/load-scanner.js";
 import type { Scanner } from "../../scan/scanner.js";
 import { type Batch, judgeBatch } from "./batch.js";
-import { pack, unpack } from "./packing.js";
+import { packJudged, unpack } from "./packing.js";
 
 process.title = "mailweir sweep";
 process.on("disconnect", () => process.exit());
@@ -13,5 +13,5 @@ let scanner: Scanner | undefined;
 
 export default async function judge({ data }: SandboxedJob<JobData>): Promise<string> {
   scanner ??= await loadScanner(JSON.parse(process.env.SCAN_OPTIONS ?? "{}"));
-  return pack(await judgeBatch(scanner, unpack<Batch>(data.text ?? "")));
+  return packJudged(await judgeBatch(scanner, unpack<Batch>(data.text ?? "")));
 }

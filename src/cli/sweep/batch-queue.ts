@@ -9,9 +9,9 @@ import { QueueAway, QueueLink } from "../../queue/link.js";
 import type { Store } from "../../store/store.js";
 import { HOUR_MS, SECOND_MS } from "../../time.js";
 import type { Judged } from "./batch.js";
-import { unpack } from "./packing.js";
+import { unpackJudged } from "./packing.js";
 
-const POLL_MS = 40;
+const POLL_MS = 100;
 const ATTEMPTS = 3;
 const TELL_AFTER_MS = 10 * SECOND_MS;
 /** What an interrupted sweep left behind holds mail, so it does not stay. */
@@ -66,7 +66,7 @@ export class BatchQueue {
       if (status === STATUS.missing) await this.send(id, text);
       else if (status === STATUS.completed || status === STATUS.failed) {
         await this.#insist((queue) => queue.remove(id));
-        if (status === STATUS.completed) return unpack<Judged>(JSON.parse(value));
+        if (status === STATUS.completed) return unpackJudged(JSON.parse(value));
         this.tell(`the workers failed at a batch (${value}), so it is judged here`);
         return undefined;
       } else if (Date.now() > tellAt) {

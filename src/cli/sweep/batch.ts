@@ -24,7 +24,8 @@ export interface Batch {
 }
 
 export interface Judged {
-  readonly text: string;
+  /** The results, as they are written. */
+  readonly raw: Buffer;
   readonly tally: Tally;
   /** For standard error. */
   readonly complaints: string;
@@ -66,7 +67,8 @@ export async function* cut(kind: Kind, paths: readonly string[]): AsyncGenerator
 }
 
 export async function judgeBatch(scanner: Scanner, { terms, json, items }: Batch): Promise<Judged> {
-  const judged = { text: "", tally: emptyTally(), complaints: "", failed: false };
+  let text = "";
+  const judged = { tally: emptyTally(), complaints: "", failed: false };
   const judge = await judgeWith(scanner, terms, () => {
     judged.failed = true;
   });
@@ -77,8 +79,8 @@ export async function judgeBatch(scanner: Scanner, { terms, json, items }: Batch
       result = await messageResult(judge, item, json);
       judged.complaints += complaintOf(item) ?? "";
     }
-    judged.text += result.text;
+    text += result.text;
     judged.tally[result.counts]++;
   }
-  return { ...judged, failed: judged.failed || judged.complaints !== "" };
+  return { ...judged, raw: Buffer.from(text), failed: judged.failed || judged.complaints !== "" };
 }

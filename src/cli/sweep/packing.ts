@@ -1,5 +1,7 @@
 // Turns a batch or its result into the text that crosses the queue, and back. Each hop on the way reads that text as
 // JSON again, so it is base64, which needs no escapes.
+import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
+import type { Judged } from "./batch.js";
 
 const HEAD_LENGTH_BYTES = 4;
 
@@ -27,4 +29,14 @@ export function unpack<T>(text: string): T {
     end += part;
     return bytes.subarray(end - part, end);
   });
+}
+
+/** Results repeat themselves, and shrink for less than it costs to move them. */
+export function packJudged(judged: Judged): string {
+  return pack({ ...judged, raw: deflateRawSync(judged.raw, { level: constants.Z_BEST_SPEED }) });
+}
+
+export function unpackJudged(text: string): Judged {
+  const judged = unpack<Judged>(text);
+  return { ...judged, raw: inflateRawSync(judged.raw) };
 }

@@ -58,7 +58,7 @@ export async function sweepInput(kind: Kind, paths: readonly string[], options: 
     const judged = await result();
     if (judged.complaints) await output.tell(judged.complaints);
     progress = advanced(progress, digest, judged);
-    await output.add(judged.text, progress, totalOf(judged.tally), bytes);
+    await output.add(judged.raw, progress, totalOf(judged.tally), bytes);
   }
 
   const judges = await openJudges(config, (note) => void output.tell(`mailweir: ${safe(note)}\n`));

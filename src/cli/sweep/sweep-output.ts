@@ -51,9 +51,9 @@ export class SweepOutput<State> {
   }
 
   /** Takes the text for `count` items, which were `bytes` of the input and bring the sweep to `state`. */
-  async add(text: string, state: State, count: number, bytes = 0): Promise<void> {
+  async add(text: string | Buffer, state: State, count: number, bytes = 0): Promise<void> {
     const descriptor = this.#descriptor;
-    if (descriptor === undefined) return this.#screen.add(text, count, bytes);
+    if (descriptor === undefined) return this.#screen.add(text.toString(), count, bytes);
     this.#onDisk(() => writeFileSync(descriptor, text));
     if (Date.now() - this.#savedAt >= SAVE_EVERY_MS) this.#save(state);
     return this.#screen.add("", count, bytes);
