@@ -8,6 +8,8 @@ stays near the expectation.
 OF_CONTENT = {
     "wording-doubtful": 2.0,
     "wording-lure": 3.5,
+    "wording-outlandish": 1.5,
+    "wording-prize": 0.5,
     "wording-alone": 1.0,
     "wording-beside-well-known": 1.0,
     "wording-ordinary": -1.5,

@@ -16,7 +16,7 @@ from training.wording.networks import Student, Teacher
 REWORDED_AGAIN = 0.25
 # The share of phishing whose words are harmless (a picture with filler, a wrong label), and of legitimate mail that
 # reads as a lure. Without this allowance the model learns that any text unlike the legitimate mail is phishing.
-HARMLESS_PHISHING = 0.06
+HARMLESS_PHISHING = 0.03
 LURING_LEGITIMATE = 0.005
 TEMPERATURE = 2.0
 CHECKPOINT_SECONDS = 120

@@ -65,7 +65,8 @@ export function* linkSignals(of: Case): Generator<Signal> {
       code: "link-not-senders",
       evidence: { host: stranger.site.host, domain: sender.site.domain },
     } as const;
-    if (own.length === 0) yield { name: "link-not-senders", value: doubt(wording), finding };
+    if (own.length === 0 && !sender.reputation.freeMail)
+      yield { name: "link-not-senders", value: doubt(wording), finding };
     yield {
       name: "lure-leads-to-stranger",
       value: ramp(wording.logOdds, 0, 3) * ramp(stranger.logOdds, -6, -2),
@@ -99,14 +100,10 @@ export function* linkSignals(of: Case): Generator<Signal> {
 }
 
 /** Anyone can write any address into From, so a good name counts only as far as the links are `harmless`, from 0 to 1. */
-function* inSendersFavour(
-  { sender, wording }: Case,
-  worstOwn: ScoredLink | undefined,
-  harmless: number,
-): Generator<Signal> {
-  const { site, reputation } = sender;
+function* inSendersFavour(of: Case, worstOwn: ScoredLink | undefined, harmless: number): Generator<Signal> {
+  const { site, reputation } = of.sender;
   const evidence = { domain: site.domain };
-  const value = harmless * (1 - strangersLure(wording));
+  const value = harmless * (1 - strangersLure(of));
   const standing = reputation.freeMail ? 0 : brandOwning(site.host) ? 1 : ramp(reputation.linkPopularity, 0, 1.5);
   yield { name: "established-sender", value: value * standing, finding: { code: "established-sender", evidence } };
   if (!worstOwn) return;

@@ -48,12 +48,12 @@ export function doubt(wording: Wording): number {
 }
 
 /**
- * From 0 to 1: how surely this is a lure that no company writes itself. Strangers put those into the invoices, shared
- * documents and sign-up forms of real companies, whose good name then says nothing.
+ * From 0 to 1: how surely this is a lure that the sending company did not write. Strangers put theirs into the
+ * invoices, shared documents and sign-up forms of real companies, whose good name then says nothing.
  */
-export function strangersLure({ lures, logOdds }: Wording): number {
-  return (
-    (lures.callback + lures.crypto + lures["advance-fee"] + lures.extortion + lures.impersonation) *
-    ramp(logOdds, -1, 2)
-  );
+export function strangersLure({ message, wording: { lures, logOdds }, sender }: Case): number {
+  const answersGoElsewhere = message.replyTo.some(({ address }) => !address.includes(sender.site.name));
+  const neverTheirs = lures.callback + lures["advance-fee"] + lures.extortion + lures.impersonation;
+  // Exchanges and shops do write of coins and prizes, but take the answers themselves.
+  return (neverTheirs + (answersGoElsewhere ? lures.crypto + lures.reward : 0)) * ramp(logOdds, -1, 2);
 }

@@ -5,7 +5,9 @@ import type { LinkModel } from "../links/link-model.js";
 import { type Case, doubt, ramp, type Signal, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
-const PHONE_NUMBER = /(?<![\w.,/-])\+?\(?\d(?:[ ().‑–-]{0,3}\d){9,12}(?![\w/]|[.,]\d)/;
+/** After a word for calling, which tells it from an order or parcel number. */
+const PHONE_NUMBER =
+  /(?:call|phone|dial|ring|contact|reach|toll|help|support|care|tel|rufen|appel|llam|ligu|bel)[^\d+(]{0,80}(\+?\(?\d(?:[ ().‑–-]{0,3}\d){9,12})(?![\w/]|[.,-]\d)/i;
 const WALLET =
   /(?<![\w/=.-])(?:bc1[02-9ac-hj-np-z]{25,60}|[13](?=\w*[a-z])(?=\w*[A-Z])[1-9A-HJ-NP-Za-km-z]{26,33})(?![\w/=-])/;
 const ADDRESS = /(?<![\w.+-])[\w.+-]{1,64}@[a-z\d.-]{1,100}\.[a-z]{2,10}/gi;
@@ -15,6 +17,11 @@ export function* wordingSignals({ message, wording, links, sender }: Case): Gene
   const finding = { code: `wording-${wording.lure}`, evidence: { quote } } as const;
   yield { name: "wording-doubtful", value: ramp(wording.logOdds, -2, 1), finding };
   yield { name: "wording-lure", value: ramp(wording.logOdds, 1, 5), finding };
+  // Real mail often sounds like a request to sign in or to pay, and seldom like an inheritance or an airdrop.
+  const { lures } = wording;
+  const sure = ramp(wording.logOdds, 0, 4);
+  yield { name: "wording-outlandish", value: sure * (lures["advance-fee"] + lures.crypto + lures.extortion), finding };
+  yield { name: "wording-prize", value: sure * lures.reward, finding };
   // Without a link of its own there is nothing else to go by, and nothing to vouch for the message either.
   if (
     links.every(({ site, reputation }) => reputation.linkPopularity >= WELL_KNOWN && site.name !== sender.site.name)
@@ -63,7 +70,7 @@ export function* contactSignals({ message, wording, sender }: Case, model: LinkM
   if (address)
     yield { name: "contact-elsewhere", value, finding: { code: "contact-elsewhere", evidence: { address } } };
 
-  const number = PHONE_NUMBER.exec(message.text)?.[0];
+  const number = wording.lures.callback > 0.2 ? PHONE_NUMBER.exec(message.text)?.[1] : undefined;
   if (number) {
     const finding = { code: "callback-number", evidence: { number } } as const;
     yield {

@@ -56,9 +56,9 @@ export function* standingReasons(of: Case): Generator<Reason> {
 }
 
 /** A brand vouches for its own notices, not for what strangers write into its invoices and shared documents. */
-function brandsOwnShare({ wording, links }: Case): number {
-  const worstLink = links.reduce((worst, { logOdds }) => Math.max(worst, logOdds), Number.NEGATIVE_INFINITY);
-  return Math.max(0.1, (1 - strangersLure(wording)) * ramp(worstLink, 1, -2));
+function brandsOwnShare(of: Case): number {
+  const worstLink = of.links.reduce((worst, { logOdds }) => Math.max(worst, logOdds), Number.NEGATIVE_INFINITY);
+  return Math.max(0.1, (1 - strangersLure(of)) * ramp(worstLink, 1, -2));
 }
 
 /** In any order and among other words: "Doe, Jane (CEO)". */
