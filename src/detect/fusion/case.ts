@@ -31,6 +31,10 @@ export async function buildCase(message: Message, context: ScanContext, judges: 
   };
 }
 
+/** A sender who poses as someone else, or wants the answer in a private mailbox, has borrowed the domain's good name. */
+const POSING = ["sender-claims-brand-in-lure", "role-mismatch", "reply-to-free-mail"];
+const GOOD_NAME = ["established-sender", "links-to-sender", "links-to-established-sender"];
+
 /** The strongest signal of each name. */
 export function signalsOf(of: Case, links: LinkModel): Signal[] {
   const strongest = new Map<string, Signal>();
@@ -45,5 +49,8 @@ export function signalsOf(of: Case, links: LinkModel): Signal[] {
       if (signal.value > (strongest.get(signal.name)?.value ?? 0)) strongest.set(signal.name, signal);
     }
   }
-  return [...strongest.values()];
+  const posing = Math.max(...POSING.map((name) => strongest.get(name)?.value ?? 0));
+  return Array.from(strongest.values(), (signal) =>
+    GOOD_NAME.includes(signal.name) ? { ...signal, value: signal.value * (1 - posing) } : signal,
+  );
 }

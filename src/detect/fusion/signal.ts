@@ -55,5 +55,5 @@ export function strangersLure({ message, wording: { lures, logOdds }, sender }: 
   const answersGoElsewhere = message.replyTo.some(({ address }) => !address.includes(sender.site.name));
   const neverTheirs = lures.callback + lures["advance-fee"] + lures.extortion + lures.impersonation;
   // Exchanges and shops do write of coins and prizes, but take the answers themselves.
-  return (neverTheirs + (answersGoElsewhere ? lures.crypto + lures.reward : 0)) * ramp(logOdds, -1, 2);
+  return ramp(neverTheirs + (answersGoElsewhere ? lures.crypto + lures.reward : 0), 0.15, 0.65) * ramp(logOdds, -1, 2);
 }

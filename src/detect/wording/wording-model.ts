@@ -81,7 +81,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
 
 /** It takes words to ask for something, more so without a link. A handful, as in a test mail, prove nothing. */
 function mostFor(tokens: number, hasLink: boolean): number {
-  return (hasLink ? tokens : tokens / 2) - 3;
+  return hasLink ? tokens - 3 : tokens / 2 - 4.5;
 }
 
 function luresOf(reading: Reading): Pick<Wording, "lure" | "lures"> {
