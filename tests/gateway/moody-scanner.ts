@@ -13,7 +13,7 @@ answerRequests(async ({ name }: { name: string }) => {
       while (order === "wait" && !existsSync(file));
       while (order === "fill-heap") hoard.push(new Array(100_000).fill(hoard.length));
       while (order === "fill-buffers") if (hoard.length < 40) hoard.push(Buffer.alloc(10_000_000, 1));
-      if (order === "throw") throw new Error("a bug");
+      if (order === "throw" || name === "buggy") throw new Error("a bug");
       if ((order === "die" || order === "stall") && !(file && existsSync(file))) {
         if (file) writeFileSync(file, "");
         process.kill(process.pid, order === "die" ? "SIGKILL" : "SIGSTOP");

@@ -31,8 +31,10 @@ test("each message gets its own answer, whatever its size, and errors keep their
     messages.map(({ length }) => `first read ${length}`),
   );
   await assert.rejects(pool.checkUrl("x"), { name: "UserError", message: "x is no web address" });
-  await assert.rejects(pool.scan(order("throw")), /a bug/);
-  await assert.rejects(pool.scan(order("nan")), /not a number/);
+});
+
+test("a scanner that fails on all mail is a fault of ours", async (t) => {
+  await assert.rejects((await start(t, {}, "buggy")).scan(order("ordinary")), /a bug/);
 });
 
 test("ordinary mail passes a slow message", async (t) => {
@@ -55,6 +57,9 @@ for (const [body, deadline, cause] of [
   ["spin", 500, /too long/],
   ["fill-heap", 60_000, /memory/],
   ["fill-buffers", 60_000, /memory/],
+  ["die", 60_000, /fail/],
+  ["throw", 60_000, /fail/],
+  ["nan", 60_000, /fail/],
 ] as const) {
   test(`a message that makes the scanner ${body} is not scanned, and the next one is`, async (t) => {
     const pool = await start(t, { deadline });
@@ -70,7 +75,6 @@ test("a scanner that is killed or stopped from outside is not the message's faul
   for (const fate of ["die", "stall"]) {
     assert.equal((await pool.scan(order(`${fate} ${join(folder, fate)}`))).assessment.risk, 0);
   }
-  await assert.rejects(pool.scan(order("die")), /SIGKILL/);
 });
 
 test("processes are replaced without dropping a message, and stay if the new one cannot load", async (t) => {

@@ -1,5 +1,6 @@
 // Shares requests among scanner processes. Each process warms its own JIT and holds its own models, so there is
-// one until mail has to wait. A message that passes a limit comes back as not scanned; a fault of ours rejects.
+// one until mail has to wait. A message that passes a limit, or that alone makes the scanner fail, comes back as
+// not scanned; a fault of ours rejects.
 import type { Logger } from "pino";
 import { MailError } from "../../delivery/mail-error.js";
 import type { UrlAssessment } from "../../detect/assessment.js";
@@ -37,6 +38,10 @@ const MAX_WAIT_MS = 20_000;
 const MAX_WAITING_JOBS = 2000;
 /** Bytes. Reading text takes up to fifteen times its size, and a process is slow to give that back. */
 const HUGE_MESSAGE_SIZE = 8 * 1024 * 1024;
+/** It has text and a link, so it goes through both models and the plugins' hooks. */
+const CONTROL_MESSAGE = Buffer.from(
+  "From: check@mailweir.invalid\r\nSubject: Scanner check\r\n\r\nThe agenda is at https://mailweir.invalid/agenda\r\n",
+);
 
 export class ScannerPool {
   /** Processes that ended without being asked to. */
@@ -76,11 +81,28 @@ export class ScannerPool {
   }
 
   async scan(raw: Buffer, context: ScanContext = {}): Promise<Scan> {
+    const request = { kind: "scan", context } as const;
     try {
-      return (await this.#run({ kind: "scan", context }, raw)).value as Scan;
+      return (await this.#run(request, raw)).value as Scan;
     } catch (error) {
-      if (!(error instanceof ScannerEnded) || error.why === "lost") throw error;
+      if (error instanceof MailError) throw error;
+      if (!(error instanceof ScannerEnded) || error.why === "lost") return this.#scanAfterFailure(request, raw);
       return unscanned(raw, error.why === "memory" ? "it needs too much memory" : "it takes too long to read");
+    }
+  }
+
+  /**
+   * If ordinary mail fails too, the fault is ours. If it passes and this message fails once more, the message is
+   * to blame, and deferring it would only repeat the failure until its sender gives up.
+   */
+  async #scanAfterFailure(request: Request, raw: Buffer): Promise<Scan> {
+    await this.#enqueue(request, CONTROL_MESSAGE);
+    try {
+      return (await this.#enqueue(request, raw)).value as Scan;
+    } catch (err) {
+      if (err instanceof MailError) throw err;
+      this.logger.error({ err }, "A message makes the scanner fail, and counts as not scanned");
+      return unscanned(raw, "it makes the scanner fail");
     }
   }
 
