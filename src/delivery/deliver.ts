@@ -24,8 +24,10 @@ export function createDeliver(settings: Settings): Deliver {
     let destination: Destination | undefined;
     try {
       destination = openDestination(settings, "reinject");
+      // Nobody can convert a released message, so a server without 8BITMIME gets it undeclared, as it came.
+      if (!isAscii(raw)) await destination.check();
       const parameters = [
-        ...(isAscii(raw) ? [] : ["BODY=8BITMIME"]),
+        ...(destination.extensions?.has("8BITMIME") ? ["BODY=8BITMIME"] : []),
         ...(isAscii(Buffer.from(sender + recipients.join())) ? [] : ["SMTPUTF8"]),
       ];
       const paths = recipients.map((address) => ({ address, parameters: [] }));

@@ -30,6 +30,13 @@ test("8-bit mail is declared as such, and arrives byte for byte", async () => {
   }
 });
 
+test("8-bit mail also reaches a server that does not offer 8BITMIME", async () => {
+  hop.extensions = [];
+  assert.match(await deliver(), /^250/);
+  assert.deepEqual(hop.deliveries[0].raw, raw);
+  assert.equal(hop.deliveries[0].connection.commands[1], "MAIL FROM:<>");
+});
+
 for (const [step, reply, expected] of [
   ["", "554 5.7.1 Go away", /^451 4.3.5/],
   ["", "Not SMTP", /^451 4.4.1/],
