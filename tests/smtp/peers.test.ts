@@ -25,7 +25,7 @@ describe("in front", () => {
     trustedRelays: ["127.0.0.4"],
     outgoingNetworks: ["192.0.2.0/24"],
     dns: { servers: [dns.address] },
-    limits: { connectionsPerClient: 2, messagesPerMinute: 4 },
+    limits: { connectionsPerClient: 2, messagesPerMinute: 4, refusalsPerMinute: 3 },
     policy: rejecting,
   });
   const last = () => site.hop.deliveries.at(-1)?.raw.toString() ?? "";
@@ -122,6 +122,25 @@ describe("in front", () => {
     clients.push(await site.gateway.connect(balanced("203.0.113.21")));
     assert.match(await clients[3].send({ raw }), /^250/);
     for (const client of clients) client.close();
+  });
+
+  test("a client that guesses addresses soon learns nothing, and its accepted recipients get the mail", async () => {
+    site.hop.script = (command) => (command.includes("<guess") ? "550 5.1.1 No such user" : undefined);
+    const client = await site.gateway.connect(balanced("203.0.113.30"));
+    await client.say("MAIL FROM:<a@a.example>");
+    const codes = [];
+    for (const name of ["you", "guess1", "guess2", "guess3", "guess4", "other"]) {
+      codes.push((await client.say(`RCPT TO:<${name}@example.org>`)).slice(0, 3));
+    }
+    assert.deepEqual(codes, ["250", "550", "550", "550", "450", "450"]);
+    await client.say("DATA");
+    assert.match(await client.say(`${raw}.`), /^250/);
+    const again = await site.gateway.connect(balanced("203.0.113.30"));
+    await again.say("MAIL FROM:<a@a.example>");
+    assert.match(await again.say("RCPT TO:<you@example.org>"), /^450 4.7.1/);
+    const other = await site.gateway.connect(balanced("203.0.113.31"));
+    assert.match(await other.send({ raw }), /^250/);
+    for (const each of [client, again, other]) each.close();
   });
 });
 

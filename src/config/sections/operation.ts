@@ -15,6 +15,7 @@ export const operationSettings = {
       connections: count.default(1000).describe("Open connections to one front."),
       connectionsPerClient: count.default(50).describe("Open connections from one outside address to the proxy."),
       messagesPerMinute: count.default(1200).describe("Messages a minute from one outside address to the proxy."),
+      refusalsPerMinute: count.default(100).describe("Recipients a minute that the proxy refuses one outside address."),
       memory: size.prefault("64MB").describe("Large messages in memory at once. Others wait their turn on disk."),
       idle: duration.prefault("5m").describe("How long the proxy waits for a silent client."),
       drain: duration.prefault("30s").describe("How long messages under way may take to finish at shutdown."),

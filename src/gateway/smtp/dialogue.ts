@@ -79,8 +79,11 @@ export class Dialogue {
   }
 
   async recipient(path: Path): Promise<void> {
-    const { recipients, transaction, envelope } = this.#mail as Mail;
+    const { recipients, transaction, envelope, peer } = this.#mail as Mail;
+    const { peers, clientLimits, journal } = this.parts;
     if (recipients.has(path.address)) return;
+    const outside = peers.isOutside(peer.address);
+    if (outside) clientLimits.beginRecipient(peer.address);
     try {
       checkParameters("RCPT", path);
       // RFC 5321 4.5.3.1.10: the client sends the rest in another transaction.
@@ -90,8 +93,10 @@ export class Dialogue {
       if (this.#inFront) this.parts.checkRecipient(path.address);
       await transaction.offer(path);
       recipients.set(path.address, path);
-    } catch (error) {
-      this.parts.journal.recipientRefused({ ...envelope, recipients: [path.address] }, asMailError(error));
+    } catch (cause) {
+      const error = asMailError(cause);
+      if (outside && !error.temporary) clientLimits.recipientRefused(peer.address);
+      journal.recipientRefused({ ...envelope, recipients: [path.address] }, error);
       throw error;
     }
   }
