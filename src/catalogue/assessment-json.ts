@@ -36,14 +36,20 @@ export interface UrlAssessmentJson extends JudgementJson {
   readonly target: string;
 }
 
-export function assessmentJson(assessment: Assessment, telling: Telling): AssessmentJson {
-  const { language, thresholds, explain } = telling;
+/** A held copy brings its own `verdict`, from its recipient's thresholds. */
+export function assessmentJson(
+  assessment: Assessment,
+  { language, thresholds, explain }: Telling,
+  verdict: Verdict = verdictOf(assessment.risk, thresholds),
+): AssessmentJson {
+  // The reasons still tell why a clean message has some risk, but it is no kind of scam and needs no advice.
+  const { lure, action } = verdict === "clean" ? ({ lure: null, action: "none" } as const) : assessment;
   return {
     risk: assessment.risk,
-    verdict: verdictOf(assessment.risk, thresholds),
-    lure: assessment.lure,
+    verdict,
+    lure,
     reasons: inWords(assessment.reasons, language),
-    action: actionText(assessment.action, language),
+    action: actionText(action, language),
     links: assessment.links.map(({ url, target, risk, foundIn }) => ({ url, target, risk, foundIn })),
     ...(explain && { contributions: inWords(assessment.contributions, language), sentences: assessment.sentences }),
   };

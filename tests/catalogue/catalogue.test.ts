@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
 import { find } from "linkifyjs";
+import { assessmentJson } from "../../src/catalogue/assessment-json.js";
 import { defangedReasonText, LANGUAGES, reasonText } from "../../src/catalogue/catalogue.js";
 import { en } from "../../src/catalogue/languages/en.js";
 
@@ -54,4 +55,16 @@ test("defanged text holds nothing that a mail client would link", () => {
   assert.equal(find(quote).length, 5);
   assert.deepEqual(find(text), []);
   assert.match(text, /me@c\[\.\]net.*Pay 3\.50 now\./);
+});
+
+test("a clean verdict comes with no kind of scam and no advice against one", () => {
+  const assessment = { risk: 0.3, lure: "crypto", action: "crypto", reasons: [], links: [] };
+  const told = (...rest) => {
+    const { verdict, lure, action } = assessmentJson(assessment, ...rest);
+    return [verdict, lure, action];
+  };
+  assert.deepEqual(told({ language: "en" }), ["clean", null, en.actions.none]);
+  const warned = ["suspicious", "crypto", en.actions.crypto];
+  assert.deepEqual(told({ language: "en", thresholds: { suspicious: 0.2, phishing: 0.9 } }), warned);
+  assert.deepEqual(told({ language: "en" }, "suspicious"), warned);
 });

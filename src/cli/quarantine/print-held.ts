@@ -143,7 +143,7 @@ export function printCopy(id: string, options: ConfigOption & { json?: boolean; 
       return;
     }
     const { language } = session.policy.settingsFor("");
-    const told = { ...assessmentJson(copy.assessment, { language, explain: true }), verdict: copy.verdict };
+    const told = assessmentJson(copy.assessment, { language, explain: true }, copy.verdict);
     const { messageId, envelope, authentication } = copy;
     process.stdout.write(
       options.json

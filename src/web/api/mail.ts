@@ -130,7 +130,7 @@ export const MAIL_OPERATIONS: Operation[] = [
     },
     async ({ site, request }) => {
       const copy = await copyFor(site, request);
-      return { ...assessmentJson(copy.assessment, { language: "en", explain: true }), ...copyJson(copy) };
+      return { ...assessmentJson(copy.assessment, { language: "en", explain: true }, copy.verdict), ...copyJson(copy) };
     },
   ),
   operation(
