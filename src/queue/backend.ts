@@ -19,6 +19,8 @@ const CONNECT_TIMEOUT_MS = 5 * SECOND_MS;
 const POOL_CONNECTIONS = 3;
 /** A job whose worker has died goes to another once its lock has run out. */
 const LOCKING = { lockDuration: 10 * SECOND_MS, stalledInterval: 3 * SECOND_MS, maxStalledCount: 3 };
+/** Nothing reads BullMQ's events, and by default it keeps 10,000, each completion with its whole result. */
+const FEW_EVENTS = { events: { maxLen: 10 } };
 const NAME_DIGITS = 12;
 
 /** Data and results are text, as PostgreSQL's JSON would refuse a NUL or half a surrogate pair from a message. */
@@ -55,7 +57,7 @@ export async function backendOf(url: string, store: Store, purpose: "jobs" | "sw
         onConnect: (client: NodeJS.EventEmitter) => void client.on("error", () => undefined),
       };
   return {
-    queue: () => new Queue(name, { connection }, factory),
+    queue: () => new Queue(name, { connection, streams: FEW_EVENTS }, factory),
     worker: ({ processor, options }) => new Worker(name, processor, { ...LOCKING, ...options, connection }, factory),
   };
 }

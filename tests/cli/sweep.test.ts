@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -9,7 +9,6 @@ import fc from "fast-check";
 import { madeUrls } from "../../bench/speed/made-mail.js";
 import { pack, unpack } from "../../src/cli/sweep/packing.js";
 import { CLI } from "../support/gateway.js";
-import { ADMIN, link, openSite } from "../support/site.js";
 import { writeArchive } from "../support/sweeps.js";
 import { until } from "../support/until.js";
 
@@ -76,40 +75,4 @@ test("a file that cannot be read or written, and a worker without a queue, each 
     assert.match(stderr, said);
     assert.deepEqual([status, stderr.split("\n").length], [1, 2]);
   }
-});
-
-test("the log tells who got a link that is now blocked, also by a release, and who clicked it", async (t) => {
-  const site = await openSite(t);
-  const bad = "https://bad.example/login";
-  const links = [link(bad, 0.1), link("https://fine.example/", 0.1)];
-  await site.receive({ risk: 0.1, subject: "delivered\x1b[2J", to: ["ann@example.org", "bob@example.org"], links });
-  await site.receive({ risk: 0.1, subject: "harmless", links: links.slice(1) });
-  await site.receive({ subject: "held", links });
-  await site.review.release(ADMIN, (await site.receive({ subject: "released", links })).id);
-  const [{ id: logId }] = (await site.store.log.search({ search: "delivered" })).items;
-  const click = { logId, client: "192.0.2.7", risk: 0.1, step: "continued" } as const;
-  await site.store.clicks.record({ ...click, target: bad, recipient: "bob@example.org" });
-  await site.store.clicks.record({ ...click, target: "https://fine.example/", recipient: "ann@example.org" });
-
-  writeFileSync(join(cwd, "list"), `${bad}\n`);
-  const { dataDir, store } = site.services.config;
-  writeFileSync(join(cwd, "log.yaml"), JSON.stringify({ dataDir, store, plugins: { blockLists: ["list"] } }));
-  const sweep = (...args: string[]) => cli(["sweep", "log", "--config", "log.yaml", ...args]);
-  const { stdout, stderr } = sweep("--json");
-  const found = stdout
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  assert.deepEqual(
-    found.map((each) => [each.subject, each.links, each.recipients, each.clicks.map(({ recipient }) => recipient)]),
-    [
-      ["delivered\x1b[2J", [bad], ["ann@example.org", "bob@example.org"], ["bob@example.org"]],
-      ["released", [bad], ["ann@example.org"], []],
-    ],
-  );
-  assert.equal(stderr, "4 messages in the log: 2 delivered with a link that is now blocked, 1 of them clicked\n");
-  const text = sweep().stdout;
-  assert.match(text, /CLICKED by bob@example.org at .*, from 192.0.2.7/);
-  assert.ok(!text.includes("\x1b"));
-  assert.match(sweep("--since", "2999-01-01").stderr, /^0 messages/);
 });

@@ -18,6 +18,7 @@ for (const suite of [
   "policy/list-csv",
   "review/release",
   "jobs/reports",
+  "cli/sweep-log",
   "web/access",
   "web/review",
   "web/admin",

@@ -102,6 +102,7 @@ describe("sweeps", { concurrency: true }, () => {
     assert.equal(await second.exited, 0, second.said);
     assert.doesNotMatch(second.said, /judged here/);
     assert.equal(readFileSync(output, "utf8"), expected);
+    await redis.stop();
     only.process.kill("SIGTERM");
     assert.equal(await only.exited, 0, only.said);
   });
