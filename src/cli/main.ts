@@ -3,7 +3,10 @@
 import { readdirSync } from "node:fs";
 import { Command } from "commander";
 import { VERSION } from "../installation.js";
+import { optimiseLater } from "../jit.js";
 import { UserError } from "../user-error.js";
+
+optimiseLater();
 
 const program = new Command("mailweir")
   .description("An anti-phishing mail gateway that says why a message is risky.")

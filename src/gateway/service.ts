@@ -8,13 +8,13 @@ import { authservIdOf } from "../config/sections/dns.js";
 import { queueUrlOf } from "../config/sections/queue.js";
 import { openDestination } from "../delivery/deliver.js";
 import { asMailError } from "../delivery/mail-error.js";
+import { collectLessOften } from "../jit.js";
 import { createServices } from "../jobs/services.js";
 import { type RunningJobs, startJobs } from "../jobs/timer.js";
 import { openPolicy } from "../policy/live-policy.js";
 import { openStore } from "../store/store.js";
 import type { Web } from "../web/start-web.js";
 import { clickPageUrlOf, createEditor } from "./editor.js";
-import { collectLessOften, optimiseLater } from "./jit.js";
 import { Journal } from "./journal.js";
 import { Metrics } from "./metrics.js";
 import { startScanners } from "./model-switch.js";
@@ -39,7 +39,6 @@ interface Part {
 
 /** Whatever has started is closed again if a later part cannot. */
 export async function startService(config: Config, logger: Logger): Promise<Service> {
-  optimiseLater();
   collectLessOften();
   const parts: Part[] = [];
   const fronts: Part[] = [];

@@ -99,7 +99,9 @@ export class Connection {
         break;
       case "Q":
         this.#abandon();
-        this.socket.destroySoon();
+        // With nothing left to write, a shutdown before the close would only cost time.
+        if (this.socket.writableLength === 0) this.socket.destroy();
+        else this.socket.destroySoon();
         break;
       default:
         if (!"TNU".includes(code)) throw new MilterProtocolError(`the unknown command ${code.charCodeAt(0)}`);

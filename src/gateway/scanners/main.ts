@@ -1,6 +1,7 @@
 // The program that each scanner process runs.
+
+import { optimiseLater } from "../../jit.js";
 import { loadScanner, type ScanOptions } from "../../scan/load-scanner.js";
-import { optimiseLater } from "../jit.js";
 import { answerRequests } from "./answer-requests.js";
 import { loadWarmScanner } from "./warm-up.js";
 

@@ -2,8 +2,8 @@
 // and its end says whether the message was to blame.
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
+import { SCANNER_FLAGS } from "../../jit.js";
 import { UserError } from "../../user-error.js";
-import { SCANNER_FLAGS } from "../jit.js";
 import { type Answer, CHANNEL, type Result, readFrames, writeFrame } from "./frames.js";
 import { usageOf } from "./usage.js";
 

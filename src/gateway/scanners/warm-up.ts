@@ -2,9 +2,9 @@
 // Nothing comes of the verdicts, and the administrator's own plugins see none of it.
 import { readdirSync, readFileSync } from "node:fs";
 import { installedPath } from "../../installation.js";
+import { optimiseLater, optimiseSooner } from "../../jit.js";
 import { loadScanner, type ScanOptions } from "../../scan/load-scanner.js";
 import type { Scanner } from "../../scan/scanner.js";
-import { optimiseLater, optimiseSooner } from "../jit.js";
 
 const ROUNDS = 100;
 /** On a slow or busy machine, taking mail matters more. */
