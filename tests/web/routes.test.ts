@@ -167,7 +167,6 @@ test("GET changes nothing, and hostile text stays text on every page", async (t)
   assert.deepEqual([...showing].sort(), [
     ...[
       "/access",
-      "/jobs",
       "/audit",
       "/click/:token",
       "/clicks",
