@@ -50,5 +50,6 @@ def importance_chart(explanation: Explanation) -> str:
     losses = explanation.permutation.nlargest(SHOWN_FEATURES).iloc[::-1]
     permutation.barh(losses.index, losses)
     permutation.set(xlabel="AUC lost when the feature is shuffled")
-    permutation.locator_params("x", nbins=5)
+    for axes in (summary, permutation):
+        axes.locator_params("x", nbins=5)
     return data_url(figure)

@@ -12,9 +12,10 @@ from training.links.examples import Floats, Rows
 from training.links.model import fit_model, predict
 from training.papers.dataset import Dataset
 from training.papers.models import ESTIMATORS
-from training.papers.protocols import NETWORK_ROWS, Protocol
+from training.papers.protocols import Protocol
 from training.papers.splits import SEED, folds_of
 
+TRAINING_ROWS = 20_000
 PERMUTED_ROWS = 1_000
 SHAP_ROWS = 100
 LIME_SAMPLES = 2_000
@@ -106,7 +107,7 @@ def explain_subject(subject: Subject, dataset: Dataset, test: Rows) -> Explanati
 
 def explain(dataset: Dataset, protocol: Protocol) -> list[Explanation]:
     fold = folds_of(dataset.labels, dataset.groups("disjoint"), protocol.plan)[0]
-    train, test = fold.train[:NETWORK_ROWS], np.random.default_rng(SEED).permutation(fold.test)[:PERMUTED_ROWS]
+    train, test = fold.train[:TRAINING_ROWS], np.random.default_rng(SEED).permutation(fold.test)[:PERMUTED_ROWS]
     subjects = [papers_subject(dataset, protocol.explained, train, test)]
     if dataset.links:
         subjects.append(our_subject(dataset, train, test))

@@ -12,7 +12,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import BernoulliRBM, MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import QuantileTransformer
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -32,7 +32,9 @@ ESTIMATORS: dict[str, BaseEstimator] = {
     "logistic-regression": LogisticRegression(max_iter=1000),
     "naive-bayes": GaussianNB(),
     "mlp": MLP((64, 32), max_iter=20),
-    "deep-belief": make_pipeline(MinMaxScaler(clip=True), RBM(128), RBM(64), MLP((128,), max_iter=30)),
+    "deep-belief": make_pipeline(
+        QuantileTransformer(n_quantiles=100, random_state=SEED), RBM(128), RBM(64), MLP((128,), max_iter=30)
+    ),
 }
 
 

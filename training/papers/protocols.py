@@ -39,7 +39,7 @@ class Protocol:
 FIVE_FOLDS = Plan(train=80, test=20, rounds=5)
 SEVENTY_FIFTEEN = Plan(train=70, test=15)
 SVM_ROWS = 5_000
-NETWORK_ROWS = 20_000
+OWN_ROWS = 20_000
 
 UCI_WITH_AND_WITHOUT_SHAP = {
     "random-forest": (97.0, 90.0),
@@ -56,11 +56,11 @@ PROTOCOLS = {
         "iscx_url2016.tsv",
         FIVE_FOLDS,
         (
-            Method("gradient-boosting", 99.28),
-            Method("random-forest"),
-            Method("mlp"),
-            Method("naive-bayes"),
-            Method("svm", rows=SVM_ROWS),
+            Method("gradient-boosting", 99.46),
+            Method("random-forest", 99.33),
+            Method("mlp", 97.52),
+            Method("naive-bayes", 95.1),
+            Method("svm", 94.76, rows=SVM_ROWS),
         ),
         "The paper's own set. Its legitimate URLs are long links from about 300 hosts.",
         explained="gradient-boosting",
@@ -114,10 +114,10 @@ PROTOCOLS = {
         "ebbu2017.tsv",
         Plan(train=70, test=10),
         (
-            Method("self-normalising", 88.33, ("rfe", 20), NETWORK_ROWS),
-            Method("deep-belief", 73.2, ("rfe", 20), NETWORK_ROWS),
-            Method("transformer", 88.42, ("rfe", 20), NETWORK_ROWS),
-            Method("cnn-bilstm", 98.91, rows=NETWORK_ROWS),
+            Method("self-normalising", 88.33, ("rfe", 20)),
+            Method("deep-belief", 73.2, ("rfe", 20)),
+            Method("transformer", 88.42, ("rfe", 20)),
+            Method("cnn-bilstm", 98.91),
         ),
         "A stand-in: an earlier set by the authors of the paper's. In it, https almost always means legitimate.",
         explained="gradient-boosting",
@@ -126,5 +126,5 @@ PROTOCOLS = {
 
 
 def own_protocol(file: str, models: list[str]) -> Protocol:
-    methods = tuple(Method(model, rows=NETWORK_ROWS) for model in models)
+    methods = tuple(Method(model, rows=OWN_ROWS) for model in models)
     return Protocol(f"Your URLs: {file}", file, SEVENTY_FIFTEEN, methods, "Every model, with SMOTE.", smote=True)
