@@ -103,6 +103,8 @@ def main() -> None:
         sys.exit(f"train: {error.name} is not installed; to train from a corpus, use `npm run train` in a checkout")
     except OSError as error:
         sys.exit(f"train: {error}; check the path, its permissions and the room on the disk")
+    except KeyboardInterrupt:
+        sys.exit("train: interrupted")
     except subprocess.CalledProcessError as error:
         # The program has said why.
         sys.exit(error.returncode)

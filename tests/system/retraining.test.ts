@@ -94,6 +94,14 @@ test("a gateway serves retrained models, and goes back, without dropping a messa
 
 test("bad input gets one line", async () => {
   const one = write("few/legit/one.eml", notice("yard"));
+  const written = ["english-look-alike-pairs", "french-and-spanish", "portuguese"].flatMap((name) =>
+    readFileSync(installedPath("training/data", `${name}.jsonl`), "utf8")
+      .trim()
+      .split("\n"),
+  );
+  for (const [index, { label, subject, text }] of written.map(JSON.parse).entries()) {
+    write(`swapped/${label === "legit" ? "phishing" : "legit"}/${index}.eml`, compose({ subject, text }));
+  }
   const cases: [string[], RegExp][] = [
     [[], /nothing to learn from/],
     [["--site", "nowhere"], /no file or folder nowhere/],
@@ -103,6 +111,7 @@ test("bad input gets one line", async () => {
     [["--phishing", "decisions/phishing/saved.msg"], /no mail to learn from.*no mail headers/],
     [["--site", "site", "--without", "some-source"], /--without applies only with a CORPUS/],
     [["--site", "site", "decisions", "--config", "none.yaml"], /none.yaml does not exist/],
+    [["--site", "swapped"], /swapped/],
     [["site"], /has no mail\/index.tsv/],
   ];
   for (const [args, message] of cases) {

@@ -16,7 +16,7 @@ import { readMessage } from "../../src/mail/read-message.js";
 import type { Inspected } from "../../src/plugins/inspection.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
 import { UserError } from "../../src/user-error.js";
-import { corpusMail, writtenMail } from "./corpus.js";
+import { corpusMail, type Entry, writtenMail } from "./corpus.js";
 import { loadFolds } from "./folds.js";
 import { readCommandLine } from "./selection.js";
 
@@ -35,8 +35,13 @@ const tokenise = loadTokeniser(join(models, "wording"));
 const whole = await loadWordingModel(join(models, "wording"));
 const foldOf = foldsFolder ? await loadFolds(foldsFolder) : () => ({ fold: undefined, wording: whole });
 
-function opening({ subject, text }: { subject: string; text: string }): number[] {
-  return tokenise(subject, text).tokens.slice(0, WINDOW);
+/** The written mail has neither links nor a sender, so its risk rests on its wording. */
+function* allMail(): Generator<[Entry, Buffer]> {
+  yield* corpusMail(selection);
+  for (const [entry, { subject, text }] of writtenMail()) {
+    const head = `From: sender@mail.example\nSubject: ${subject}\nContent-Type: text/plain; charset=utf-8`;
+    yield [entry, Buffer.from(`${head}\n\n${text}`)];
+  }
 }
 
 /** An attachment that is past a limit leaves the message itself to learn from. */
@@ -50,7 +55,7 @@ async function inspect(message: Message): Promise<Inspected> {
 }
 
 const records: object[] = [];
-for (const [entry, raw] of corpusMail(selection)) {
+for (const [entry, raw] of allMail()) {
   const { fold, wording } = foldOf(entry.id);
   const { message, reasons } = await inspect(withoutQuotedWarnings(readMessage(raw), context.clickPageUrl));
   const of = await buildCase(message, context, { links, wording });
@@ -58,11 +63,7 @@ for (const [entry, raw] of corpusMail(selection)) {
   // With no fitted weights, what is left is the plugins' findings and the sender's standing.
   const { contributions } = fuse(of, reasons, { intercept: 0, weights: {} }, links);
   const reasoned = contributions.reduce((sum, { weight }) => sum + weight, 0);
-  records.push({ ...entry, fold, tokens: opening(message), wording: of.wording.logOdds, signals, reasoned });
-}
-for (const [entry, written] of writtenMail()) {
-  const message = { ...written, alternativeText: "", hiddenText: "", links: [] };
-  const { logOdds } = await foldOf(entry.id).wording.judge(message);
-  records.push({ ...entry, tokens: opening(written), wording: logOdds });
+  const tokens = tokenise(message.subject, message.text).tokens.slice(0, WINDOW);
+  records.push({ ...entry, fold, tokens, wording: of.wording.logOdds, signals, reasoned });
 }
 writeFileSync(out, records.map((record) => `${JSON.stringify(record)}\n`).join(""));

@@ -5,21 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from training.fusion.priors import OF_SENDER, PRIORS
+from training.logistic import Examples, Floats, fit_near
 from training.records import Record, balance, read_records
-
-Floats = NDArray[np.float64]
 
 NAMES = list(PRIORS)
 # The weights of all messages together, against a prior whose spread is 1. Far fewer than there are rows, as mail
 # comes in campaigns from a few dozen sources.
 EVIDENCE = 600.0
-# Some labels are wrong, and a message that no model can get right should not bend the weights.
-LABEL_NOISE = 0.01
 # How much each kind of legitimate mail counts. Companies' mail is what a false alarm usually hits.
 KIND_WEIGHT = {"commercial": 3.0}
 # The share of commercial mail, in cross-validation, whose risk may pass 0.5.
@@ -42,18 +37,8 @@ def fit_weights(records: Sequence[Record]) -> Floats:
     weights = balance(records, KIND_WEIGHT)
     weights *= EVIDENCE / weights.sum()
     prior = np.array([*PRIORS.values(), -3.0, -3.0])
-    signs = np.where(labels, 1.0, -1.0)
-
-    def loss(coefficients: Floats) -> tuple[float, Floats]:
-        right = expit(signs * (design @ coefficients))
-        likelihood = LABEL_NOISE + (1 - 2 * LABEL_NOISE) * right
-        slope = weights * signs * (1 - 2 * LABEL_NOISE) * right * (1 - right) / likelihood
-        away = coefficients - prior
-        return float(away @ away / 2 - weights @ np.log(likelihood)), away - design.T @ slope
-
     bounds = [(0, None) if value > 0 else (None, 0) for value in PRIORS.values()] + [(None, None)] * 2
-    fitted: Floats = minimize(loss, prior, jac=True, bounds=bounds, method="L-BFGS-B").x
-    return fitted[: len(NAMES)]
+    return fit_near(prior, bounds, Examples(design, labels, weights))[: len(NAMES)]
 
 
 def cross_validate(records: Sequence[Record]) -> Floats:

@@ -13,12 +13,14 @@ import numpy as np
 from scipy.special import expit
 
 from training.card import Findings
-from training.inputs import Inputs
+from training.inputs import InputError, Inputs
 from training.logistic import Floats
 from training.records import FOLDS, Record, read_records
 from training.site.refit import Fusion, is_phishing, log_odds, refit_fusion, refit_skimmer, terms_of
 
 UNCHANGED_WORDING = ("student.onnx", "tokenizer.json")
+# The share of either label of the written mail whose right verdict may be lost.
+MOST_FORGOTTEN = 0.1
 
 
 def judged(inputs: Inputs, base: Path, work: Path, *folds: Path) -> tuple[list[Record], list[Record]]:
@@ -47,8 +49,23 @@ def write_wording(base: Path, skim: Floats, folder: Path) -> None:
     (folder / "probes.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in lines))
 
 
-def wrongly_read(written: Sequence[Record]) -> int:
-    return int((is_phishing(written) != [record["wording"] > 0 for record in written]).sum())
+def check_labels(site: Sequence[Record], after: Floats) -> None:
+    if np.mean(after[~is_phishing(site)] > 0) > np.mean(after[is_phishing(site)] > 0):
+        raise InputError(
+            "even after adapting, more of the legitimate mail is flagged than of the phishing; "
+            "see whether the labels are swapped, or add ordinary mail"
+        )
+
+
+def check_memory(written: Sequence[Record], before: Floats, after: Floats) -> None:
+    """Labels that teach the models to pass the lures that they knew, or to flag harmless mail, are wrong."""
+    for what, rows, sign in (("miss", is_phishing(written), 1), ("flag", ~is_phishing(written), -1)):
+        lost = float(np.mean(before[rows] * sign > 0) - np.mean(after[rows] * sign > 0))
+        if lost > MOST_FORGOTTEN:
+            raise InputError(
+                f"with this mail the models would {what} {lost:.0%} more of the mail that comes with them; "
+                'look for swapped or wrong labels with "mailweir evaluate"'
+            )
 
 
 def adapt(inputs: Inputs, base: Path, work: Path, out: Path) -> Findings:
@@ -58,27 +75,33 @@ def adapt(inputs: Inputs, base: Path, work: Path, out: Path) -> Findings:
 
     folds = deal_folds(site) | deal_folds(written)
     (work / "folds.json").write_text(json.dumps(folds))
+
+    def outside(fold: int, records: Sequence[Record]) -> list[Record]:
+        return [record for record in records if folds[record["id"]] != fold]
+
     for fold in range(FOLDS):
-        others = [[record for record in records if folds[record["id"]] != fold] for records in (site, written)]
-        write_wording(base, refit_skimmer(skim, *others), work / f"fold-{fold}")
+        write_wording(base, refit_skimmer(skim, outside(fold, site), outside(fold, written)), work / f"fold-{fold}")
     site_after, written_after = judged(inputs, base, work, work)
 
-    after = np.zeros(len(site))
+    measured = [*site_after, *written_after]
+    before, after = log_odds([*site, *written], fusion), np.zeros(len(measured))
     for fold in range(FOLDS):
-        fitted = refit_fusion(fusion, [record for record in site_after if record["fold"] != fold])
-        after += log_odds(site_after, fitted) * [record["fold"] == fold for record in site_after]
+        fitted = refit_fusion(fusion, outside(fold, site_after), outside(fold, written_after))
+        after += log_odds(measured, fitted) * [record["fold"] == fold for record in measured]
+    check_labels(site, after[: len(site)])
+    check_memory(written, before[len(site) :], after[len(site) :])
 
     shutil.copytree(base / "links", out / "links", dirs_exist_ok=True, copy_function=shutil.copyfile)
     write_wording(base, refit_skimmer(skim, site, written), out / "wording")
-    (out / "fusion.json").write_text(json.dumps(refit_fusion(fusion, site_after), indent=2) + "\n")
+    (out / "fusion.json").write_text(json.dumps(refit_fusion(fusion, site_after, written_after), indent=2) + "\n")
 
     origin = json.loads((base / "manifest.json").read_text())
     return Findings(
         method=f"Adapted from the models {origin['id']} of {origin['date']}, whose data and licences apply here too. "
         "The skimmer's weights and the fusion were refitted; the link model and the transformer are unchanged.",
         learnt_from=[*site, *written],
-        measured=site,
-        risks={"Before": expit(log_odds(site, fusion)), "Adapted": expit(after)},
-        remarks=f"Of {len(written)} model-written messages, the wording model misjudged {wrongly_read(written)} "
-        f"before, and {wrongly_read(written_after)} after adapting without them.",
+        measured=measured,
+        risks={"Before": expit(before), "Adapted": expit(after)},
+        remarks="The written mail has no links or senders, and the earlier models learnt from it. It shows what "
+        "adapting has cost on mail unlike the site's.",
     )

@@ -11,7 +11,8 @@ from tokenizers import Tokenizer
 from training.records import LURES, Record
 from training.wording.batches import WINDOW
 from training.wording.prepare import encode
-from training.wording.skimmer import features
+from training.wording.terms import term_matrix
+from training.wording.vocabulary import SIZE
 
 PROBES = 40
 
@@ -27,5 +28,5 @@ def write_probes(records: Sequence[Record], folder: Path) -> None:
             scores = student.run(None, {"tokens": np.array(tokens, np.int32)})[0]
             probe = {name: record["original"][name] for name in ("subject", "text")}
             probe |= {"tokens": tokens, "student": round(float(scores[len(LURES) :].sum()), 4)}
-            probe["skimmer"] = round(float((features(np.array([tokens])) @ skim_weights)[0]), 4)
+            probe["skimmer"] = round(float((term_matrix(np.array([tokens]), SIZE) @ skim_weights)[0]), 4)
             print(json.dumps(probe, ensure_ascii=False), file=probes)

@@ -1,5 +1,5 @@
 // Skims a whole text with a linear model of tokens and pairs of tokens, to find the stretch that the student should
-// look at besides the opening. training/wording/skimmer.py fits it, with the same constants.
+// look at besides the opening. training/wording/skimmer.py fits it; terms.py there has the same constants.
 import { WINDOW } from "./student.js";
 
 const PAIR_SLOTS = 1 << 18;
