@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 // The `mailweir` command. Each file in commands/ exports `register`, and imports its heavy parts only when it runs.
-import { readdirSync } from "node:fs";
 import { Command } from "commander";
 import { VERSION } from "../installation.js";
 import { optimiseLater } from "../jit.js";
@@ -8,16 +7,27 @@ import { UserError } from "../user-error.js";
 
 optimiseLater();
 
+/** The files in commands/, under their headings in `--help`. What a newcomer needs comes first. */
+const COMMANDS = {
+  "Filter mail:": ["init", "serve", "doctor", "quarantine", "sign-in"],
+  "Judge without a gateway:": ["scan", "check-url", "evaluate", "sweep", "unwrap"],
+  "Adapt to your mail:": ["export", "train", "models"],
+  "Operate:": ["backup", "restore", "token", "store", "worker"],
+};
+
 const program = new Command("mailweir")
   .description("An anti-phishing mail gateway that says why a message is risky.")
   .version(VERSION)
   .showSuggestionAfterError();
 
-const commands = new URL("commands/", import.meta.url);
-for (const file of readdirSync(commands).filter((name) => name.endsWith(".js"))) {
-  const command: { register(program: Command): void } = await import(new URL(file, commands).href);
-  command.register(program);
+for (const [heading, names] of Object.entries(COMMANDS)) {
+  program.commandsGroup(heading);
+  for (const name of names) {
+    const command: { register(program: Command): void } = await import(`./commands/${name}.js`);
+    command.register(program);
+  }
 }
+program.helpCommand(true);
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

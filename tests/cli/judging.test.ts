@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { wrapped } from "../../src/cli/terminal/text.js";
 import { installedPath } from "../../src/installation.js";
 
 const CLEAN = installedPath("test-fixtures/samples/clean.eml");
@@ -94,4 +95,18 @@ test("evaluate gives rates, names the mistakes and says when the mail is too lit
     [CLEAN],
   );
   assert.match(mailweir(args).stdout, /Too little legitimate mail.*50\.0% \(9\.5-90\.5\) 1\/2/s);
+});
+
+test("--help lists every command", () => {
+  const { stdout } = mailweir(["--help"]);
+  for (const file of readdirSync(installedPath("src/cli/commands"))) {
+    assert.match(stdout, new RegExp(`^  ${file.replace(".ts", "")} `, "m"));
+  }
+});
+
+test("on a terminal, text breaks between words and keeps its column", () => {
+  const host = `${"a".repeat(30)}.example`;
+  const text = `A link leads to ${host}, which is not a well-known site.`;
+  assert.equal(wrapped(text, 2, 26), `A link leads to\n  ${host},\n  which is not a\n  well-known site.`);
+  assert.equal(wrapped(text, 2, 0), text);
 });

@@ -3,9 +3,11 @@ import type { AssessmentJson, ReasonJson, UrlAssessmentJson } from "../../catalo
 import { bannerWords, type Language, lureName, verdictName } from "../../catalogue/catalogue.js";
 import type { WeighedSentence } from "../../detect/assessment.js";
 import type { Scan } from "../../scan/scanner.js";
-import { bar, inVerdictColour, riskText, safe, styled } from "./text.js";
+import { bar, inVerdictColour, riskText, safe, styled, wrapped } from "./text.js";
 
+const INDENT = "    ";
 const VERDICT_COLUMNS = 11;
+const WEIGHT_COLUMNS = 7;
 const BAR_COLUMNS = 12;
 const MAX_SUBJECT_CHARACTERS = 100;
 const MAX_QUOTE_CHARACTERS = 300;
@@ -23,7 +25,7 @@ export function messageText(file: string, scan: Scan, told: AssessmentJson, lang
     styled("dim", `From: ${sender.trim()}`),
     styled("dim", `Subject: ${subject}`),
     ...(told.verdict === "clean" ? [] : told.reasons.map(bullet)),
-    ...(told.verdict === "clean" ? [] : [`${styled("bold", bannerWords(language).actionLabel)} ${told.action}`]),
+    ...(told.verdict === "clean" ? [] : [advice(told.action, language)]),
     ...weighed("What moved the risk (+ raises it, in log-odds):", told.contributions),
     ...weighed("The sentences that weighed most:", told.sentences),
   ]);
@@ -44,11 +46,16 @@ function headline({ verdict, risk }: AssessmentJson | UrlAssessmentJson, name: s
 }
 
 function block(head: string, lines: readonly string[]): string {
-  return `${[head, ...lines].join("\n    ")}\n\n`;
+  return `${[head, ...lines].join(`\n${INDENT}`)}\n\n`;
 }
 
 function bullet(reason: ReasonJson): string {
-  return `- ${reason.text}`;
+  return `- ${wrapped(reason.text, INDENT.length + 2)}`;
+}
+
+function advice(action: string, language: Language): string {
+  const label = bannerWords(language).actionLabel;
+  return `${styled("bold", label)} ${wrapped(action, INDENT.length + label.length + 1)}`;
 }
 
 function weighed(heading: string, parts: readonly WeighedSentence[] = []): string[] {
@@ -57,7 +64,8 @@ function weighed(heading: string, parts: readonly WeighedSentence[] = []): strin
   const rows = parts.map(({ text, weight }) => {
     const drawn = styled(weight < 0 ? "green" : "red", bar(Math.abs(weight) / largest, BAR_COLUMNS));
     const signed = (weight < 0 ? "" : "+") + weight.toFixed(2);
-    return `${signed.padStart(7)} ${drawn} ${safe(text, MAX_QUOTE_CHARACTERS)}`;
+    const words = wrapped(safe(text, MAX_QUOTE_CHARACTERS), INDENT.length + WEIGHT_COLUMNS + BAR_COLUMNS + 2);
+    return `${signed.padStart(WEIGHT_COLUMNS)} ${drawn} ${words}`;
   });
   return [styled("bold", heading), ...rows];
 }

@@ -8,6 +8,7 @@ type Style = "bold" | "dim" | "red" | "yellow" | "green";
 
 const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = { clean: "green", suspicious: "yellow", phishing: "red" };
 const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+const MIN_TEXT_COLUMNS = 20;
 const coloured = process.stdout.isTTY && process.stdout.hasColors();
 
 export function safe(text: string, maxCharacters = Number.POSITIVE_INFINITY): string {
@@ -22,6 +23,17 @@ export function styled(style: Style, text: string): string {
 
 export function inVerdictColour(verdict: Verdict, text: string): string {
   return styled(VERDICT_STYLES[verdict], text);
+}
+
+/**
+ * On a terminal, breaks plain text between words to fit to the right of `column`, where it is to start.
+ * A long word, such as a host name, stays whole, and so do lines that go to a file or a pipe.
+ */
+export function wrapped(text: string, column: number, columns = process.stdout.columns): string {
+  if (!columns) return text;
+  const room = Math.max(MIN_TEXT_COLUMNS, columns - column);
+  const lines = text.match(new RegExp(`[^ ].{0,${room - 1}}(?= |$)|[^ ]+`, "gu")) ?? [];
+  return lines.join(`\n${" ".repeat(column)}`);
 }
 
 /** Rounded down, so that a risk just under a threshold is never shown as reaching it. */
