@@ -76,7 +76,7 @@ export const de: Words = {
     "attachment-not-read": (e) => `Der Anhang „${e.filename}“ ließ sich nicht vollständig prüfen.`,
     plugin: (e) => `Die Prüfung „${e.plugin}“ meldet: ${e.text}`,
     "blocked-sender": (e) => `Der Absender ${e.address} steht auf Ihrer Sperrliste oder der Ihrer IT.`,
-    "not-scanned": (e) => `Die Nachricht ließ sich nicht prüfen: ${e.cause}`,
+    "not-scanned": (e) => `Die Nachricht ließ sich nicht prüfen. Hinweis für die IT, auf Englisch: ${e.cause}`,
 
     "verified-brand": (e) => `Die Nachricht stammt nachweislich von ${e.brand}.`,
     "known-sender": (e) => `Mit ${e.address} gab es schon früher Mailverkehr.`,

@@ -79,7 +79,7 @@ export const es: Words = {
     "attachment-not-read": (e) => `El adjunto «${e.filename}» no se pudo revisar por completo.`,
     plugin: (e) => `La comprobación «${e.plugin}» informa: ${e.text}`,
     "blocked-sender": (e) => `El remitente ${e.address} está en su lista de bloqueo o en la de su administrador.`,
-    "not-scanned": (e) => `El mensaje no se pudo revisar: ${e.cause}`,
+    "not-scanned": (e) => `El mensaje no se pudo revisar. Nota para su administrador, en inglés: ${e.cause}`,
 
     "verified-brand": (e) => `Está confirmado que el mensaje viene de ${e.brand}.`,
     "known-sender": (e) => `Ya ha habido correo con ${e.address}.`,

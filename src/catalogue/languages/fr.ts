@@ -78,7 +78,7 @@ export const fr: Words = {
     plugin: (e) => `Le contrôle « ${e.plugin} » signale : ${e.text}`,
     "blocked-sender": (e) =>
       `L'expéditeur ${e.address} figure sur votre liste de blocage ou celle de votre administrateur.`,
-    "not-scanned": (e) => `Le message n'a pas pu être vérifié : ${e.cause}`,
+    "not-scanned": (e) => `Le message n'a pas pu être vérifié. Note pour votre administrateur, en anglais : ${e.cause}`,
 
     "verified-brand": (e) => `Il est confirmé que le message vient de ${e.brand}.`,
     "known-sender": (e) => `Des messages ont déjà été échangés avec ${e.address}.`,

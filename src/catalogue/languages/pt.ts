@@ -70,7 +70,7 @@ export const pt: Words = {
     "attachment-not-read": (e) => `Não foi possível verificar por completo o anexo “${e.filename}”.`,
     plugin: (e) => `A verificação “${e.plugin}” informa: ${e.text}`,
     "blocked-sender": (e) => `O remetente ${e.address} está na sua lista de bloqueio ou na do seu administrador.`,
-    "not-scanned": (e) => `Não foi possível verificar a mensagem: ${e.cause}`,
+    "not-scanned": (e) => `Não foi possível verificar a mensagem. Nota para seu administrador, em inglês: ${e.cause}`,
 
     "verified-brand": (e) => `Está confirmado que a mensagem vem de ${e.brand}.`,
     "known-sender": (e) => `Já houve troca de mensagens com ${e.address}.`,
