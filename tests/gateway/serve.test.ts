@@ -144,3 +144,9 @@ describe("a running service", () => {
     );
   });
 });
+
+test("a configuration with neither proxy nor milter says that it filters nothing", async (t) => {
+  const gateway = await Gateway.start({ smtp: undefined });
+  t.after(() => gateway.stop());
+  assert.match((await gateway.logged(({ level }) => level === "warn")).msg, /No mail is filtered.*smtp or a milter/);
+});

@@ -9,7 +9,7 @@ import { stopOnSignals } from "../signals.js";
 export function register(program: Command): void {
   program
     .command("serve")
-    .description("Run the gateway: the SMTP proxy, the milter and the review pages.")
+    .description("run the gateway: the SMTP proxy, the milter and the review pages")
     .option("-c, --config <file>", "the YAML configuration (default: $MAILWEIR_CONFIG)")
     .addHelpText(
       "after",
@@ -38,6 +38,9 @@ async function serve(file: string | undefined): Promise<void> {
   process.on("unhandledRejection", (err) => logger.error({ err }, "A task in the background failed"));
   const service = await startService(config, logger);
   obeySignals(service, config, logger);
+  if (!config.smtp && !config.milter) {
+    logger.warn("No mail is filtered here; for that, add an smtp or a milter section to the configuration");
+  }
 
   const relay = config.relay?.to ?? config.relay?.reinject;
   const deliversTo = relay ? formatEndpoint(relay) : config.maildir;
