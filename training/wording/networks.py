@@ -62,8 +62,8 @@ class Layer(nn.Module):
         query, key, value = projected.permute(2, 0, 3, 1, 4)
         attended = functional.scaled_dot_product_attention(query, key, value, mask)
         states = states + self.merge(attended.transpose(1, 2).flatten(2))
-        states = states + self.narrow(self.widen(self.inner_norm(states)).relu())
-        return states
+        result: Tensor = states + self.narrow(self.widen(self.inner_norm(states)).relu())
+        return result
 
 
 class Encoder(nn.Module):
