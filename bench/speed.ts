@@ -64,20 +64,24 @@ function heading(...cells: string[]): void {
   row(...cells.map(() => "---"));
 }
 
+async function withRspamd(work: (rspamd: Rspamd) => Promise<void>): Promise<void> {
+  const rspamd = await Rspamd.start(asTyped(options.state));
+  await work(rspamd).finally(() => rspamd.stop());
+}
+
 async function stream(messages: readonly Buffer[]): Promise<void> {
   const cells = (cost: Cost): number[] => [cost.cpuMs, cost.perSecond, cost.medianMs, cost.p99Ms, cost.megabytes];
   console.error("Starting Rspamd, which takes minutes to compile its rules the first time.");
-  const rspamd = await Rspamd.start(asTyped(options.state));
-  try {
-    if ((await rspamd.learnt()) === 0) {
-      for (const kind of ["ham", "spam"] as const) await rspamd.learn(kind, await mailIn(options[kind] ?? []));
-    }
+  await withRspamd(async (rspamd) => {
+    if ((await rspamd.learnt()) > 0) return;
+    for (const kind of ["ham", "spam"] as const) await rspamd.learn(kind, await mailIn(options[kind] ?? []));
+  });
+  // A second start, so that the memory of compiling and learning does not count against it.
+  await withRspamd(async (rspamd) => {
     const name = `Rspamd, milter (Bayes has learnt ${await rspamd.learnt()})`;
     heading(`${messages.length} messages`, "CPU ms a message", "Messages a second", "Median ms", "p99 ms", "MB");
     row(name, ...cells(await costOf(overMilter(rspamd.milter), messages, rspamd.pids)));
-  } finally {
-    await rspamd.stop();
-  }
+  });
   for (const front of FRONTS)
     row(`Mailweir, ${front}`, ...cells(await withFront(front, (measure) => measure(messages))));
   const straight = await withNextHop((hop) => costOf(overSmtp(hop.port), messages, []));

@@ -29,7 +29,8 @@ export async function openWeb(t: TestContext, settings: Record<string, unknown> 
   if (settings.plugins) running.push(real);
   const scanner = {
     scan: real.scan.bind(real),
-    checkUrl: async (...args: Parameters<typeof real.checkUrl>) => real.checkUrl(...args),
+    // As plain data, which is how it comes out of a scanner process.
+    checkUrl: async (...args: Parameters<typeof real.checkUrl>) => JSON.parse(JSON.stringify(real.checkUrl(...args))),
   };
 
   async function serve({ services } = site) {
