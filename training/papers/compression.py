@@ -15,7 +15,7 @@ from transformers import AutoConfig
 from training.links.examples import Floats
 from training.links.measure import caught
 from training.records import FOLDS, LURES
-from training.wording.batches import WINDOW, Texts
+from training.wording.batches import WINDOW
 from training.wording.export import Deployed, write_graph
 from training.wording.networks import Teacher
 from training.wording.prepare import TEACHER
@@ -55,9 +55,10 @@ def describe(name: str, size: int, duration: float | None, labels: Floats, score
 
 
 def measure_compression(work: Path) -> list[dict[str, str]]:
-    texts = Texts.load(work / "texts.npz", torch.device("cpu"))
-    judged = texts.labels >= 0
-    windows, folds, labels = texts.tokens[judged, :WINDOW], texts.folds[judged].tolist(), texts.labels[judged].numpy()
+    texts = np.load(work / "texts.npz")
+    judged = texts["labels"] >= 0
+    windows = torch.from_numpy(texts["tokens"][judged, :WINDOW].astype(np.int64))
+    folds, labels = texts["folds"][judged], texts["labels"][judged]
     full_window = windows[(windows != PAD).sum(1).argmax()]
 
     teacher = Teacher(work / "pretrained").eval()
@@ -66,7 +67,7 @@ def measure_compression(work: Path) -> list[dict[str, str]]:
     pruned_size = FLOAT_BYTES * sum(weights.numel() for weights in teacher.parameters())
     pieces, width = teacher.embeddings.shape
     whole_size = pruned_size + FLOAT_BYTES * width * (AutoConfig.from_pretrained(TEACHER).vocab_size - pieces)
-    teacher_scores = np.load(work / "teacher.npy")[judged.numpy()] if (work / "teacher.npy").exists() else None
+    teacher_scores = np.load(work / "teacher.npy")[judged] if (work / "teacher.npy").exists() else None
 
     def student(name: str, files: list[Path]) -> dict[str, str]:
         graphs = [open_graph(file) for file in files]
