@@ -59,12 +59,13 @@ export function urlAssessmentJson(assessment: UrlAssessment, telling: Telling): 
   const { language, thresholds, explain } = telling;
   // Once the exact contributions have been worked out, the reasons carry the same weights.
   const explained = explain && { contributions: inWords(assessment.contributions, language) };
+  const verdict = verdictOf(assessment.risk, thresholds);
   return {
     url: assessment.url,
     target: assessment.target,
     risk: assessment.risk,
-    verdict: verdictOf(assessment.risk, thresholds),
-    reasons: inWords(assessment.reasons, language),
+    verdict,
+    reasons: verdict === "clean" ? [] : inWords(assessment.reasons, language),
     ...explained,
   };
 }

@@ -4,7 +4,6 @@ import type { UrlAssessment } from "../detect/assessment.js";
 import { merged, probability, reasonsAmong } from "../detect/fusion/fusion.js";
 import type { LinkModel } from "../detect/links/link-model.js";
 import type { Reason } from "../detect/reason.js";
-import { DEFAULT_THRESHOLDS } from "../detect/verdict.js";
 import { destinationsOf } from "../mail/resolve-link.js";
 import type { Plugins } from "../plugins/load-plugins.js";
 import { UserError } from "../user-error.js";
@@ -45,7 +44,6 @@ export class UrlCheck implements UrlAssessment {
   }
 
   get reasons(): Reason[] {
-    if (this.risk < DEFAULT_THRESHOLDS.suspicious) return [];
     return reasonsAmong(this.#contributions ?? this.#explained("explainRoughly"), this.risk);
   }
 

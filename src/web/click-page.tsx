@@ -9,7 +9,7 @@ import { verdictOf } from "../detect/verdict.js";
 import { CLICK_PATH, verifyClick } from "../edit/click-link.js";
 import { resolveLink } from "../mail/resolve-link.js";
 import { letFormsLeave } from "./server.js";
-import { type Site, scanContextOf } from "./site.js";
+import { type Site, scanContextOf, thresholdsOf } from "./site.js";
 import { Button } from "./ui/controls.js";
 import { SoloPage } from "./ui/frame.js";
 import { WebAddress } from "./ui/judgement.js";
@@ -37,7 +37,8 @@ export async function clickRoutes(server: FastifyInstance, site: Site): Promise<
       const listed = [destination.href, targetOf(destination), judged.target].some((url) =>
         policy.blocksHost(new URL(url).hostname.replace(/\.$/, ""), click.recipient ?? ""),
       );
-      const link = { ...judged, blocked: judged.blocked || listed };
+      const reasons = verdictOf(judged.risk, thresholdsOf(site)) === "clean" ? [] : judged.reasons;
+      const link = { ...judged, reasons, blocked: judged.blocked || listed };
       if (request.method === "POST" && !link.blocked) {
         await store.clicks.record({
           target: link.target,
