@@ -34,8 +34,9 @@ async function startQueue() {
   };
 }
 
-async function sweep(kind: string, input: string): Promise<string> {
+async function sweep(kind: string, input: string): Promise<{ seconds: number; results: string }> {
   rmSync(output, { force: true });
+  const started = performance.now();
   const { code, stderr } = await runCli([
     "sweep",
     kind,
@@ -47,7 +48,7 @@ async function sweep(kind: string, input: string): Promise<string> {
     join(folder, input),
   ]);
   if (code !== 0 || stderr.includes("judged here")) throw new Error(stderr);
-  return readFileSync(output, "latin1");
+  return { seconds: (performance.now() - started) / 1000, results: readFileSync(output, "latin1") };
 }
 
 const queue = await startQueue();
@@ -70,9 +71,8 @@ try {
     for (const [kind, items] of Object.entries({ mail: MESSAGES, urls: URLS })) {
       await sweep(kind, `warm-${kind}`);
       const used = (): [number, number, number] => [cpuMsOf(pids), cpuMsOfEndedChildren(), cpuMsOf([queue.pid])];
-      const [before, started] = [used(), performance.now()];
-      const results = await sweep(kind, kind);
-      const seconds = (performance.now() - started) / 1000;
+      const before = used();
+      const { seconds, results } = await sweep(kind, kind);
       const [inWorkers, inCommand, inQueue] = used().map((ms, n) => ((ms - (before[n] ?? 0)) / 1000).toFixed(1));
       const first = alone.get(kind) ?? { seconds, results };
       alone.set(kind, first);

@@ -84,5 +84,6 @@ export async function sweepInput(kind: Kind, paths: readonly string[], options: 
 
   await output.finish(kind === "mail" ? closingOfScan(progress.tally, paths, json) : "");
   if (options.output !== undefined) await output.tell(tallyLine(progress.tally, noun));
-  if (progress.failed) process.exitCode = 1;
+  // The Redis client's parser keeps a timer running for seconds after it has been closed.
+  process.stderr.write("", () => process.exit(progress.failed ? 1 : 0));
 }
