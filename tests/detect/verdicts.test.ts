@@ -62,3 +62,25 @@ test("IP hosts, unknown endings and empty messages get a risk", async () => {
 test("a missing folder of models is one line that names it", async () => {
   await assert.rejects(loadScanner({ models: "no-such-models" }), { name: "UserError", message: /no-such-models/ });
 });
+
+test("a short lure with a risky link is found below a long harmless text", async () => {
+  const lure = LURES.credential;
+  const { risk } = await assess(compose({ subject: "Minutes", html: `<p>${HARMLESS}</p>${lure.html}` }));
+  assert.notEqual(verdictOf(risk), "clean");
+});
+
+test("short everyday notes, test mail and nonsense are clean, also from a free mailbox", async () => {
+  const notes = [
+    ["Quick question", "Can you send me the slides when you have a moment? Thanks"],
+    ["Hi", "Are you free for lunch tomorrow?"],
+    ["hello 17", "body 17 token-8f3a2c"],
+    ["token", "token 8f3a2c"],
+    ["Look", "Have a look: https://example.com/page"],
+    ["filler", `${"x".repeat(70)}\n`.repeat(40)],
+    ["", ""],
+  ];
+  for (const [subject, text] of notes) {
+    const { risk } = await assess(compose({ from: "Pat Lee <pat.lee@gmail.com>", subject, text }));
+    assert.equal(verdictOf(risk), "clean", subject);
+  }
+});

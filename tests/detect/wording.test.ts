@@ -49,7 +49,13 @@ test("any text gets finite log-odds, and sentences that stand in it", async () =
   });
   await fc.assert(
     fc.asyncProperty(text, text, async (subject, body) => {
-      const { logOdds, sentences } = await model.judge({ subject, text: body, alternativeText: "", hiddenText: "", links: [] });
+      const { logOdds, sentences } = await model.judge({
+        subject,
+        text: body,
+        alternativeText: "",
+        hiddenText: "",
+        links: [],
+      });
       assert.ok(Number.isFinite(logOdds));
       for (const sentence of sentences) assert.ok(subject.includes(sentence.text) || body.includes(sentence.text));
     }),

@@ -18,7 +18,7 @@ EVIDENCE = 600.0
 # How much each kind of legitimate mail counts. Companies' mail is what a false alarm usually hits.
 KIND_WEIGHT = {"commercial": 3.0}
 # The share of commercial mail, in cross-validation, whose risk may pass 0.5.
-FALSE_ALARMS = 0.0075
+FALSE_ALARMS = 0.009
 
 
 def signal_matrix(records: Sequence[Record]) -> Floats:

@@ -7,7 +7,8 @@ stays near the expectation.
 # These hold for any message.
 OF_CONTENT = {
     "wording-doubtful": 2.0,
-    "wording-lure": 3.5,
+    "wording-lure": 2.0,
+    "wording-certain": 3.0,
     "wording-outlandish": 1.5,
     "wording-prize": 0.5,
     "wording-alone": 1.0,

@@ -12,6 +12,9 @@ import { linkSignals } from "./link-signals.js";
 import type { Case, Host, Signal } from "./signal.js";
 import { contactSignals, wordingSignals } from "./wording-signals.js";
 
+/** In log-odds. Beside such a link, the wording model looks harder for a lure in a harmless text. */
+const RISKY_LINK = 1.5;
+
 export interface Judges {
   readonly links: LinkModel;
   readonly wording: WordingModel;
@@ -19,16 +22,15 @@ export interface Judges {
 
 export async function buildCase(message: Message, context: ScanContext, judges: Judges): Promise<Case> {
   const hostOf = (name: string): Host => ({ site: siteOf(name), reputation: judges.links.reputation(name) });
-  return {
+  const links = message.links.map((link) => {
+    const { site, reputation } = hostOf(splitUrl(link.target).host);
+    return { link, site, reputation, logOdds: judges.links.score(link.target, context.ownDomains) };
+  });
+  const wording = await judges.wording.judge(
     message,
-    context,
-    wording: await judges.wording.judge(message),
-    sender: hostOf(domainOf(message.from.address)),
-    links: message.links.map((link) => {
-      const { site, reputation } = hostOf(splitUrl(link.target).host);
-      return { link, site, reputation, logOdds: judges.links.score(link.target, context.ownDomains) };
-    }),
-  };
+    links.some(({ logOdds }) => logOdds > RISKY_LINK),
+  );
+  return { message, context, wording, sender: hostOf(domainOf(message.from.address)), links };
 }
 
 /** A sender who poses as someone else, or wants the answer in a private mailbox, has borrowed the domain's good name. */

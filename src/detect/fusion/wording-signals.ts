@@ -16,7 +16,8 @@ export function* wordingSignals({ message, wording, links, sender }: Case): Gene
   const quote = (wording.sentences[0]?.text ?? message.subject).slice(0, QUOTE_LENGTH);
   const finding = { code: `wording-${wording.lure}`, evidence: { quote } } as const;
   yield { name: "wording-doubtful", value: ramp(wording.logOdds, -2, 1), finding };
-  yield { name: "wording-lure", value: ramp(wording.logOdds, 1, 5), finding };
+  yield { name: "wording-lure", value: ramp(wording.logOdds, 1, 3), finding };
+  yield { name: "wording-certain", value: ramp(wording.logOdds, 3, 5), finding };
   // Real mail often sounds like a request to sign in or to pay, and seldom like an inheritance or an airdrop.
   const { lures } = wording;
   const sure = ramp(wording.logOdds, 0, 4);

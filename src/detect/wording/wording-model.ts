@@ -23,6 +23,7 @@ interface SecondReading {
   readonly discount: number;
 }
 const OF_A_STRETCH: SecondReading = { leastSkim: 4, discount: 2 };
+const BESIDE_A_RISKY_LINK: SecondReading = { leastSkim: 2.5, discount: 1 };
 const OF_THE_HEAD: SecondReading = { leastSkim: 0.5, discount: 1.5 };
 /** In log-odds. Below this the wording is at most a minor reason, and its quote is not worth another reading. */
 const LEAST_CHECKED = 0;
@@ -39,7 +40,10 @@ export interface Wording {
 }
 
 export interface WordingModel {
-  judge(message: Pick<Message, "subject" | "text" | "alternativeText" | "hiddenText" | "links">): Promise<Wording>;
+  judge(
+    message: Pick<Message, "subject" | "text" | "alternativeText" | "hiddenText" | "links">,
+    hasRiskyLink?: boolean,
+  ): Promise<Wording>;
   close(): Promise<void>;
 }
 
@@ -48,7 +52,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
   const student = await loadStudent(join(folder, "student.onnx"));
 
   return {
-    async judge({ subject, text, alternativeText, hiddenText, links }): Promise<Wording> {
+    async judge({ subject, text, alternativeText, hiddenText, links }, hasRiskyLink): Promise<Wording> {
       const shown = tokenise(subject, text);
       let passage = await readPassage(student, shown, 0, WINDOW);
 
@@ -58,7 +62,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
         if (second.logOdds - rule.discount > passage.logOdds)
           passage = { ...second, logOdds: second.logOdds - rule.discount };
       }
-      await readAgain(shown, shown.skim.worst(shown.starts), OF_A_STRETCH);
+      await readAgain(shown, shown.skim.worst(shown.starts), hasRiskyLink ? BESIDE_A_RISKY_LINK : OF_A_STRETCH);
       await readAgain(shown, shown.skim.worstHead(shown.starts), OF_THE_HEAD);
       for (const unseen of [alternativeText, hiddenText]) {
         if (!unseen || passage.logOdds >= SURE - OF_A_STRETCH.discount) continue;
@@ -81,7 +85,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
 
 /** It takes words to ask for something, more so without a link. A handful, as in a test mail, prove nothing. */
 function mostFor(tokens: number, hasLink: boolean): number {
-  return hasLink ? tokens - 3 : tokens / 2 - 4.5;
+  return hasLink ? tokens - 2 : tokens / 2 - 4.5;
 }
 
 function luresOf(reading: Reading): Pick<Wording, "lure" | "lures"> {
