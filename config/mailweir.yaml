@@ -1,4 +1,4 @@
-# Mailweir's configuration. docs/configuration.md lists every key.
+# Mailweir's configuration. docs/configuration.md leads to every key.
 # After a change, restart the service and run `mailweir doctor`.
 
 # Held mail, the message log and the keys.

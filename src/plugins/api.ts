@@ -35,7 +35,7 @@ export interface Report {
 }
 
 export interface Plugin {
-  /** Called once for each message. If it throws, the scan fails and the sender is told to try later. */
+  /** Called once for each message. If it throws, the message is held, or deferred if all mail fails alike. */
   inspectMessage?(report: Report): void | Promise<void>;
   /** The kinds of file that `inspectFile` is called for; all kinds if left out. */
   readonly kinds?: readonly FileKind[];
