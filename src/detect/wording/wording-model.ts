@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Message } from "../../mail/message.js";
 import type { WeighedSentence } from "../assessment.js";
 import { LURES, type Lure } from "../reason.js";
-import { quotable, readPassage, weightiest } from "./passage.js";
+import { type Passage, quotable, readPassage, weightiest } from "./passage.js";
 import type { Stretch } from "./skim.js";
 import { loadStudent, type Reading, WINDOW } from "./student.js";
 import { loadTokeniser, type Tokenised } from "./tokenise.js";
@@ -27,6 +27,10 @@ const BESIDE_A_RISKY_LINK: SecondReading = { leastSkim: 2.5, discount: 1 };
 const OF_THE_HEAD: SecondReading = { leastSkim: 0.5, discount: 1.5 };
 /** In log-odds. Below this the wording is at most a minor reason, and its quote is not worth another reading. */
 const LEAST_CHECKED = 0;
+
+const FEW_TOKENS = 40;
+/** Numbers and codes are none. Scripts that may do without spaces count by pairs of letters. */
+const WORD = /(?<![\p{L}\d])\p{sc=Latn}+(?![\p{L}\d])|[^\P{L}\p{sc=Latn}]{2}/gu;
 
 export interface Wording {
   readonly logOdds: number;
@@ -70,7 +74,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
         await readAgain(source, source.skim.worst(source.starts), OF_A_STRETCH);
       }
 
-      const logOdds = Math.min(passage.logOdds, mostFor(passage.reading.shares.length, links.length > 0));
+      const logOdds = Math.min(passage.logOdds, mostFor(passage, links.length > 0));
       const sentences = logOdds > LEAST_CHECKED ? await quotable(student, passage) : weightiest(passage);
       return {
         logOdds,
@@ -84,8 +88,10 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
 }
 
 /** It takes words to ask for something, more so without a link. A handful, as in a test mail, prove nothing. */
-function mostFor(tokens: number, hasLink: boolean): number {
-  return hasLink ? tokens - 2 : tokens / 2 - 4.5;
+function mostFor({ reading, sentences }: Passage, hasLink: boolean): number {
+  if (reading.shares.length > FEW_TOKENS) return Number.POSITIVE_INFINITY;
+  const words = sentences.reduce((count, { text }) => count + (text.match(WORD)?.length ?? 0), 0);
+  return hasLink ? 1.5 * words - 1 : 0.8 * words - 4;
 }
 
 function luresOf(reading: Reading): Pick<Wording, "lure" | "lures"> {
