@@ -30,7 +30,10 @@ export function probability(logOdds: number): number {
 /** `contributions` are weightiest first. */
 export function reasonsAmong(contributions: readonly Reason[], risk: number): Reason[] {
   if (risk < LEAST_EXPLAINED_RISK) return [];
-  return contributions.filter(({ weight }) => weight >= LEAST_REASON).slice(0, MAX_REASONS);
+  const weighty = contributions.filter(({ weight }) => weight >= LEAST_REASON);
+  // To a reader, a name that does not match the address says nothing new after a false claim to be a brand.
+  const repeated = weighty.some(({ code }) => code === "sender-claims-brand") && "sender-name-mismatch";
+  return weighty.filter(({ code }) => code !== repeated).slice(0, MAX_REASONS);
 }
 
 /** One contribution for each code, with the evidence of its weightiest part; weightiest first. */
