@@ -52,7 +52,7 @@ export function* writtenMail(): Generator<[Entry, Written]> {
   }
 }
 
-/** Endless threads of harmless mail, of about 500 words each, to pad a lure with. */
+/** Endless threads of harmless mail, of a few hundred words each, to pad a lure with. */
 export function* harmlessTexts(): Generator<string, never> {
   const texts = [...writtenMail()].filter(([entry]) => entry.label === "legit").map(([, { text }]) => text);
   for (let start = 0; ; start += 7) {
