@@ -65,13 +65,14 @@ export function* linkSignals(of: Case): Generator<Signal> {
       code: "link-not-senders",
       evidence: { host: stranger.site.host, domain: sender.site.domain },
     } as const;
-    if (own.length === 0 && !sender.reputation.freeMail)
-      yield { name: "link-not-senders", value: doubt(wording), finding };
-    yield {
-      name: "lure-leads-to-stranger",
-      value: ramp(wording.logOdds, 0, 3) * ramp(stranger.logOdds, -6, -2),
-      finding,
-    };
+    const value = ramp(wording.logOdds, 0, 3) * ramp(stranger.logOdds, -6, -2);
+    // The owner of a free mailbox has no site that a link could be foreign to.
+    if (sender.reputation.freeMail) {
+      yield riskOf("lure-leads-to-stranger", stranger, value);
+    } else {
+      yield { name: "lure-leads-to-stranger", value, finding };
+      if (own.length === 0) yield { name: "link-not-senders", value: doubt(wording), finding };
+    }
   }
   for (const [code, kind] of [
     ["link-shortener", "shortener"],
