@@ -61,7 +61,7 @@ test("a next hop that stays silent is a temporary failure", async () => {
 test("TLS to the next hop is used, required and verified as the setting says", async () => {
   await deliver({ tls: "may" });
   await assert.rejects(deliver({ tls: "encrypt" }), { temporary: true });
-  const { cert, key } = await makeCertificate(folder, "hop");
+  const { cert, key } = makeCertificate(folder, "hop");
   hop.tls = { cert: readFileSync(cert), key: readFileSync(key) };
   await assert.rejects(deliver({ tls: "verify" }), { temporary: true });
   for (const relay of [{ tls: "may" }, { tls: "encrypt" }, { tls: "verify", ca: cert }, {}]) await deliver(relay);

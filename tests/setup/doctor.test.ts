@@ -74,7 +74,7 @@ test("DNS", async (t) => {
 });
 
 test("certificate", async (t) => {
-  const [tls, other] = await Promise.all(["one", "other"].map((name) => makeCertificate(folder, name)));
+  const [tls, other] = ["one", "other"].map((name) => makeCertificate(folder, name));
   assert.match(
     await examine(checkCertificate, { smtp: { listen: "0.0.0.0:25" } }),
     /^warn .*no STARTTLS.*smtp.tls.cert/,

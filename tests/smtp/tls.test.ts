@@ -9,7 +9,7 @@ import { relaying } from "../support/relaying.js";
 import { sample } from "../support/samples.js";
 
 const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
-const tls = await makeCertificate(folder, "old");
+const tls = makeCertificate(folder, "old");
 const site = relaying({ smtp: { listen: ANY_PORT, tls } });
 after(() => rmSync(folder, { recursive: true }));
 
@@ -32,7 +32,7 @@ test("mail passes over STARTTLS, and nothing said before it counts", async () =>
 });
 
 test("a renewed certificate is served without a restart, but not before its key is there", async () => {
-  const renewed = await makeCertificate(folder, "new");
+  const renewed = makeCertificate(folder, "new");
   copyFileSync(renewed.cert, tls.cert);
   assert.equal(await servedName(), "old");
   writeFileSync(tls.key, "");

@@ -1,16 +1,14 @@
 // Makes a self-signed certificate for 127.0.0.1, so that the repository holds no private key.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { generate } from "selfsigned";
-
-const LIFETIME_MS = 2 * 24 * 3600 * 1000;
+import selfsigned from "selfsigned";
 
 /** Gives the paths of the two files. */
-export async function makeCertificate(folder: string, name: string): Promise<{ cert: string; key: string }> {
-  const made = await generate([{ name: "commonName", value: name }], {
-    keyType: "ec",
+export function makeCertificate(folder: string, name: string): { cert: string; key: string } {
+  const made = selfsigned.generate([{ name: "commonName", value: name }], {
+    keySize: 2048,
     algorithm: "sha256",
-    notAfterDate: new Date(Date.now() + LIFETIME_MS),
+    days: 2,
     extensions: [
       { name: "basicConstraints", cA: true },
       { name: "subjectAltName", altNames: [{ type: 7, ip: "127.0.0.1" }] },
