@@ -4,7 +4,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { firstIdAt, timeOf } from "./ids.js";
 
 const DEFAULT_PAGE_ROWS = 50;
-const MAX_PAGE_ROWS = 1000;
+export const MAX_PAGE_ROWS = 1000;
 const SEARCH_BUDGET_MS = 60;
 /** Sorts after every ID . */
 const AFTER_ALL = "z";

@@ -9,6 +9,7 @@ import {
   type Case,
   doubt,
   type Host,
+  isOwnSite,
   ramp,
   type ScoredLink,
   type Signal,
@@ -23,7 +24,7 @@ const SHOWN_ADDRESS = /^(?:https?:\/\/|(?=www\.))([a-z\d.-]+\.[a-z]{2,})(?:[/?]\
 const PRIVATE_ADDRESS = /^(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\./;
 
 function isSenders({ site, reputation }: Host, { sender, context }: Case): boolean {
-  if (context.ownDomains?.some((domain) => siteOf(domain).domain === site.domain)) return true;
+  if (isOwnSite(site, context)) return true;
   if (sender.reputation.freeMail) return false;
   // A company writes from shop.com and links to shop.de. The name alone would let anyone pose as it.
   if (site.name === sender.site.name && reputation.linkPopularity > 0) return true;

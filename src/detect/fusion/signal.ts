@@ -1,8 +1,8 @@
 // The evidence that the fusion weighs. Its weights are fitted in training, by these names.
-import type { Link, Message } from "../../mail/message.js";
+import type { Link, Mailbox, Message } from "../../mail/message.js";
 import type { ScanContext } from "../context.js";
 import type { Reputation } from "../links/link-model.js";
-import type { Site } from "../links/site.js";
+import { type Site, siteOf } from "../links/site.js";
 import type { Finding } from "../reason.js";
 import type { Wording } from "../wording/wording-model.js";
 
@@ -56,4 +56,13 @@ export function strangersLure({ message, wording: { lures, logOdds }, sender }: 
   const neverTheirs = lures.callback + lures["advance-fee"] + lures.extortion + lures.impersonation;
   // Exchanges and shops do write of coins and prizes, but take the answers themselves.
   return ramp(neverTheirs + (answersGoElsewhere ? lures.crypto + lures.reward : 0), 0.15, 0.65) * ramp(logOdds, -1, 2);
+}
+
+/** Mailing lists and sharing services put the author's name before their own address, and say so: "Ana via Docs". */
+export function isRelayed({ name }: Mailbox): boolean {
+  return / via /i.test(name);
+}
+
+export function isOwnSite(site: Site, { ownDomains }: ScanContext): boolean {
+  return ownDomains?.some((own) => siteOf(own).domain === site.domain) ?? false;
 }

@@ -2,7 +2,7 @@
 import { domainOf } from "../../mail/address.js";
 import { foldLetters } from "../brands/fold-letters.js";
 import type { LinkModel } from "../links/link-model.js";
-import { type Case, doubt, ramp, type Signal, WELL_KNOWN } from "./signal.js";
+import { type Case, doubt, isRelayed, ramp, type Signal, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
 /** After a word for calling, which tells it from an order or parcel number. */
@@ -53,10 +53,10 @@ export function* wordingSignals({ message, wording, links, sender }: Case): Gene
 export function* contactSignals({ message, wording, sender }: Case, model: LinkModel): Generator<Signal> {
   const value = doubt(wording);
   const isFreeMail = (address: string): boolean => model.reputation(domainOf(address)).freeMail;
-  const { address: from, name } = message.from;
+  const from = message.from.address;
 
   // A mailing list that puts its own address in From says so, and sends answers to the author.
-  const replyTo = / via /i.test(name)
+  const replyTo = isRelayed(message.from)
     ? undefined
     : message.replyTo.find(({ address }) => address.includes("@") && address !== from);
   if (replyTo) {

@@ -3,7 +3,7 @@ import { parseMailboxes } from "../../mail/address.js";
 import { headerValue } from "../../mail/header-block.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning } from "../brands/ownership.js";
-import { type Case, doubt, ramp, type Signal } from "../fusion/signal.js";
+import { type Case, doubt, isRelayed, ramp, type Signal } from "../fusion/signal.js";
 
 /** Words that make a display name an organisation's or a department's, in the languages of most phishing. */
 const ROLE =
@@ -46,7 +46,7 @@ export function* addressSignals({ message, wording, sender, context }: Case): Ge
   }
   yield { name: "odd-sender-mailbox", value: noise(local), finding: odd };
 
-  if (name && !/ via /i.test(name) && !mentions(name, reputation.freeMail ? "" : site.host)) {
+  if (name && !isRelayed(message.from) && !mentions(name, reputation.freeMail ? "" : site.host)) {
     const finding = { code: "sender-name-mismatch", evidence: { name, domain: site.domain } } as const;
     if (ROLE.test(name) || JUNK_IN_NAME.test(name) || /@|\.com\b/.test(name)) {
       if (name.toLowerCase() !== address) yield { name: "role-mismatch", value: doubt(wording), finding };

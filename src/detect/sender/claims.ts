@@ -4,7 +4,7 @@ import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning, speaksFor } from "../brands/ownership.js";
-import { type Case, doubt, type Signal } from "../fusion/signal.js";
+import { type Case, doubt, isRelayed, type Signal } from "../fusion/signal.js";
 
 /** In characters: where a letterhead stands. */
 const HEAD_LENGTH = 300;
@@ -26,8 +26,7 @@ export function* claimSignals({ message, wording, sender, links, context }: Case
       !reputation.freeMail &&
       brand.names.some(({ text }) => bareLetters(site.name).includes(bareLetters(text))));
 
-  const { name } = message.from;
-  const named = / via /i.test(name) ? [] : brandsIn(name);
+  const named = isRelayed(message.from) ? [] : brandsIn(message.from.name);
   if (named.some(({ brand }) => isSender(brand))) return;
   // A domain that merely bears the name may be one of the brand's many, and has been weighed above.
   if (

@@ -4,7 +4,7 @@ import { foldLetters } from "../brands/fold-letters.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning } from "../brands/ownership.js";
 import { isForged } from "../context.js";
-import { type Case, doubt, ramp, strangersLure } from "../fusion/signal.js";
+import { type Case, doubt, isOwnSite, isRelayed, ramp, strangersLure } from "../fusion/signal.js";
 import { siteOf } from "../links/site.js";
 import type { Reason } from "../reason.js";
 
@@ -22,7 +22,7 @@ export function* standingReasons(of: Case): Generator<Reason> {
   const { authentication, knownSender } = context;
   const { address } = message.from;
   const { domain } = sender.site;
-  const isOwn = context.ownDomains?.some((own) => siteOf(own).domain === domain) ?? false;
+  const isOwn = isOwnSite(sender.site, context);
   const aligned = authentication?.alignedDomain !== undefined && siteOf(authentication.alignedDomain).domain === domain;
   const forged = isForged(context);
 
@@ -50,7 +50,7 @@ export function* standingReasons(of: Case): Generator<Reason> {
   const posedAs = context.protectedNames?.find(({ name }) => bearsName(message.from.name, name));
   const genuine = (isOwn || posedAs?.addresses.includes(address)) && !forged;
   // Sharing and signing services put the name of the person who acted in front of their own address.
-  if (posedAs && !genuine && !brand && !(/ via /i.test(message.from.name) && doubt(wording) === 0)) {
+  if (posedAs && !genuine && !brand && !(isRelayed(message.from) && doubt(wording) === 0)) {
     yield { code: "protected-name", evidence: { name: posedAs.name, address }, weight: PROTECTED_NAME };
   }
 }

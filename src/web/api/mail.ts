@@ -1,10 +1,10 @@
 // The API's operations on the quarantine and the message log.
 import { z } from "zod";
 import { assessmentJson, inWords } from "../../catalogue/assessment-json.js";
-
 import { LURES } from "../../detect/reason.js";
 import { ACTIONS } from "../../policy/outcome.js";
 import type { HeldCopy } from "../../store/held-mail.js";
+import { MAX_PAGE_ROWS } from "../../store/paging.js";
 import { HELD_STATES } from "../../store/tables.js";
 import { Refusal } from "../refusal.js";
 import { type Decision, decide, type Result, succeeded } from "../review/decisions.js";
@@ -13,7 +13,6 @@ import { copyFor, download } from "../review/routes.js";
 import { type Call, type Operation, operation, RAW_MESSAGE } from "./operation.js";
 import { assessment, listOf, reasons } from "./scanning.js";
 
-const MAX_PAGE_ROWS = 1000;
 const limit = z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).optional();
 const next = z
   .string()
