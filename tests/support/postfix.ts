@@ -1,6 +1,6 @@
 // Runs Debian's Postfix in a temporary folder, on loopback. It delivers example.org into Maildirs there, and
 // discards anything else. It needs root.
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
   chmodSync,
@@ -88,12 +88,24 @@ export class Postfix {
     return stdout + stderr;
   }
 
-  /** Runs commands that end in `postfix reload`, and waits for that to happen. */
+  /**
+   * Runs commands that end in `postfix reload`, and waits until no process with the old settings is left. The log's
+   * line about the reload comes too early: an idle smtpd may still take the next client after it.
+   */
   async reconfigure(commands: string): Promise<void> {
-    const reloads = () => this.log.split("reload -- version").length;
-    const before = reloads();
+    const old = await until("Postfix's queue manager", () => {
+      const running = this.#processes();
+      return running.some(({ name }) => name === "qmgr") ? running : undefined;
+    });
     await this.shell(commands);
-    await until("Postfix to reload", () => reloads() > before);
+    await until("Postfix to reload", () => !this.#processes().some(({ id }) => old.some((each) => each.id === id)));
+  }
+
+  /** Those of this instance that take or route mail. */
+  #processes(): { id: string; name: string }[] {
+    const master = readFileSync(join(this.folder, "queue/pid/master.pid"), "utf8").trim();
+    const { stdout } = spawnSync("pgrep", ["-lxP", master, "smtpd|cleanup|pickup|qmgr"], { encoding: "utf8" });
+    return Array.from(stdout.matchAll(/(\d+) (\w+)/g), ([, id, name]) => ({ id, name }));
   }
 
   get log(): string {

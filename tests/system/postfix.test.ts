@@ -177,7 +177,7 @@ for (const place of PLACES) {
       }
       await site.postfix.reconfigure("postconf mailweir_bypass=yes && postfix reload");
       if (place === "content-filter") {
-        await site.postfix.shell("postsuper -r ALL && postfix reload");
+        await site.postfix.reconfigure("postsuper -r ALL && postfix reload");
         await until("the requeued message", () => site.postfix.copies("you", "waiting").length === 1);
       }
       await accepted(text("phishing", "bypassed"), ["copied"]);
