@@ -48,7 +48,8 @@ test("an interrupted sweep goes on, only with the same input, and a finished one
   await until("the note", noted);
   // The note is renewed once a second.
   await new Promise((resolve) => setTimeout(resolve, 1100));
-  first.stdin.write(urls);
+  // A write that is still under way at the kill would end in EPIPE.
+  await new Promise((resolve) => first.stdin.write(urls, resolve));
   await until("progress", () => noted().bytes > 0);
   first.kill("SIGKILL");
   await once(first, "close");

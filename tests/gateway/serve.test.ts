@@ -6,6 +6,7 @@ import { mkdtempSync, openSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { freePort } from "../support/free-port.js";
 import { ANY_PORT, CLI, Gateway, runCli } from "../support/gateway.js";
 import { relaying } from "../support/relaying.js";
 import { sample } from "../support/samples.js";
@@ -46,13 +47,12 @@ test("without a configuration it greets a person, and keeps mail for any domain 
 
 for (const log of ["a pipe that nobody reads", "a full disk"]) {
   test(`a log that goes to ${log} holds up neither mail nor the shutdown`, async (t) => {
-    const gateway = await Gateway.start();
+    const gateway = await Gateway.start({ smtp: { listen: await freePort() } });
     t.after(() => gateway.stop());
     gateway.process.kill();
     await gateway.exited;
     const stdio = ["ignore", log === "a full disk" ? openSync("/dev/full", "w") : "pipe", "ignore"];
-    const env = { MAILWEIR_SMTP_LISTEN: gateway.addresses.smtp };
-    const child = spawn(process.execPath, [CLI, "serve", "--config", gateway.configFile], { stdio, env });
+    const child = spawn(process.execPath, [CLI, "serve", "--config", gateway.configFile], { stdio });
     t.after(() => child.kill("SIGKILL"));
     await until("the proxy", async () => (await gateway.send({ raw })).startsWith("250"));
     const client = await gateway.connect();

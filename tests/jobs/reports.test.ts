@@ -169,7 +169,8 @@ test("a release or a report that passes the filter again is reported as a loop, 
 });
 
 test("the timer runs the jobs, and stops when closed", async (t) => {
-  const site = await openSite(t);
+  // For some minutes of each day, the period of the summary would take in this message too.
+  const site = await openSite(t, { reports: { summary: "never" } });
   await site.receive({ at: Date.now() - 2 * DAY_MS });
   const jobs = startJobs(site.services);
   await until("the report", () => site.hop.deliveries.length > 0).finally(() => jobs.close());

@@ -17,9 +17,9 @@ import { openStore } from "../../src/store/store.js";
 import { DAY_MS } from "../../src/time.js";
 import { makeCertificate } from "../support/certificate.js";
 import { startDnsStub } from "../support/dns-stub.js";
+import { freePort } from "../support/free-port.js";
 import { runCli } from "../support/gateway.js";
 import { FakeNextHop } from "../support/next-hop.js";
-import { freePort } from "../support/postfix.js";
 
 const folder = mkdtempSync(join(tmpdir(), "mailweir-doctor-"));
 const dataDir = join(folder, "data");

@@ -21,6 +21,7 @@ export function launchBrowser(): Promise<Browser> {
 
 /** On a desktop in light and on a phone in dark: axe-core finds nothing, and the page does not scroll sideways. */
 export async function assertAccessible(page: Page): Promise<void> {
+  await page.waitForLoadState();
   await page.evaluate(axe.source);
   for (const [colorScheme, width] of [
     ["dark", 360],

@@ -7,8 +7,9 @@ import { parse, stringify } from "yaml";
 import type { Place } from "../../src/setup/places.js";
 import { KEY_RECORD } from "./dkim-key.js";
 import { startDnsStub } from "./dns-stub.js";
+import { freePort } from "./free-port.js";
 import { Gateway, runCli } from "./gateway.js";
-import { freePort, POSER, Postfix } from "./postfix.js";
+import { POSER, Postfix } from "./postfix.js";
 import { type Mail, SmtpClient } from "./smtp-client.js";
 
 export const OUTSIDE = { address: "203.0.113.5", name: "out.supplier.example" };

@@ -1,7 +1,8 @@
 // A mail server for tests. It keeps what it is sent, and a script can change any reply.
 import { once } from "node:events";
-import { type AddressInfo, createServer, type Socket } from "node:net";
+import { createServer, type Socket } from "node:net";
 import { TLSSocket } from "node:tls";
+import { freePort } from "./free-port.js";
 
 export interface Delivery {
   sender: string;
@@ -58,8 +59,8 @@ export class FakeNextHop {
 
   /** After `stop`, on the same port. */
   async listen(): Promise<this> {
+    this.port ||= await freePort();
     await once(this.#server.listen(this.port, "127.0.0.1"), "listening");
-    this.port = (this.#server.address() as AddressInfo).port;
     return this;
   }
 

@@ -1,7 +1,6 @@
 // Runs Debian's Postfix in a temporary folder, on loopback. It delivers example.org into Maildirs there, and
 // discards anything else. It needs root.
 import { execFile, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import {
   chmodSync,
   existsSync,
@@ -12,24 +11,16 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { freePort } from "./free-port.js";
 import { until } from "./until.js";
 
 const MAILBOXES = ["you", "wary", "bold", "admin", "copied", "archive"];
 const NOBODY = 65534;
 /** The tests' client. It may pose as any other with XCLIENT, and is not in mynetworks. */
 export const POSER = "127.0.0.2";
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 const mainCf = (folder: string) => `compatibility_level = 3.6
 queue_directory = ${folder}/queue

@@ -1,15 +1,11 @@
 // Runs Debian's Redis on a free loopback port. It keeps nothing on disk, so it comes back from a restart empty.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
+import { freePort } from "./free-port.js";
 
 export async function startRedis() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-
+  const port = await freePort();
   let server: ChildProcess;
   let ended: Promise<unknown>;
   async function start(): Promise<void> {

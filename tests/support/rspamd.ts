@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { freePort } from "./postfix.js";
+import { freePort } from "./free-port.js";
 import { until } from "./until.js";
 
 export async function startRspamd(dnsServer: string) {

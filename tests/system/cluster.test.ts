@@ -13,6 +13,7 @@ import { openStore, type Store } from "../../src/store/store.js";
 import { DAY_MS } from "../../src/time.js";
 import { Command } from "../support/command.js";
 import { startDnsStub } from "../support/dns-stub.js";
+import { freePort } from "../support/free-port.js";
 import { ANY_PORT, Gateway, runCli } from "../support/gateway.js";
 import { newDatabase, startPostgres } from "../support/postgres.js";
 import { startRedis } from "../support/redis.js";
@@ -33,7 +34,10 @@ async function openCluster(t: TestContext, url: string, settings: object) {
   for (const to of USERS) await site.receive({ to: [to], at: Date.now() - 2 * DAY_MS });
   const web = { listen: ANY_PORT, publicUrl: "http://review.example.org" };
   const all = { store: { url }, relay: { to: site.hop.address }, web, ...settings };
-  const gateways = await Promise.all([1, 2].map(() => Gateway.start(all)));
+  // Senders go on calling a gateway that is down, so its port must not pass to another server.
+  const gateways = await Promise.all(
+    [1, 2].map(async () => Gateway.start({ ...all, smtp: { listen: await freePort() } })),
+  );
   t.after(() => Promise.all(gateways.map((gateway) => gateway.stop())));
   async function startWorker() {
     const worker = await Command.worker(gateways[0].configFile);
@@ -130,7 +134,7 @@ describe("several nodes", { concurrency: true }, () => {
       let refusals = 0;
       site.hop.script = (command) =>
         command.includes(`<${name}@example.org>`) && !refusals++ ? "450 later" : undefined;
-      await site.review.release(ADMIN, id);
+      assert.match((await site.review.release(ADMIN, id)).reply ?? "", /^450/);
       await site.store.db.updateTable("outbox").set({ due_at: 0 }).where("held_id", "=", id).execute();
       await until("the retry", async () => (await site.store.quarantine.get(id))?.state === "released");
       assert.equal(copiesOf(name).length, 1);

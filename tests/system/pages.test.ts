@@ -9,9 +9,10 @@ import type { Page } from "playwright-core";
 import { withSession } from "../../src/cli/quarantine/session.js";
 import { JOBS } from "../../src/jobs/jobs.js";
 import { Passes } from "../../src/store/access/passes.js";
-import { DAY_MS, HOUR_MS } from "../../src/time.js";
+import { DAY_MS } from "../../src/time.js";
 import { reportLinks } from "../../src/web/access/links.js";
 import { assertAccessible, launchBrowser } from "../support/browser.js";
+import { freePort } from "../support/free-port.js";
 import { relaying } from "../support/relaying.js";
 import { sample } from "../support/samples.js";
 import { until } from "../support/until.js";
@@ -21,12 +22,9 @@ const landing = createServer((request, response) => {
   visits.push(request.url);
   response.end("The sender's site");
 });
-const spare = createServer();
-await Promise.all([landing, spare].map((server) => once(server.listen(0, "127.0.0.1"), "listening")));
-const [landingUrl, publicUrl] = [landing, spare].map(
-  (server) => `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-);
-spare.close();
+await once(landing.listen(0, "127.0.0.1"), "listening");
+const landingUrl = `http://127.0.0.1:${(landing.address() as AddressInfo).port}`;
+const publicUrl = `http://127.0.0.1:${await freePort()}`;
 
 const browser = await launchBrowser();
 after(() => Promise.all([browser.close(), landing.close()]));
@@ -57,7 +55,11 @@ async function newPage(t: TestContext, options = {}): Promise<Page> {
 }
 
 async function press(page: Page, name: string): Promise<void> {
-  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name, exact: true }).click()]);
+  const button = page.getByRole("button", { name, exact: true });
+  // The load that is waited for must be the next page's, not that of the page with the button.
+  await button.waitFor();
+  await page.waitForLoadState();
+  await Promise.all([page.waitForEvent("load"), button.click()]);
 }
 
 async function asAdministrator(page: Page): Promise<Page> {
@@ -68,10 +70,10 @@ async function asAdministrator(page: Page): Promise<Page> {
 
 test("from SMTP to report mail, sign-in, review, release and delivery", async (t) => {
   assert.match(await site.gateway.send({ to: ["ann@example.org"], raw: RISKY }), /^250/);
-  // Another node runs tomorrow's reports.
+  // Another node runs the reports of the day after tomorrow.
   await withSession({ config: site.gateway.configFile }, async (node) => {
     const links = (user: string) => reportLinks(new Passes(node.store), publicUrl, user);
-    await JOBS.reports.run({ ...node, links }, Date.now() + DAY_MS + HOUR_MS);
+    await JOBS.reports.run({ ...node, links }, Date.now() + 2 * DAY_MS);
   });
   const report = await simpleParser((await until("the report", () => site.hop.deliveries[0])).raw);
 
@@ -125,7 +127,7 @@ test("a threshold is previewed and changed without any script, and the next mess
   await page.getByLabel("Domain or address").fill("cy@example.org");
   await press(page, "Open");
   await page.getByLabel("Phishing from a risk of").fill("0");
-  await page.keyboard.press("Enter");
+  await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
   assert.match((await page.getByRole("status").textContent()) ?? "", /1 of 1 recent messages would change outcome/);
   await press(page, "Save");
   await page.getByText("Set here").waitFor();

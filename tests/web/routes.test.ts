@@ -4,6 +4,7 @@ import { subscribe } from "node:diagnostics_channel";
 import { type TestContext, test } from "node:test";
 import type { FastifyInstance } from "fastify";
 import { clickLink } from "../../src/edit/click-link.js";
+import { DAY_MS } from "../../src/time.js";
 import { DECISIONS } from "../../src/web/review/decisions.js";
 import { link } from "../support/site.js";
 import { elementsOf, type WebClient } from "../support/web-client.js";
@@ -43,7 +44,7 @@ async function siteWith(t: TestContext, mark: string) {
   });
   const [{ id: logId }] = (await site.store.log.search()).items;
   await site.store.clicks.record({ target, logId, recipient: mark, client: "192.0.2.1", risk: 0.9, step: "continued" });
-  await site.passes.issue("token", { holder: mark, role: "scanner", origin: mark }, 60_000);
+  await site.passes.issue("token", { holder: mark, role: "scanner", origin: mark }, DAY_MS);
   const ann = await site.user("ann@example.org");
   await ann.post(`/quarantine/${id}/download`);
   const [cookie] = await site.passes.list("cookie", {}, 1);
