@@ -7,6 +7,8 @@ import { columnText } from "./text.js";
 
 /** Longer than any SMTP transaction of ours may last. */
 const LEASE_MS = 15 * MINUTE_MS;
+/** Whoever releases makes the first attempt, to learn the reply. The job steps in only if they died before it. */
+const FIRST_ATTEMPT_WITHIN_MS = MINUTE_MS;
 
 export type OutboxItem = Tables["outbox"];
 
@@ -23,22 +25,24 @@ export type Ending =
 
 async function queue(
   db: Database,
-  item: Pick<OutboxItem, "held_id" | "sender" | "recipient" | "message_id" | "raw">,
+  item: Pick<OutboxItem, "held_id" | "sender" | "recipient" | "message_id" | "raw" | "due_at">,
 ): Promise<string> {
   const id = newId();
   await db
     .insertInto("outbox")
-    .values({ ...item, id, state: "queued", attempts: 0, due_at: 0, leased_until: 0, reply: null })
+    .values({ ...item, id, state: "queued", attempts: 0, leased_until: 0, reply: null })
     .execute();
   return id;
 }
 
 export function queueRelease(db: Database, copy: { id: string; sender: string; recipient: string }): Promise<string> {
-  return queue(db, { held_id: copy.id, sender: copy.sender, recipient: copy.recipient, message_id: "", raw: null });
+  const { id, sender, recipient } = copy;
+  const due_at = Date.now() + FIRST_ATTEMPT_WITHIN_MS;
+  return queue(db, { held_id: id, sender, recipient, message_id: "", raw: null, due_at });
 }
 
 export function queueOwnMail(db: Database, { sender, recipient, messageId, raw }: OwnMail): Promise<string> {
-  return queue(db, { held_id: null, sender, recipient, message_id: messageId, raw });
+  return queue(db, { held_id: null, sender, recipient, message_id: messageId, raw, due_at: 0 });
 }
 
 export class Outbox {

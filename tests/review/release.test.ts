@@ -97,6 +97,15 @@ test("an attempt whose node died is made again once its lease has run out", asyn
   assert.equal(site.hop.deliveries.length, 1);
 });
 
+test("the outbox job leaves a new release to whoever made it, and steps in if they die", async (t) => {
+  const site = await openSite(t);
+  await site.store.quarantine.startRelease((await site.receive()).id, "test", null);
+  await site.run("outbox");
+  assert.equal(site.hop.deliveries.length, 0);
+  await site.run("outbox", Date.now() + 2 * MINUTE_MS);
+  assert.equal(site.hop.deliveries.length, 1);
+});
+
 test("a user releases doubtful mail, only asks for the rest, and cannot touch another's", async (t) => {
   const site = await openSite(t, { policy: { block: ["bad.example"] } });
   const { receive, review } = site;
