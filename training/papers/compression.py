@@ -16,7 +16,7 @@ from training.links.examples import Floats
 from training.links.measure import caught
 from training.records import FOLDS, LURES
 from training.wording.batches import WINDOW
-from training.wording.export import Deployed, write_graph
+from training.wording.graph import write_graph
 from training.wording.networks import Teacher
 from training.wording.prepare import TEACHER
 from training.wording.vocabulary import PAD
@@ -77,8 +77,7 @@ def measure_compression(work: Path) -> list[dict[str, str]]:
     with tempfile.TemporaryDirectory() as scratch:
         float_graphs = [Path(scratch, f"{fold}.onnx") for fold in range(FOLDS)]
         for fold, file in enumerate(float_graphs):
-            parts = torch.load(work / f"student-{fold}.pt", "cpu")
-            write_graph(Deployed(parts["table"], parts["scale"], parts["encoder"]), file)
+            write_graph(torch.load(work / f"student-{fold}.pt", "cpu"), file)
         return [
             describe("Teacher, whole vocabulary", whole_size, None, labels, None),
             describe("Teacher, pruned (PyTorch)", pruned_size, teacher_time, labels, teacher_scores),

@@ -3,59 +3,34 @@
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
+import onnxruntime
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
-from torch import Tensor, nn
 
+from training.wording.batches import WINDOW
 from training.wording.fit import SHAPE
+from training.wording.graph import Int8Graph, write_graph
 from training.wording.networks import Encoder
 
 
-class Deployed(nn.Module):
-    """Reads one window, without padding, from embeddings that are stored as int8."""
-
-    table: Tensor
-
-    def __init__(self, table: Tensor, scale: float, encoder: dict[str, Tensor]) -> None:
-        super().__init__()
-        self.register_buffer("table", table)
-        self.scale = scale
-        self.encoder = Encoder(SHAPE)
-        self.encoder.load_state_dict(encoder)
-
-    def forward(self, tokens: Tensor) -> Tensor:
-        """One output, as each costs a call across the binding: the lures' log-odds, then each token's share."""
-        shares, lures, _ = self.encoder(self.table[tokens][None].float() * self.scale)
-        return torch.cat([lures[0], shares[0]])
-
-
-def write_graph(model: Deployed, path: Path) -> None:
-    torch.onnx.export(
-        model.eval(),
-        (torch.arange(16, dtype=torch.int32),),
-        path,
-        input_names=["tokens"],
-        output_names=["scores"],
-        dynamic_axes={"tokens": {0: "length"}, "scores": {0: "scores"}},
-        opset_version=17,
-        dynamo=False,
-    )
+def check_graph(student: dict[str, Any]) -> None:
+    """The graph is written apart from the network, so a change to one must not pass without the other."""
+    encoder = Encoder(SHAPE)
+    encoder.load_state_dict(student["encoder"])
+    tokens = torch.linspace(0, len(student["table"]) - 1, WINDOW).int()
+    shares, lures, _ = encoder(student["table"][tokens][None].float() * student["scale"])
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "float.onnx")
+        write_graph(student, path)
+        scores = onnxruntime.InferenceSession(path).run(None, {"tokens": tokens.numpy()})[0]
+    torch.testing.assert_close(torch.from_numpy(scores), torch.cat([lures[0], shares[0]]), atol=1e-3, rtol=0)
 
 
 def export(student: Path, tokenizer: Path, folder: Path) -> None:
     parts = torch.load(student, "cpu")
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        write_graph(Deployed(parts["table"], parts["scale"], parts["encoder"]), Path(scratch, "float.onnx"))
-        # Seven-bit weights cannot overflow on processors without VNNI, so the scores are the same everywhere.
-        quantize_dynamic(
-            Path(scratch, "float.onnx"),
-            folder / "student.onnx",
-            op_types_to_quantize=["MatMul"],
-            weight_type=QuantType.QInt8,
-            per_channel=True,
-            reduce_range=True,
-        )
+    check_graph(parts)
+    write_graph(parts, folder / "student.onnx", Int8Graph)
     parts["skim"].numpy().astype("<f4").tofile(folder / "skim.bin")
     shutil.copyfile(tokenizer, folder / "tokenizer.json")
