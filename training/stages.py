@@ -11,6 +11,7 @@ from training.links import fit as links
 from training.records import FOLDS, read_records
 from training.wording import fit as wording
 from training.wording.export import export
+from training.wording.gist import write_gist
 from training.wording.prepare import prepare
 from training.wording.probes import write_probes
 
@@ -27,9 +28,10 @@ def train_wording(inputs: Inputs, work: Path, models: Path, effort: wording.Effo
         prepare(exported, folder)
     if not all((folder / f"student-{fold}.pt").exists() for fold in range(FOLDS + 1)):
         wording.fit(folder, effort)
-    for fold in range(FOLDS):
-        export(folder / f"student-{fold}.pt", folder / "tokenizer.json", folder / f"fold-{fold}")
-    export(folder / f"student-{wording.ALL}.pt", folder / "tokenizer.json", models / "wording")
+    for fold in range(FOLDS + 1):
+        out = models / "wording" if fold == wording.ALL else folder / f"fold-{fold}"
+        export(folder / f"student-{fold}.pt", folder / "tokenizer.json", out)
+        write_gist(folder / "texts.npz", fold, out)
     write_probes(read_records(exported), models / "wording")
 
 

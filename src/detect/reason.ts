@@ -64,6 +64,13 @@ export interface Evidence extends Record<`wording-${Lure}`, { quote: string }> {
 
   "callback-number": { number: string };
   "wallet-address": { wallet: string };
+  "speaks-of-coins": { word: string };
+  /** The subject begins as a reply's does, and no header names a message that it answers. */
+  "false-reply": { subject: string };
+  /** The subject holds a mail address or a random code. */
+  "odd-subject": { subject: string };
+  /** Next to no text and no link: whatever the sender wants is in this file. */
+  "attachment-only": OfFile;
   "disguised-letters": { word: string };
   "hidden-text": { quote: string };
   /** Next to no text: the message is a picture that links to this host. */

@@ -37,9 +37,9 @@ export function destinationsOf(url: string, base?: string): Destination[] {
   return found;
 }
 
-/** Redirectors also take a target that has no scheme. */
+/** Redirectors also take a target that has no scheme: `shop.example/a`, `//shop.example/a`. */
 function parseTarget(target: string): URL | undefined {
-  return parseWebUrl(/^[\w-]+(?:\.[\w-]+){1,126}(?:[/?#]|$)/.test(target) ? `http://${target}` : target);
+  return parseWebUrl(/^\s*[/\\]{2}|^[\w-]+(?:\.[\w-]+){1,126}(?:[/?#]|$)/.test(target) ? `http://${target.trim()}` : target);
 }
 
 function parseWebUrl(text: string, base?: string): URL | undefined {

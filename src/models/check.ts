@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadFusionWeights } from "../detect/fusion/fusion.js";
 import { loadLinkModel } from "../detect/links/link-model.js";
+import { loadGist } from "../detect/wording/gist.js";
 import { loadStudent, WINDOW } from "../detect/wording/student.js";
 import { loadTokeniser } from "../detect/wording/tokenise.js";
 import { loadScanner } from "../scan/load-scanner.js";
@@ -20,6 +21,7 @@ interface WordingProbe {
   readonly tokens: number[];
   readonly student: number;
   readonly skimmer: number;
+  readonly gist: number;
 }
 
 /** Throws a UserError at the first fault. */
@@ -70,6 +72,7 @@ function probeLinks(folder: string): boolean[] {
 
 async function probeWording(folder: string): Promise<boolean[]> {
   const tokenise = loadTokeniser(folder);
+  const gistOf = loadGist(folder);
   const student = await loadStudent(join(folder, "student.onnx"));
   const passed: boolean[] = [];
   for (const probe of readProbes<WordingProbe>(folder)) {
@@ -79,7 +82,8 @@ async function probeWording(folder: string): Promise<boolean[]> {
     passed.push(
       window.join() === probe.tokens.join() &&
         Math.abs(shares.reduce((sum, share) => sum + share) - probe.student) < STUDENT_TOLERANCE &&
-        Math.abs(skim.share(0, window.length, window.length) - probe.skimmer) < TOLERANCE,
+        Math.abs(skim.share(0, window.length, window.length) - probe.skimmer) < TOLERANCE &&
+        Math.abs(gistOf(window) - probe.gist) < TOLERANCE,
     );
   }
   await student.close();

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 
 from training.records import LURES, Record
 from training.wording.batches import WINDOW
+from training.wording.gist import gist_of
 from training.wording.prepare import encode
 from training.wording.terms import term_matrix
 from training.wording.vocabulary import SIZE
@@ -29,4 +30,5 @@ def write_probes(records: Sequence[Record], folder: Path) -> None:
             probe = {name: record["original"][name] for name in ("subject", "text")}
             probe |= {"tokens": tokens, "student": round(float(scores[len(LURES) :].sum()), 4)}
             probe["skimmer"] = round(float((term_matrix(np.array([tokens]), SIZE) @ skim_weights)[0]), 4)
+            probe["gist"] = round(gist_of(np.array(tokens), folder), 4)
             print(json.dumps(probe, ensure_ascii=False), file=probes)

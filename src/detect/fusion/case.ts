@@ -8,9 +8,13 @@ import { splitUrl } from "../links/url-parts.js";
 import { addressSignals } from "../sender/address.js";
 import { claimSignals } from "../sender/claims.js";
 import type { WordingModel } from "../wording/wording-model.js";
+import { baitSignals } from "./bait-signals.js";
+import { contactSignals } from "./contact-signals.js";
 import { linkSignals } from "./link-signals.js";
 import type { Case, Host, Signal } from "./signal.js";
-import { contactSignals, wordingSignals } from "./wording-signals.js";
+import { subjectSignals } from "./subject-signals.js";
+import { sortLinks } from "./whose-links.js";
+import { wordingSignals } from "./wording-signals.js";
 
 /** In log-odds. Beside such a link, the wording model looks harder for a lure in a harmless text. */
 const RISKY_LINK = 1.5;
@@ -30,7 +34,8 @@ export async function buildCase(message: Message, context: ScanContext, judges: 
     message,
     links.some(({ logOdds }) => logOdds > RISKY_LINK),
   );
-  return { message, context, wording, sender: hostOf(domainOf(message.from.address)), links };
+  const sender = hostOf(domainOf(message.from.address));
+  return { message, context, wording, sender, links, ...sortLinks(links, sender, context) };
 }
 
 /** A sender who poses as someone else, or wants the answer in a private mailbox, has borrowed the domain's good name. */
@@ -43,6 +48,8 @@ export function signalsOf(of: Case, links: LinkModel): Signal[] {
   for (const signals of [
     wordingSignals(of),
     linkSignals(of),
+    baitSignals(of),
+    subjectSignals(of),
     addressSignals(of),
     claimSignals(of),
     contactSignals(of, links),

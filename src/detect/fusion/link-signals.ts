@@ -2,35 +2,16 @@
 // links cannot outvote a bad one.
 import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
-import { brandOwning, isRunBy } from "../brands/ownership.js";
+import { isRunBy } from "../brands/ownership.js";
 import { isForged } from "../context.js";
 import { siteOf } from "../links/site.js";
-import {
-  type Case,
-  doubt,
-  type Host,
-  isOwnSite,
-  ramp,
-  type ScoredLink,
-  type Signal,
-  strangersLure,
-  WELL_KNOWN,
-} from "./signal.js";
+import { type Case, doubt, ramp, type ScoredLink, type Signal, standingOf, strangersLure } from "./signal.js";
 
 /** In characters. A longer link text is a headline about a brand, not a button that claims to be it. */
 const BUTTON_LENGTH = 50;
 const SHOWN_ADDRESS = /^(?:https?:\/\/|(?=www\.))([a-z\d.-]+\.[a-z]{2,})(?:[/?]\S*)?$/i;
-/** RFC 1918 and loopback: a device on the reader's own network, which no outsider can put a page on. */
-const PRIVATE_ADDRESS = /^(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\./;
-
-function isSenders({ site, reputation }: Host, { sender, context }: Case): boolean {
-  if (isOwnSite(site, context)) return true;
-  if (sender.reputation.freeMail) return false;
-  // A company writes from shop.com and links to shop.de. The name alone would let anyone pose as it.
-  if (site.name === sender.site.name && reputation.linkPopularity > 0) return true;
-  const owner = brandOwning(sender.site.host);
-  return site.domain === sender.site.domain || (owner !== undefined && brandOwning(site.host) === owner);
-}
+/** In log-odds. Below this, a link to the sender's own site that says "Pay with PayPal" is a shop's click counter. */
+const DOUBTFUL_OWN_LINK = 0;
 
 function worstOf(links: readonly ScoredLink[]): ScoredLink | undefined {
   return links.reduce<ScoredLink | undefined>(
@@ -44,11 +25,7 @@ function riskOf(name: string, { link, site }: ScoredLink, value: number): Signal
 }
 
 export function* linkSignals(of: Case): Generator<Signal> {
-  const { message, wording, sender } = of;
-  const links = of.links.filter(({ link, site }) => !link.hidden && !(site.isIp && PRIVATE_ADDRESS.test(site.host)));
-  const own = links.filter((link) => isSenders(link, of) && !link.link.carriedBy);
-  const foreign = links.filter((link) => !isSenders(link, of));
-  const strange = foreign.filter(({ reputation }) => !reputation.tracker && reputation.linkPopularity < WELL_KNOWN);
+  const { message, wording, sender, own, foreign, strange } = of;
   // A newsletter among whose links stands a stranger's is ordinary. A message with none of its sender's own is less so.
   const apart = own.length > 0 ? "beside-own" : "alone";
 
@@ -98,15 +75,15 @@ export function* linkSignals(of: Case): Generator<Signal> {
 
   if (!isForged(of.context))
     yield* inSendersFavour(of, worstOwn, strange.length > 0 ? 0 : ramp(worst?.logOdds ?? -3, 0, -3));
-  yield* disguises(strange, of);
+  yield* lookalikes(of);
+  yield* falseTexts([...strange, ...own.filter(({ logOdds }) => logOdds > DOUBTFUL_OWN_LINK)], of);
 }
 
 /** Anyone can write any address into From, so a good name counts only as far as the links are `harmless`, from 0 to 1. */
 function* inSendersFavour(of: Case, worstOwn: ScoredLink | undefined, harmless: number): Generator<Signal> {
-  const { site, reputation } = of.sender;
-  const evidence = { domain: site.domain };
+  const evidence = { domain: of.sender.site.domain };
   const value = harmless * (1 - strangersLure(of));
-  const standing = reputation.freeMail ? 0 : brandOwning(site.host) ? 1 : ramp(reputation.linkPopularity, 0, 1.5);
+  const standing = standingOf(of.sender);
   yield { name: "established-sender", value: value * standing, finding: { code: "established-sender", evidence } };
   if (!worstOwn) return;
   const finding = { code: "links-to-sender", evidence } as const;
@@ -115,20 +92,24 @@ function* inSendersFavour(of: Case, worstOwn: ScoredLink | undefined, harmless: 
   yield { name: "links-to-established-sender", value: own * standing, finding };
 }
 
-/** Links that pose as something else. A mail provider's click counter does so in every newsletter, and is not among `strange`. */
-function* disguises(strange: readonly ScoredLink[], { wording, context }: Case): Generator<Signal> {
+function* lookalikes({ strange, context }: Case): Generator<Signal> {
+  for (const {
+    site: { host },
+    reputation,
+  } of strange) {
+    const lookalike = reputation.linkPopularity === 0 ? lookalikeOf(host, context.ownDomains) : undefined;
+    if (!lookalike?.deceptive) continue;
+    const finding = { code: "lookalike-domain", evidence: { host, brand: lookalike.name } } as const;
+    yield { name: "lookalike-link", value: 1, finding };
+  }
+}
+
+/** Links whose text names another place. A mail provider's click counter does so in every newsletter, and is not among `links`. */
+function* falseTexts(links: readonly ScoredLink[], { wording }: Case): Generator<Signal> {
   const value = doubt(wording);
-  for (const { link, site, reputation, logOdds } of strange) {
+  if (value === 0) return;
+  for (const { link, site, logOdds } of links) {
     const { host } = site;
-    const lookalike = lookalikeOf(host, context.ownDomains);
-    if (lookalike?.deceptive && reputation.linkPopularity === 0) {
-      yield {
-        name: "lookalike-link",
-        value: 1,
-        finding: { code: "lookalike-domain", evidence: { host, brand: lookalike.name } },
-      };
-    }
-    if (value === 0) continue;
     const shown = SHOWN_ADDRESS.exec(link.text)?.[1];
     if (shown && siteOf(shown).domain !== site.domain) {
       const finding = { code: "link-text-address", evidence: { shown, host } } as const;

@@ -1,5 +1,7 @@
 // The evidence that the fusion weighs. Its weights are fitted in training, by these names.
-import type { Link, Mailbox, Message } from "../../mail/message.js";
+import { headerValue } from "../../mail/header-block.js";
+import type { Link, Message } from "../../mail/message.js";
+import { brandOwning } from "../brands/ownership.js";
 import type { ScanContext } from "../context.js";
 import type { Reputation } from "../links/link-model.js";
 import { type Site, siteOf } from "../links/site.js";
@@ -28,8 +30,16 @@ export interface ScoredLink extends Host {
   readonly logOdds: number;
 }
 
+export interface SortedLinks {
+  /** To the sender's site, or to the recipient's. */
+  readonly own: readonly ScoredLink[];
+  readonly foreign: readonly ScoredLink[];
+  /** The foreign ones that lead neither to a well-known site nor to a mail provider's click counter. */
+  readonly strange: readonly ScoredLink[];
+}
+
 /** All that the judges found, for signals to be drawn from. */
-export interface Case {
+export interface Case extends SortedLinks {
   readonly message: Message;
   readonly context: ScanContext;
   readonly wording: Wording;
@@ -59,8 +69,17 @@ export function strangersLure({ message, wording: { lures, logOdds }, sender }: 
 }
 
 /** Mailing lists and sharing services put the author's name before their own address, and say so: "Ana via Docs". */
-export function isRelayed({ name }: Mailbox): boolean {
-  return / via /i.test(name);
+export function isRelayed({ message, sender }: Case): boolean {
+  // Anyone can write "via", so it takes a known service, or at least the headers of a list that takes posts.
+  return (
+    / via /i.test(message.from.name) &&
+    (standingOf(sender) > 0 || headerValue(message.headers, "list-post") !== undefined)
+  );
+}
+
+/** From 0 to 1: how good a name the domain of an address has. */
+export function standingOf({ site, reputation }: Host): number {
+  return reputation.freeMail ? 0 : brandOwning(site.host) ? 1 : ramp(reputation.linkPopularity, 0, 1.5);
 }
 
 export function isOwnSite(site: Site, { ownDomains }: ScanContext): boolean {

@@ -3,15 +3,17 @@ import { parseMailboxes } from "../../mail/address.js";
 import { headerValue } from "../../mail/header-block.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning } from "../brands/ownership.js";
-import { type Case, doubt, isRelayed, ramp, type Signal } from "../fusion/signal.js";
+import { type Case, doubt, isOwnSite, isRelayed, ramp, type Signal } from "../fusion/signal.js";
 
 /** Words that make a display name an organisation's or a department's, in the languages of most phishing. */
 const ROLE =
   /\b(?:support|suporte|soporte|service|servi[cç]i?os?|team|equipe|equipo|help ?desk|admin\w*|securit\w+|seguran\w+|sicherheit\w*|account\w*|konto|conta|billing|payments?|bank\w*|banco|banque|kunden\w+|customer|client\w*|notif\w+|alert\w*|aviso|rewards?|department|dept|office|online|official|delivery|wallet|webmail|atendimento)\b/i;
 /** Marks that slip a name past filters. */
 const JUNK_IN_NAME = /[!#$*_=~^]|\p{ExtPict}(?<![©®™])/u;
+const ADDRESS_IN_NAME = /@|\w\.(?:com|gov|net|org)\b/i;
 
-export function* addressSignals({ message, wording, sender, context }: Case): Generator<Signal> {
+export function* addressSignals(of: Case): Generator<Signal> {
+  const { message, wording, sender, context } = of;
   const { name, address } = message.from;
   const { site, reputation } = sender;
   const local = address.slice(0, address.lastIndexOf("@"));
@@ -25,7 +27,7 @@ export function* addressSignals({ message, wording, sender, context }: Case): Ge
       finding: { code: "broken-sender", evidence: { sender: address || name } },
     };
   }
-  if (!local || context.ownDomains?.includes(site.host)) return;
+  if (!local || isOwnSite(site, context)) return;
 
   const odd = { code: "odd-sender", evidence: { address } } as const;
   if (reputation.freeMail) {
@@ -46,10 +48,12 @@ export function* addressSignals({ message, wording, sender, context }: Case): Ge
   }
   yield { name: "odd-sender-mailbox", value: noise(local), finding: odd };
 
-  if (name && !isRelayed(message.from) && !mentions(name, reputation.freeMail ? "" : site.host)) {
+  if (name && !isRelayed(of) && !mentions(name, reputation.freeMail ? "" : site.host)) {
     const finding = { code: "sender-name-mismatch", evidence: { name, domain: site.domain } } as const;
-    if (ROLE.test(name) || JUNK_IN_NAME.test(name) || /@|\.com\b/.test(name)) {
-      if (name.toLowerCase() !== address) yield { name: "role-mismatch", value: doubt(wording), finding };
+    if (ROLE.test(name) || JUNK_IN_NAME.test(name) || ADDRESS_IN_NAME.test(name)) {
+      if (name.toLowerCase() === address) return;
+      yield { name: "role-mismatch", value: doubt(wording), finding };
+      if (ADDRESS_IN_NAME.test(name)) yield { name: "name-shows-address", value: doubt(wording), finding };
     } else if (!mentions(name, local) && !reputation.freeMail) {
       yield { name: "name-mismatch", value: doubt(wording), finding };
     }

@@ -3,13 +3,14 @@ import type { Brand } from "../brands/brand-table.js";
 import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
 import { bareLetters } from "../brands/name-tree.js";
-import { brandOwning, speaksFor } from "../brands/ownership.js";
-import { type Case, doubt, isRelayed, type Signal } from "../fusion/signal.js";
+import { brandOwning, isRunBy, speaksFor } from "../brands/ownership.js";
+import { type Case, doubt, isRelayed, type Signal, standingOf } from "../fusion/signal.js";
 
 /** In characters: where a letterhead stands. */
 const HEAD_LENGTH = 300;
 
-export function* claimSignals({ message, wording, sender, links, context }: Case): Generator<Signal> {
+export function* claimSignals(of: Case): Generator<Signal> {
+  const { message, wording, sender, links, context } = of;
   const { site, reputation } = sender;
   const { domain } = site;
   const lookalike = site.host ? lookalikeOf(site.host, context.ownDomains) : undefined;
@@ -26,7 +27,8 @@ export function* claimSignals({ message, wording, sender, links, context }: Case
       !reputation.freeMail &&
       brand.names.some(({ text }) => bareLetters(site.name).includes(bareLetters(text))));
 
-  const named = isRelayed(message.from) ? [] : brandsIn(message.from.name);
+  // A known service names the customer for whom it sends. A small list has no brand among its authors.
+  const named = standingOf(sender) > 0 && isRelayed(of) ? [] : brandsIn(message.from.name);
   if (named.some(({ brand }) => isSender(brand))) return;
   // A domain that merely bears the name may be one of the brand's many, and has been weighed above.
   if (
@@ -40,10 +42,11 @@ export function* claimSignals({ message, wording, sender, links, context }: Case
   if (claim) {
     const finding = { code: "sender-claims-brand", evidence: { brand: claim.brand.name, domain } } as const;
     // A brand's mail provider or survey firm writes in its name, but then all links lead to the brand or to them.
+    const linksToBrand = links.some((link) => speaksFor(link.site.host, claim.brand));
     const leadsHome =
-      links.some((link) => speaksFor(link.site.host, claim.brand)) &&
-      links.every(({ reputation }) => reputation.tracker || reputation.linkPopularity > 0);
+      linksToBrand && links.every(({ reputation }) => reputation.tracker || reputation.linkPopularity > 0);
     if (!claim.ambiguous && !leadsHome) yield { name: "sender-claims-brand", value: 1, finding };
+    if (!linksToBrand) yield { name: "brand-not-linked", value: doubt(wording), finding };
     yield { name: "sender-claims-brand-in-lure", value: doubt(wording), finding };
     return;
   }
@@ -55,7 +58,7 @@ export function* claimSignals({ message, wording, sender, links, context }: Case
     ["text", message.text.slice(0, HEAD_LENGTH)],
   ] as const) {
     const brand = brandsIn(text).find(({ brand, ambiguous }) => !ambiguous && !isSender(brand))?.brand;
-    if (brand && !(links.length > 0 && links.every((link) => speaksFor(link.site.host, brand)))) {
+    if (brand && !(links.length > 0 && links.every((link) => isRunBy(link.site.host, brand)))) {
       const finding = { code: "text-claims-brand", evidence: { brand: brand.name, domain } } as const;
       yield { name: `${where}-claims-brand`, value: doubt(wording), finding };
       return;

@@ -50,7 +50,7 @@ export function* standingReasons(of: Case): Generator<Reason> {
   const posedAs = context.protectedNames?.find(({ name }) => bearsName(message.from.name, name));
   const genuine = (isOwn || posedAs?.addresses.includes(address)) && !forged;
   // Sharing and signing services put the name of the person who acted in front of their own address.
-  if (posedAs && !genuine && !brand && !(isRelayed(message.from) && doubt(wording) === 0)) {
+  if (posedAs && !genuine && !brand && !(isRelayed(of) && doubt(wording) === 0)) {
     yield { code: "protected-name", evidence: { name: posedAs.name, address }, weight: PROTECTED_NAME };
   }
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Message } from "../../mail/message.js";
 import type { WeighedSentence } from "../assessment.js";
 import { LURES, type Lure } from "../reason.js";
+import { loadGist } from "./gist.js";
 import { type Passage, quotable, readPassage, weightiest } from "./passage.js";
 import type { Stretch } from "./skim.js";
 import { loadStudent, type Reading, WINDOW } from "./student.js";
@@ -34,6 +35,8 @@ const WORD = /(?<![\p{L}\d])\p{sc=Latn}+(?![\p{L}\d])|[^\P{L}\p{sc=Latn}]{2}/gu;
 
 export interface Wording {
   readonly logOdds: number;
+  /** The margin of the model of the longer text: positive for phishing. */
+  readonly gist: number;
   /** The lure, if this is phishing. */
   readonly lure: Lure;
   /** The probability of each lure, if this is phishing. */
@@ -53,6 +56,7 @@ export interface WordingModel {
 
 export async function loadWordingModel(folder: string): Promise<WordingModel> {
   const tokenise = loadTokeniser(folder);
+  const gistOf = loadGist(folder);
   const student = await loadStudent(join(folder, "student.onnx"));
 
   return {
@@ -78,6 +82,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
       const sentences = logOdds > LEAST_CHECKED ? await quotable(student, passage) : weightiest(passage);
       return {
         logOdds,
+        gist: gistOf(shown.tokens),
         ...luresOf(passage.reading),
         sentences: sentences.map(({ text, weight }) => ({ text, weight })),
         disguisedWords: shown.disguisedWords,
