@@ -2,17 +2,18 @@
 // when it reached us. Mail that only got headers keeps its own signature, and needs no seal.
 import { createPrivateKey } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { Readable } from "node:stream";
 import type { ArcSettings } from "../config/sections/arc.js";
 import { applyEdits } from "../edit/apply-edits.js";
 import type { Edit } from "../edit/edit.js";
 import { UserError } from "../user-error.js";
 import type { Authenticated } from "./authenticator.js";
+import { hashBody } from "./body-hash.js";
 
 /** RFC 8617 4.2.1 */
 const MAX_SETS = 50;
 /** RFC 8301 3.2 */
 const MIN_KEY_BITS = 1024;
+const HASHING = { bodyCanon: "relaxed", hashAlgo: "sha256" };
 
 /** Gives the edits with the ARC set before them. */
 export type Seal = (raw: Buffer, edits: readonly Edit[], authenticated: Authenticated) => Promise<Edit[]>;
@@ -24,8 +25,9 @@ export async function createSealer(settings: ArcSettings): Promise<Seal | undefi
     selector: settings.selector,
     privateKey: await readKey(settings.key),
   };
-  const [{ createSeal }, { slicesOf, suitsMailauth }] = await Promise.all([
+  const [{ createSeal, getARChain }, { parseHeaders }, { bodyStartForMailauth }] = await Promise.all([
     import("mailauth/lib/arc/index.js"),
+    import("mailauth/lib/tools.js"),
     import("./dkim.js"),
   ]);
 
@@ -33,7 +35,10 @@ export async function createSealer(settings: ArcSettings): Promise<Seal | undefi
     const breaksSignatures = edits.some(({ kind }) => kind === "change-header" || kind === "replace-body");
     // A chain that has failed cannot be mended, and one that could not be checked must not be called valid.
     const canExtend = (arc.result === "none" || arc.result === "pass") && arc.length < MAX_SETS;
-    if (!breaksSignatures || !canExtend || !suitsMailauth(raw)) return [...edits];
+    if (!breaksSignatures || !canExtend) return [...edits];
+    const edited = Buffer.concat(applyEdits(raw, edits));
+    const bodyStart = bodyStartForMailauth(edited);
+    if (bodyStart === undefined) return [...edits];
 
     const seal = {
       ...signer,
@@ -42,10 +47,10 @@ export async function createSealer(settings: ArcSettings): Promise<Seal | undefi
       cv: arc.result,
       authResults: results,
       signTime: new Date(),
+      bodyHash: (await hashBody(edited.subarray(bodyStart), [HASHING])).get(HASHING)?.hash,
     };
-    const { headers } = await createSeal(Readable.from(slicesOf(Buffer.concat(applyEdits(raw, edits)))), { seal });
-    // mailauth signs nothing for a message that has no empty line after its header.
-    if (!headers.every(Boolean)) return [...edits];
+    const parsed = parseHeaders(edited.subarray(0, bodyStart));
+    const { headers } = await createSeal(false, { headers: parsed, arc: { chain: getARChain(parsed) }, seal });
     const set = headers.map((header): Edit => {
       const colon = header.indexOf(":");
       return { kind: "add-header", name: header.slice(0, colon), value: header.slice(colon + 1).trim() };

@@ -1,9 +1,9 @@
-// Verifies DKIM signatures with mailauth, in bounded time and without holding up other mail. A signature passes
+// Verifies DKIM signatures with mailauth, which gets the headers and the hashes of the body. A signature passes
 // only if it covers the From header and the whole body.
-import { pipeline } from "node:stream/promises";
-import { setImmediate } from "node:timers/promises";
+import { finished } from "node:stream/promises";
 import type { ARCData } from "mailauth";
 import { DkimVerifier, type ParsedHeaders, type SignatureResult } from "mailauth/lib/dkim/dkim-verifier.js";
+import { hashBody } from "./body-hash.js";
 import type { Lookup } from "./dns-cache.js";
 import type { MethodResult } from "./results-header.js";
 
@@ -12,7 +12,6 @@ const MAX_SIGNATURES = 8;
 /** mailauth's time grows with the square of the header's lines. Real mail has a few hundred at most. */
 const MAX_HEADER_LINES = 3000;
 const MAX_HEADER_BYTES = 256 * 1024;
-const SLICE_BYTES = 256 * 1024;
 
 export interface Signatures {
   readonly results: MethodResult[];
@@ -21,10 +20,11 @@ export interface Signatures {
 }
 
 export async function verifySignatures(raw: Buffer, lookup: Lookup): Promise<Signatures> {
-  if (!suitsMailauth(raw)) return unreadable();
-  const verifier = new Verifier(lookup);
+  const bodyStart = bodyStartForMailauth(raw);
+  if (bodyStart === undefined) return unreadable();
+  const verifier = new Verifier(raw.subarray(bodyStart), lookup);
   try {
-    await pipeline(slicesOf(raw), verifier);
+    await finished(verifier.end(raw.subarray(0, bodyStart)));
   } catch {
     // DNS failures are results, so this is the message's own doing, and must not count as "unknown".
     return unreadable();
@@ -36,22 +36,25 @@ export async function verifySignatures(raw: Buffer, lookup: Lookup): Promise<Sig
   };
 }
 
-/** To mailauth, all up to the first empty line is header. */
-export function suitsMailauth(raw: Buffer): boolean {
+/** To mailauth, all up to the first empty line is header. Undefined if that is more than it can take. */
+export function bodyStartForMailauth(raw: Buffer): number | undefined {
   let at = 0;
   for (let lines = 0; lines < MAX_HEADER_LINES; lines++) {
     at = raw.indexOf(0x0a, at) + 1 || raw.length;
-    if (at > MAX_HEADER_BYTES) return false;
-    if (at === raw.length || raw[at] === 0x0a || (raw[at] === 0x0d && raw[at + 1] === 0x0a)) return true;
+    if (at > MAX_HEADER_BYTES) return undefined;
+    if (at === raw.length) return at;
+    if (raw[at] === 0x0a || (raw[at] === 0x0d && raw[at + 1] === 0x0a)) return raw.indexOf(0x0a, at) + 1;
   }
-  return false;
+  return undefined;
 }
 
 class Verifier extends DkimVerifier {
+  readonly #body: Buffer;
   readonly #lookup: Lookup;
 
-  constructor(lookup: Lookup) {
+  constructor(body: Buffer, lookup: Lookup) {
     super({ resolver: lookup });
+    this.#body = body;
     this.#lookup = lookup;
   }
 
@@ -65,11 +68,17 @@ class Verifier extends DkimVerifier {
       if ([signature.timestamp, signature.expiration].some((date) => Number.isNaN(date?.getTime())))
         signature.skip = true;
       if (signature.skip) continue;
-      // The hash knows its length by now. Left set, it makes mailauth print to standard output when the body is shorter.
-      signature.maxBodyLength = "";
       // mailauth asks for one key after another. Asked at once, a slow one cannot use up the time of the rest.
       this.#lookup(`${signature.selector}._domainkey.${signature.signingDomain}`, "TXT").catch(() => {});
     }
+    const checked = this.signatureHeaders.filter(({ skip }) => !skip);
+    const distinct = new Map(checked.map((signature) => [signature.bodyHashKey, signature]));
+    this.bodyHashes.clear();
+    for (const [{ bodyHashKey }, found] of await hashBody(this.#body, [...distinct.values()])) {
+      this.bodyHashes.set(bodyHashKey, { ...found, digest: () => found.hash, getMimeStructureStart: () => -1 });
+    }
+    // Left set, it makes mailauth print to standard output when the body is shorter.
+    for (const signature of checked) signature.maxBodyLength = "";
   }
 }
 
@@ -89,12 +98,4 @@ function unreadable(): Signatures {
     results: [{ method: "dkim", result: "permerror", properties: {} }],
     arc: { chain: [], error: new Error("the headers cannot be verified") },
   };
-}
-
-/** Lets other mail move between the slices of a large message. */
-export async function* slicesOf(raw: Buffer): AsyncGenerator<Buffer> {
-  for (let at = 0; at < raw.length; at += SLICE_BYTES) {
-    if (at > 0) await setImmediate();
-    yield raw.subarray(at, at + SLICE_BYTES);
-  }
 }

@@ -1,4 +1,4 @@
-// The parts of mailauth's DKIM verifier that dkim.ts builds on. The package ships no types for this module.
+// The parts of mailauth that dkim.ts and arc-sealer.ts build on, and for which the package ships no types.
 declare module "mailauth/lib/dkim/dkim-verifier.js" {
   import { Writable } from "node:stream";
   import type { ARCData, DKIMVerifyOptions } from "mailauth";
@@ -11,6 +11,9 @@ declare module "mailauth/lib/dkim/dkim-verifier.js" {
     skip?: boolean;
     selector: string;
     signingDomain: string;
+    bodyCanon: string;
+    hashAlgo: string;
+    bodyHashKey: string;
     maxBodyLength: number | "";
     timestamp: Date | null;
     expiration: Date | null;
@@ -29,8 +32,13 @@ declare module "mailauth/lib/dkim/dkim-verifier.js" {
     constructor(options: DKIMVerifyOptions);
     headers: ParsedHeaders;
     signatureHeaders: Signature[];
+    bodyHashes: Map<string, { digest(): string; getMimeStructureStart(): number }>;
     results: SignatureResult[];
     arc: ARCData;
     messageHeaders(headers: ParsedHeaders): Promise<void>;
   }
+}
+
+declare module "mailauth/lib/tools.js" {
+  export function parseHeaders(block: Buffer): Parameters<typeof import("mailauth/lib/arc/index.js").getARChain>[0];
 }
