@@ -5,7 +5,9 @@ import { Kysely, sql } from "kysely";
 import { MIGRATIONS, migrate } from "../../src/store/migrations.js";
 import { postgresDialect } from "../../src/store/postgres.js";
 import { openStore } from "../../src/store/store.js";
+import { Gateway } from "../support/gateway.js";
 import { newDatabase, startPostgres } from "../support/postgres.js";
+import { sample } from "../support/samples.js";
 import { ADMIN, openSite } from "../support/site.js";
 
 const server = await startPostgres();
@@ -53,6 +55,21 @@ test("while the server is away a hold fails, and afterwards nothing is missing",
   await server.start();
   assert.equal((await site.review.release(ADMIN, id)).status, "delivered");
   assert.equal((await site.store.log.search()).items.length, 2);
+});
+
+test("a node that starts while the server is away ends with one line, and its next start serves", async (t) => {
+  const gateway = await Gateway.start({ store: { url: await newDatabase(server.folder) } });
+  t.after(() => gateway.stop());
+  gateway.process.kill();
+  await gateway.exited;
+  await server.stop();
+  for (const command of ["serve", "worker"]) {
+    const { code, stderr } = await gateway.cli(command);
+    assert.match(stderr, /^mailweir: Cannot open the store in PostgreSQL: .*that the server is running\.\n$/);
+    assert.equal(code, 1);
+  }
+  await server.start();
+  assert.match(await (await gateway.run()).send({ raw: sample("phishing") }), /^250/);
 });
 
 test("an upgrade first copies the tables into a schema of their own", async (t) => {
