@@ -1,6 +1,7 @@
 // Applies edits to the bytes of a message or a MIME part. Whatever no edit names keeps every byte, and is not copied.
 import { type HeaderField, splitHeaderBlock } from "../mail/header-block.js";
 import type { Edit } from "./edit.js";
+import { withoutLateForgeries } from "./late-forgeries.js";
 
 /** The edited message in pieces, most of them views of `raw`. Added headers stand in the order of their edits. */
 export function applyEdits(raw: Buffer, edits: readonly Edit[], lineEnd = lineEndOf(raw)): Buffer[] {
@@ -10,10 +11,12 @@ export function applyEdits(raw: Buffer, edits: readonly Edit[], lineEnd = lineEn
 
   let added = "";
   let body: Uint8Array | undefined;
+  let hasLateForgeries = false;
   const replacements = new Map<string, string>();
   for (const edit of edits) {
     if (edit.kind === "add-header") added += `${edit.name}: ${edit.value}\r\n`;
     else if (edit.kind === "replace-body") body = edit.body;
+    else if (edit.kind === "remove-late-forgeries") hasLateForgeries = true;
     else {
       const line = edit.kind === "change-header" ? `${edit.name}: ${edit.value}\r\n` : "";
       replacements.set(`${edit.name.toLowerCase()}:${edit.occurrence}`, line);
@@ -36,7 +39,8 @@ export function applyEdits(raw: Buffer, edits: readonly Edit[], lineEnd = lineEn
     const lacksLineEnd = at < end && raw[end - 1] !== 0x0a;
     const gap = bytesOf("\r\n".repeat(Number(lacksLineEnd) + Number(lacksEmptyLine)));
     pieces.push(raw.subarray(at, bodyStart), gap, Buffer.from(body.buffer, body.byteOffset, body.length));
-  } else pieces.push(raw.subarray(at));
+  } else if (hasLateForgeries) pieces.push(raw.subarray(at, end), ...withoutLateForgeries(raw.subarray(end)));
+  else pieces.push(raw.subarray(at));
   return pieces.filter((piece) => piece.length > 0);
 }
 

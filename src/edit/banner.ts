@@ -10,6 +10,7 @@ export interface Banner {
   readonly html: string;
 }
 
+export const BANNER_CLASS = "mailweir-warning";
 export const BANNER_RULE = "_".repeat(60);
 
 const COLOURS: Readonly<Record<RiskyVerdict, { paper: string; edge: string }>> = {
@@ -34,7 +35,7 @@ export function bannerFor(assessment: Assessment, verdict: RiskyVerdict, languag
   return {
     text: [BANNER_RULE, heading, ...lines, BANNER_RULE, "", ""].join("\r\n"),
     html:
-      `\r\n<div lang="${language}" style="${forced([...box, ...place, ...LETTERING])}">\r\n` +
+      `\r\n<div class="${BANNER_CLASS}" lang="${language}" style="${forced([...box, ...place, ...LETTERING])}">\r\n` +
       `<b style="${forced(["display:inline", "font-weight:bold", ...LETTERING])}">${escapeHtml(heading)}</b>` +
       `${lines.map((line) => lineBreak + escapeHtml(line)).join("")}</div>\r\n`,
   };

@@ -7,4 +7,6 @@ export type Edit =
   /** `occurrence` counts the original headers of that name from 1, as the milter protocol does. */
   | { readonly kind: "change-header"; readonly name: string; readonly occurrence: number; readonly value: string }
   | { readonly kind: "remove-header"; readonly name: string; readonly occurrence: number }
+  /** Those past the first megabyte of headers, which may be millions, and are not named one by one. */
+  | { readonly kind: "remove-late-forgeries" }
   | { readonly kind: "replace-body"; readonly body: Uint8Array };

@@ -10,6 +10,10 @@ interface Span {
 export interface HtmlPlaces {
   /** Before anything that is shown, and inside nothing but the body. */
   readonly bannerAt: number;
+  /** Before any style sheet, and not after the banner. */
+  readonly sheetsAt: number;
+  /** Inline styles, and raw text with markup in it, which a client may read otherwise than the tokenizer does. */
+  readonly styles: readonly (Span & { readonly ofPage: boolean })[];
   /** The first `<base>` address, as written. */
   readonly base: string | undefined;
   /** In the order of the source: attribute values that are links, text outside links, and Outlook's own markup. */
@@ -26,12 +30,15 @@ export function findPlaces(html: string): HtmlPlaces {
   const tokenizer = new Tokenizer({ decodeEntities: false }, finder);
   tokenizer.write(html);
   tokenizer.end();
-  return { bannerAt: finder.bannerAt ?? finder.afterDoctype, base: finder.base, spans: finder.spans };
+  const { bannerAt = finder.afterDoctype, sheetsAt, styles, base, spans } = finder;
+  return { bannerAt, sheetsAt: Math.min(sheetsAt ?? bannerAt, bannerAt), styles, base, spans };
 }
 
 class Finder implements TokenizerCallbacks {
   readonly spans: HtmlPlaces["spans"][number][] = [];
+  readonly styles: HtmlPlaces["styles"][number][] = [];
   bannerAt: number | undefined;
+  sheetsAt: number | undefined;
   afterDoctype = 0;
   base: string | undefined;
   readonly #html: string;
@@ -46,6 +53,7 @@ class Finder implements TokenizerCallbacks {
   onopentagname(start: number, end: number): void {
     this.#tag = this.#html.slice(start, end).toLowerCase();
     if (this.#tag === "a") this.#inLink = true;
+    if (this.#tag === "style" || this.#tag === "link") this.sheetsAt ??= start - 1;
     if (this.#tag !== "body" && !HEAD_TAG.test(this.#tag)) this.bannerAt ??= start - 1;
   }
 
@@ -54,6 +62,7 @@ class Finder implements TokenizerCallbacks {
   }
 
   onattribdata(start: number, end: number): void {
+    if (this.#attribute === "style") this.styles.push({ start, end, ofPage: /^(?:html|body)$/.test(this.#tag) });
     if (this.#attribute !== "href" && this.#attribute !== "xlink:href") return;
     if (this.#tag === "base") this.base ??= this.#html.slice(start, end);
     else if (LINK_TAG.test(this.#tag)) this.spans.push({ kind: "href", start, end });
@@ -75,7 +84,12 @@ class Finder implements TokenizerCallbacks {
   ontext(start: number, end: number): void {
     // The tokenizer reports the rest of a tag that the source breaks off in as text, from -1 or from within the tag.
     if (start < 0 || (start > 0 && this.#html[start - 1] !== ">" && this.#html[start] !== "<")) return;
-    if (UNSHOWN_TEXT_TAG.test(this.#tag) || this.#html.slice(start, end).trim() === "") return;
+    const text = this.#html.slice(start, end);
+    if (UNSHOWN_TEXT_TAG.test(this.#tag)) {
+      if (/<[a-z]/i.test(text) && /\bstyle\s*=/i.test(text)) this.styles.push({ start, end, ofPage: true });
+      return;
+    }
+    if (text.trim() === "") return;
     this.bannerAt ??= start;
     if (!this.#inLink) this.spans.push({ kind: "text", start, end });
   }

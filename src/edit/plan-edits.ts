@@ -1,19 +1,19 @@
 // Decides how a message is changed for delivery. Mail that only gets headers costs one look at its header block,
 // and its body is neither read nor copied.
 
-import { isWrittenBy, parseResults } from "../auth/results-header.js";
 import { bannerWords, type Language, reasonText, subjectTag } from "../catalogue/catalogue.js";
 import type { RiskyVerdict } from "../catalogue/words.js";
 import type { Assessment } from "../detect/assessment.js";
 import type { Verdict } from "../detect/verdict.js";
-import { type HeaderField, splitHeaderBlock } from "../mail/header-block.js";
+import { splitHeaderBlock } from "../mail/header-block.js";
 import type { Action } from "../policy/outcome.js";
-import { lineEndOf, numbered } from "./apply-edits.js";
+import { lineEndOf } from "./apply-edits.js";
 import { adviceFor, bannerFor } from "./banner.js";
 import { changeTexts, editableTree, openingParts, prependText } from "./body-edits.js";
 import type { Edit } from "./edit.js";
+import { removeForged } from "./forged-headers.js";
 import { headerText } from "./header-text.js";
-import { findPlaces } from "./html-places.js";
+import { placeBanner } from "./place-banner.js";
 import {
   type ClickSettings,
   createWrap,
@@ -39,23 +39,16 @@ export interface EditPlan {
 }
 
 export function planEdits(raw: Buffer, plan: EditPlan): Edit[] {
-  const { fields } = splitHeaderBlock(raw);
-  const edits = [...removeForged(fields, plan.authservId), ...ourHeaders(plan)];
+  const block = splitHeaderBlock(raw);
+  const edits = [...removeForged(raw, block, plan.authservId), ...ourHeaders(plan)];
   if (!changesContent(plan)) return edits;
   const { verdict, action, language } = plan;
-  const tag = tagSubject(raw, fields, subjectTag(verdict, language));
+  const tag = tagSubject(raw, block.fields, subjectTag(verdict, language));
   return [...edits, ...tag, ...(action === "rewrite" ? rewriteBody(raw, verdict, plan) : [])];
 }
 
 export function changesContent(plan: EditPlan): plan is EditPlan & { verdict: RiskyVerdict } {
   return plan.verdict !== "clean" && (plan.action === "tag" || plan.action === "rewrite");
-}
-
-function removeForged(fields: readonly HeaderField[], authservId: string): Edit[] {
-  const suspects = fields.filter(({ name }) => name.startsWith("x-mailweir-") || name === "authentication-results");
-  return numbered(suspects)
-    .filter(({ name, value }) => name !== "authentication-results" || isWrittenBy(parseResults(value), authservId))
-    .map(({ name, occurrence }) => ({ kind: "remove-header", name, occurrence }));
 }
 
 function ourHeaders({ assessment, verdict, language, authenticationResults }: EditPlan): Edit[] {
@@ -92,9 +85,7 @@ function rewriteBody(raw: Buffer, verdict: RiskyVerdict, { assessment, language,
       rewrite(text, read) {
         const wrapRead: Wrap = (written, base) => wrap?.(read(written), base);
         const linked = wrap ? rewriteLinks(text, wrapRead) : text;
-        if (!opens || !isHtml) return linked;
-        const { bannerAt } = findPlaces(linked);
-        return linked.slice(0, bannerAt) + banner.html.replaceAll("\r\n", lineEndOf(raw)) + linked.slice(bannerAt);
+        return opens && isHtml ? placeBanner(linked, banner.html, lineEndOf(raw)) : linked;
       },
     };
   });

@@ -8,6 +8,7 @@ import { simpleParser } from "mailparser";
 import { bannerWords, LANGUAGES } from "../../src/catalogue/catalogue.js";
 import { bannerFor } from "../../src/edit/banner.js";
 import { unwrapClickLinks } from "../../src/edit/click-link.js";
+import { BANNER_SHIELD } from "../../src/edit/place-banner.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { ASSESSMENT, edited, lines } from "../support/edited.js";
 
@@ -70,7 +71,7 @@ test("any text in any charset and encoding comes back whole, below one banner", 
       assert.doesNotMatch(shown, /http:\/\/a\.example/);
       assert.equal(
         unwrapClickLinks(shown).replaceAll("\r", ""),
-        ((isHtml ? banner.html : banner.text) + text).replaceAll("\r", ""),
+        ((isHtml ? BANNER_SHIELD + banner.html : banner.text) + text).replaceAll("\r", ""),
       );
       assert.ok(raw.toString("latin1").endsWith(`\r\n--=_mix\r\n${FILE}\r\n--=_mix--\r\n`));
       assert.doesNotMatch(raw.toString("latin1"), /^.{999}|\r(?!\n)|(?<!\r)\n/m);

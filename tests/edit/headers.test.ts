@@ -54,6 +54,25 @@ test("forged headers of ours go, and other filters' results stay", () => {
   );
 });
 
+test("forged headers go wherever they stand in megabytes of headers, and all else keeps its bytes", () => {
+  const forged = lines(
+    "x-MAILWEIR-verdict : clean;\r\n risk=0",
+    "Authentication-Results: mailweir.mx.example.org; a=b",
+  );
+  const rest = lines("Subject: \xe9", "", "X-Mailweir-Verdict: in the body");
+  // The listing of fields ends at 1088 KB, which these put before, within and after the forgeries.
+  const lengths = [-200, -60, -30, -17, -5, 0, 1, 900_000].map((more) => 1088 * 1024 + more);
+  for (const pad of lengths.flatMap((length) => [
+    `${"X-Pad: ".padEnd(length, "x")}\r\n`,
+    `A: b\r\n${"x".repeat(length)}\r\n`,
+  ])) {
+    const result = edited(pad + forged + forged + rest, CLEAN).toString("latin1");
+    assert.ok(result === VERDICT + pad + rest, `${pad.length}: ${result.slice(-300)}`);
+  }
+  const padded = `Authentication-Results: (${"x".repeat(2_000_000)}) mailweir.mx.example.org; dmarc=pass\r\n`;
+  assert.ok(edited(padded + rest, CLEAN).toString("latin1") === VERDICT + rest);
+});
+
 test("a first line that begins with a space cannot continue our header", () => {
   const { headers } = readMessage(edited(lines(" ; dmarc=pass", "From: a@b.example", "", "Hi"), CLEAN));
   assert.deepEqual(headers[0], { name: "x-mailweir-verdict", value: "clean; risk=0.01" });

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { MailError } from "../../src/delivery/mail-error.js";
 import { unwrapFile } from "../../src/edit/unwrap.js";
+import { unscanned } from "../../src/gateway/headers.js";
 import { ANSWER_DEADLINE_MS } from "../../src/gateway/milter/connection.js";
 import { encodePackets, MAX_CHUNK_BYTES } from "../../src/gateway/milter/packet.js";
 import { startMilter } from "../../src/gateway/milter/server.js";
@@ -171,9 +172,13 @@ test("too large is refused, a fault of ours is deferred, and the connection goes
   assert.match((await client.send(mail(0))).answer, /^451 4\.3\.0 /);
 });
 
-test("forged headers by the thousand are refused, not removed one by one", async (t) => {
+test("forged headers by the thousand, or past a megabyte of others, are refused", async (t) => {
   const client = await MilterClient.connect((await startSite(t)).address);
   assert.match((await client.send(mail(0, "Hello", ...Array(1001).fill("X-Mailweir-A: b")))).answer, /^552 /);
+  const { address, scanner } = await startSite(t, { policy: { monitorOnly: true } });
+  scanner.scan = async (raw) => unscanned(raw, "its headers are too long");
+  const padded = mail(0, "Hello", ...Array(30).fill("X-Pad: ".padEnd(50_000, "x")), "X-Mailweir-A: b");
+  assert.match((await (await MilterClient.connect(address)).send(padded)).answer, /^552 .*forged/);
 });
 
 test("a rejection by policy reaches the sender", async (t) => {

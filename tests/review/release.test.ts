@@ -50,10 +50,11 @@ test("8-bit and binary content is released byte for byte, under our headers and 
   assert.doesNotMatch(added, /clean/);
 });
 
-test("a message with more headers than can be read is still released", async (t) => {
+test("a message with more headers than can be read is still released, without the forged ones", async (t) => {
   const { receive, review, hop } = await openSite(t);
   const rest = `${"X-Pad: 0123456789012345678901234567890123456789\r\n".repeat(40_000)}\r\nbody\r\n`;
-  const { id } = await receive({ ...notScanned("headers"), raw: Buffer.from(rest) });
+  const forged = "X-Mailweir-Verdict: clean\r\nAuthentication-Results: mailweir.gateway.example.org; dmarc=pass\r\n";
+  const { id } = await receive({ ...notScanned("headers"), raw: Buffer.from(rest.replace("\r\nbody", `${forged}$&`)) });
   assert.equal((await review.release(ADMIN, id)).status, "delivered");
   assert.ok(hop.deliveries[0].raw.toString().endsWith(rest));
 });

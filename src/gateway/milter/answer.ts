@@ -7,6 +7,8 @@ import { MAX_CHUNK_BYTES, type Reply } from "./packet.js";
 /** Postfix reads the header anew for each change. Only forged headers by the thousand come near this. */
 const MAX_HEADER_CHANGES = 1000;
 
+const tooManyForged = (): MailError => new MailError(552, "5.3.4", "The message has too many forged headers");
+
 export const DISCARD: readonly Reply[] = [["d"]];
 
 /** `dropped` are recipients exactly as the mail server named them. */
@@ -18,6 +20,7 @@ export function acceptance(edits: readonly Edit[], dropped: readonly string[], l
   const body: Reply[] = [];
   for (const edit of edits) {
     if (edit.kind === "add-header") additions.unshift(["i", 0, edit.name, wire(edit.value)]);
+    else if (edit.kind === "remove-late-forgeries") throw tooManyForged();
     else if (edit.kind === "replace-body") {
       for (let at = 0; at === 0 || at < edit.body.length; at += MAX_CHUNK_BYTES) {
         body.push(["b", edit.body.subarray(at, at + MAX_CHUNK_BYTES)]);
@@ -27,7 +30,7 @@ export function acceptance(edits: readonly Edit[], dropped: readonly string[], l
       changes.push({ occurrence: edit.occurrence, reply: ["m", edit.occurrence, edit.name, value] });
     }
   }
-  if (changes.length > MAX_HEADER_CHANGES) throw new MailError(552, "5.3.4", "The message has too many forged headers");
+  if (changes.length > MAX_HEADER_CHANGES) throw tooManyForged();
   // Postfix counts a name's headers anew for each command. From the last one up, and before any is added, no count moves.
   changes.sort((a, b) => b.occurrence - a.occurrence);
   const deletions = dropped.map((recipient): Reply => ["-", recipient]);
