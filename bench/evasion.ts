@@ -6,8 +6,8 @@ import { installedPath } from "../src/installation.js";
 import { readMessage } from "../src/mail/read-message.js";
 import { loadScanner } from "../src/scan/load-scanner.js";
 import { readMail } from "../src/sources/read-mail.js";
-import { harmlessTexts } from "../training/export/corpus.js";
 import { EVASIONS, type Evasion, evade } from "../training/export/evasions.js";
+import { harmlessTexts } from "../training/export/written.js";
 
 const scanner = await loadScanner();
 const wording = await loadWordingModel(installedPath("models", "wording"));

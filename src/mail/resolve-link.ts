@@ -39,7 +39,9 @@ export function destinationsOf(url: string, base?: string): Destination[] {
 
 /** Redirectors also take a target that has no scheme: `shop.example/a`, `//shop.example/a`. */
 function parseTarget(target: string): URL | undefined {
-  return parseWebUrl(/^\s*[/\\]{2}|^[\w-]+(?:\.[\w-]+){1,126}(?:[/?#]|$)/.test(target) ? `http://${target.trim()}` : target);
+  return parseWebUrl(
+    /^\s*[/\\]{2}|^[\w-]+(?:\.[\w-]+){1,126}(?:[/?#]|$)/.test(target) ? `http://${target.trim()}` : target,
+  );
 }
 
 function parseWebUrl(text: string, base?: string): URL | undefined {

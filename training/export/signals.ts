@@ -7,10 +7,11 @@ import { buildCase, signalsOf } from "../../src/detect/fusion/case.js";
 import { type LinkModel, loadLinkModel } from "../../src/detect/links/link-model.js";
 import { withoutQuotedWarnings } from "../../src/edit/quoted-warnings.js";
 import { readMessage } from "../../src/mail/read-message.js";
-import { corpusMail, type Entry, harmlessTexts } from "./corpus.js";
+import { corpusMail, type Entry } from "./corpus.js";
 import { EVASIONS, type Evasion, evade } from "./evasions.js";
 import { loadFolds } from "./folds.js";
 import { readCommandLine } from "./selection.js";
+import { composed, harmlessTexts, writtenMail } from "./written.js";
 
 const { selection, paths } = readCommandLine();
 const [work = "", linkFolder = ""] = paths;
@@ -42,5 +43,8 @@ for (const [entry, raw] of corpusMail(selection)) {
     const evasion = evasions[evaded++ % evasions.length] as Evasion;
     lines.push(await line(entry, await evade(raw, evasion, harmless.next().value), evasion));
   }
+}
+for (const [entry, written] of writtenMail()) {
+  if (written.address) lines.push(await line(entry, await composed(written), ""));
 }
 writeFileSync(join(work, "signals.jsonl"), lines.join(""));

@@ -16,9 +16,10 @@ import { readMessage } from "../../src/mail/read-message.js";
 import type { Inspected } from "../../src/plugins/inspection.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
 import { UserError } from "../../src/user-error.js";
-import { corpusMail, type Entry, writtenMail } from "./corpus.js";
+import { corpusMail, type Entry } from "./corpus.js";
 import { loadFolds } from "./folds.js";
 import { readCommandLine } from "./selection.js";
+import { composed, writtenMail } from "./written.js";
 
 process.on("uncaughtException", (error) => {
   process.stderr.write(`train: ${error instanceof UserError ? error.message : error.stack}\n`);
@@ -35,13 +36,9 @@ const tokenise = loadTokeniser(join(models, "wording"));
 const whole = await loadWordingModel(join(models, "wording"));
 const foldOf = foldsFolder ? await loadFolds(foldsFolder) : () => ({ fold: undefined, wording: whole });
 
-/** The written mail has neither links nor a sender, so its risk rests on its wording. */
-function* allMail(): Generator<[Entry, Buffer]> {
+async function* allMail(): AsyncGenerator<[Entry, Buffer]> {
   yield* corpusMail(selection);
-  for (const [entry, { subject, text }] of writtenMail()) {
-    const head = `From: sender@mail.example\nSubject: ${subject}\nContent-Type: text/plain; charset=utf-8`;
-    yield [entry, Buffer.from(`${head}\n\n${text}`)];
-  }
+  for (const [entry, written] of writtenMail()) yield [entry, await composed(written)];
 }
 
 /** An attachment that is past a limit leaves the message itself to learn from. */
@@ -55,7 +52,7 @@ async function inspect(message: Message): Promise<Inspected> {
 }
 
 const records: object[] = [];
-for (const [entry, raw] of allMail()) {
+for await (const [entry, raw] of allMail()) {
   const { fold, wording } = foldOf(entry.id);
   const { message, reasons } = await inspect(withoutQuotedWarnings(readMessage(raw), context.clickPageUrl));
   const of = await buildCase(message, context, { links, wording });

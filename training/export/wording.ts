@@ -6,8 +6,9 @@ import { sentencesOf, wordsOf } from "../../src/detect/wording/words.js";
 import { withoutQuotedWarnings } from "../../src/edit/quoted-warnings.js";
 import { installedPath } from "../../src/installation.js";
 import { readMessage } from "../../src/mail/read-message.js";
-import { corpusMail, type Entry, writtenMail } from "./corpus.js";
+import { corpusMail, type Entry } from "./corpus.js";
 import { readCommandLine } from "./selection.js";
+import { writtenMail } from "./written.js";
 
 /** In words. Training never reads further into a message. */
 const MAX_WORDS = 600;

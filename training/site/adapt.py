@@ -102,6 +102,6 @@ def adapt(inputs: Inputs, base: Path, work: Path, out: Path) -> Findings:
         learnt_from=[*site, *written],
         measured=measured,
         risks={"Before": expit(before), "Adapted": expit(after)},
-        remarks="The written mail has no links or senders, and the earlier models learnt from it. It shows what "
+        remarks="Most written mail has no links or senders, and the earlier models learnt from it. It shows what "
         "adapting has cost on mail unlike the site's.",
     )

@@ -61,9 +61,12 @@ export const de: Words = {
     "callback-number": (e) => `Sie sollen ${e.number} anrufen. Wer sich dort meldet, ist ungewiss.`,
     "wallet-address": (e) =>
       `Die Nachricht nennt ein Konto für Kryptowährung, ${e.wallet}. Solche Zahlungen lassen sich nicht zurückholen.`,
-    "speaks-of-coins": (e) => `Die Nachricht spricht von Kryptowährung („${e.word}“) und kommt von keinem bekannten Unternehmen.`,
-    "false-reply": (e) => `Der Betreff „${e.subject}“ gibt sich als Antwort aus, doch die Nachricht beantwortet keine frühere.`,
-    "odd-subject": (e) => `Der Betreff „${e.subject}“ enthält eine Adresse oder einen Zufallscode, wie oft bei massenhaftem Betrug.`,
+    "speaks-of-coins": (e) =>
+      `Die Nachricht spricht von Kryptowährung („${e.word}“) und kommt von keinem bekannten Unternehmen.`,
+    "false-reply": (e) =>
+      `Der Betreff „${e.subject}“ gibt sich als Antwort aus, doch die Nachricht beantwortet keine frühere.`,
+    "odd-subject": (e) =>
+      `Der Betreff „${e.subject}“ enthält eine Adresse oder einen Zufallscode, wie oft bei massenhaftem Betrug.`,
     "attachment-only": (e) => `Die Nachricht sagt fast nichts und überlässt den Rest dem Anhang „${e.filename}“.`,
     "disguised-letters": (e) =>
       `„${e.word}“ enthält täuschend ähnliche oder unsichtbare Zeichen, die Filter überlisten können.`,

@@ -50,10 +50,13 @@ export const en: Words = {
 
     "callback-number": (e) => `The message wants you to call ${e.number}, which may not be who it claims.`,
     "wallet-address": (e) => `The message gives a cryptocurrency account, ${e.wallet}. Such payments cannot be undone.`,
-    "speaks-of-coins": (e) => `The message speaks of cryptocurrency ("${e.word}") and comes from no well-known company.`,
+    "speaks-of-coins": (e) =>
+      `The message speaks of cryptocurrency ("${e.word}") and comes from no well-known company.`,
     "false-reply": (e) => `The subject, "${e.subject}", poses as a reply, but the message answers no earlier one.`,
-    "odd-subject": (e) => `The subject, "${e.subject}", holds an address or a random code, as mass-mailed fraud often does.`,
-    "attachment-only": (e) => `The message says next to nothing, and leaves the rest to the attachment "${e.filename}".`,
+    "odd-subject": (e) =>
+      `The subject, "${e.subject}", holds an address or a random code, as mass-mailed fraud often does.`,
+    "attachment-only": (e) =>
+      `The message says next to nothing, and leaves the rest to the attachment "${e.filename}".`,
     "disguised-letters": (e) => `"${e.word}" is written with look-alike or invisible letters, which can fool filters.`,
     "hidden-text": (e) => `The message holds text that is hidden from you: "${e.quote}"`,
     "picture-only": (e) => `The message is little more than a picture that links to ${e.host}.`,

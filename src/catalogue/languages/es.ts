@@ -67,8 +67,10 @@ export const es: Words = {
     "wallet-address": (e) =>
       `El mensaje indica una cuenta de criptomonedas, ${e.wallet}. Esos pagos no se pueden anular.`,
     "speaks-of-coins": (e) => `El mensaje habla de criptomonedas («${e.word}») y no procede de una empresa conocida.`,
-    "false-reply": (e) => `El asunto «${e.subject}» aparenta ser una respuesta, pero el mensaje no responde a ninguno anterior.`,
-    "odd-subject": (e) => `El asunto «${e.subject}» contiene una dirección o un código aleatorio, como es habitual en los fraudes masivos.`,
+    "false-reply": (e) =>
+      `El asunto «${e.subject}» aparenta ser una respuesta, pero el mensaje no responde a ninguno anterior.`,
+    "odd-subject": (e) =>
+      `El asunto «${e.subject}» contiene una dirección o un código aleatorio, como es habitual en los fraudes masivos.`,
     "attachment-only": (e) => `El mensaje apenas dice nada y deja el resto al adjunto «${e.filename}».`,
     "disguised-letters": (e) => `«${e.word}» contiene letras engañosas o invisibles, que pueden burlar los filtros.`,
     "hidden-text": (e) => `El mensaje contiene texto que usted no puede ver: «${e.quote}»`,

@@ -63,9 +63,12 @@ export const fr: Words = {
     "callback-number": (e) => `Le message vous pousse à appeler le ${e.number}, sans garantie sur qui répondra.`,
     "wallet-address": (e) =>
       `Le message indique un compte de cryptomonnaie, ${e.wallet}. Ces paiements sont irréversibles.`,
-    "speaks-of-coins": (e) => `Le message parle de cryptomonnaie (« ${e.word} ») et ne vient pas d’une entreprise connue.`,
-    "false-reply": (e) => `L’objet « ${e.subject} » se présente comme une réponse, mais le message ne répond à aucun autre.`,
-    "odd-subject": (e) => `L’objet « ${e.subject} » contient une adresse ou un code aléatoire, comme souvent dans les fraudes de masse.`,
+    "speaks-of-coins": (e) =>
+      `Le message parle de cryptomonnaie (« ${e.word} ») et ne vient pas d’une entreprise connue.`,
+    "false-reply": (e) =>
+      `L’objet « ${e.subject} » se présente comme une réponse, mais le message ne répond à aucun autre.`,
+    "odd-subject": (e) =>
+      `L’objet « ${e.subject} » contient une adresse ou un code aléatoire, comme souvent dans les fraudes de masse.`,
     "attachment-only": (e) => `Le message ne dit presque rien et laisse le reste à la pièce jointe « ${e.filename} ».`,
     "disguised-letters": (e) =>
       `« ${e.word} » contient des caractères trompeurs ou invisibles, qui peuvent déjouer les filtres.`,

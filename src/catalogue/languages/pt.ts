@@ -58,8 +58,10 @@ export const pt: Words = {
     "wallet-address": (e) =>
       `A mensagem indica uma conta de criptomoedas, ${e.wallet}. Esses pagamentos não têm volta.`,
     "speaks-of-coins": (e) => `A mensagem fala de criptomoedas (“${e.word}”) e não vem de uma empresa conhecida.`,
-    "false-reply": (e) => `O assunto “${e.subject}” parece uma resposta, mas a mensagem não responde a nenhuma anterior.`,
-    "odd-subject": (e) => `O assunto “${e.subject}” contém um endereço ou um código aleatório, como é comum em fraudes em massa.`,
+    "false-reply": (e) =>
+      `O assunto “${e.subject}” parece uma resposta, mas a mensagem não responde a nenhuma anterior.`,
+    "odd-subject": (e) =>
+      `O assunto “${e.subject}” contém um endereço ou um código aleatório, como é comum em fraudes em massa.`,
     "attachment-only": (e) => `A mensagem quase não diz nada e deixa o resto para o anexo “${e.filename}”.`,
     "disguised-letters": (e) => `“${e.word}” contém letras enganosas ou invisíveis, que podem burlar filtros.`,
     "hidden-text": (e) => `A mensagem contém texto escondido de você: “${e.quote}”`,
