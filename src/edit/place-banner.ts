@@ -33,9 +33,11 @@ export const BANNER_SHIELD = [
 ].join("");
 
 /** A shadow root takes the place of all that is in the body, and a content security policy can turn our styles off. */
-const UNRULY_ATTRIBUTE = /(?<=[\s"'/])(?=(?:shadowrootmode\s*=|http-equiv\s*=(?!\s*["']?\s*(?:content-type|x-ua-))))/gi;
-/** The backslash may spell one of the two words. */
-const MAY_STACK = /z-index|\ball\b|\\/i;
+const UNRULY_ATTRIBUTE =
+  /(?<=[\s"'/])(?=(?:shadowrootmode\s*=|http-equiv\s*=(?![\s"']*(?:content-(?:type|language)|x-ua-))))/gi;
+/** An escape may spell the name, and a comment or a function may hold a semicolon. */
+const mayOutrank = (declaration: string): boolean =>
+  declaration.includes("\\") || (/z-index/i.test(declaration) && /[!(]|\/\*/.test(declaration));
 
 /** What is added gets that line end. */
 export function placeBanner(html: string, banner: string, lineEnd: string): string {
@@ -57,7 +59,7 @@ function withOrdinaryStyles(html: string): string {
   for (const { start, end, ofPage } of findPlaces(html).styles) {
     const style = html.slice(start, end);
     const read = decodeHTMLAttribute(style);
-    if (!read.includes("!") || !(ofPage || MAY_STACK.test(read))) continue;
+    if (!read.includes("!") || !(ofPage || read.split(";").some(mayOutrank))) continue;
     result +=
       html.slice(at, start) +
       style.replace(/!\s*important\b/gi, "").replace(/!|&excl;|&#0*33(?!\d);?|&#x0*21(?![\da-f]);?/gi, "?");

@@ -57,6 +57,7 @@ const TRICKS = [
   "<style>@keyframes a{to{opacity:0}}body{animation:a 0s forwards}</style><p>Hello",
   ...["", "!important", "&#33;important", "&excl;/**/imp\\6frtant"].map((end) => `<p style="${COVER}${end}">Hello`),
   `<p style="${COVER.replace("z-index", "\\7a-index")}!important">Hello`,
+  ...["/*;*/", "var(--a,/*;*/) "].map((gap) => `<p style="${COVER.replace("z-index:", `$&${gap}`)}!important">Hello`),
   `<svg><style><p style="${COVER}!important">Hello</style>`,
   '<p>Hello</p><body style="opacity:0!important">',
   "<html hidden><body hidden popover><p>Hello",
@@ -75,7 +76,7 @@ test("nothing in a message covers, moves or hides the banner", async () => {
 
 test("the sender's own colours and important styles stay", async () => {
   await show(
-    '<style>p{display:block!important}</style><body bgcolor="#102030"><p style="display:none!important">Hidden',
+    '<style>p{display:block!important}</style><body bgcolor="#102030"><p style="display:none!important;z-index:-1;mso-hide:all">Hidden',
   );
   assert.equal(await page.evaluate("getComputedStyle(document.body).backgroundColor"), "rgb(16, 32, 48)");
   assert.ok(await page.getByText("Hidden").isHidden());
