@@ -12,6 +12,8 @@ export interface Tag {
   readonly isTableFrame: boolean;
   /** Entities in it are not decoded. */
   readonly isRawText: boolean;
+  /** Finds its end, if what looks like markup in it is text. */
+  readonly textEnd: RegExp | undefined;
   /** Text in it is for the reader. */
   readonly isProse: boolean;
   readonly endsSvg: boolean;
@@ -41,6 +43,12 @@ const ENDS_SVG = names(
 );
 const TABLE_FRAME = names("table tbody thead tfoot tr colgroup");
 const RAW_TEXT = names("script style xmp iframe noembed noframes plaintext");
+const TEXT_ENDS = new Map(
+  [...RAW_TEXT, "title", "textarea"].map((name) => [
+    name,
+    new RegExp(name === "plaintext" ? "$" : `</${name}[\\t\\n\\f\\r />]`, "gi"),
+  ]),
+);
 const NOT_PROSE = names("style script title iframe noembed noframes o:pixelsperinch w:view w:zoom");
 const ROW_GROUPS = ["tbody", "thead", "tfoot"];
 const TABLE_PARENTS = new Map<string, readonly string[]>([
@@ -62,6 +70,7 @@ export function describeTag(name: string): Tag {
     isVoid: VOID.has(name),
     isTableFrame: TABLE_FRAME.has(name),
     isRawText: RAW_TEXT.has(name),
+    textEnd: TEXT_ENDS.get(name),
     isProse: !NOT_PROSE.has(name),
     endsSvg: ENDS_SVG.has(name),
     parents: TABLE_PARENTS.get(name),

@@ -1,0 +1,156 @@
+// Cuts HTML into tags, comments and text as a browser does (WHATWG HTML 13.2.5), in linear time. It jumps from tag to
+// tag and knows a repeated one on sight, where htmlparser2's tokenizer steps through every character.
+import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
+import type { HtmlNode, StartTag } from "./document.js";
+import { OpenElements } from "./open-elements.js";
+
+const [SLASH, LESS, GREATER] = [0x2f, 0x3c, 0x3e];
+const SPACE = "\\t\\n\\f\\r ";
+const NAME = new RegExp(`[^${SPACE}/>]*`, "y");
+const VALUE = `"([^"]*)"?|'([^']*)'?|([^${SPACE}>]*)`;
+/** An attribute, or else the end of the tag. */
+const ATTRIBUTE = new RegExp(
+  `[${SPACE}/]*(?:([^${SPACE}/>][^${SPACE}/>=]*)(?:[${SPACE}]*=[${SPACE}]*(?:${VALUE}))?|>)`,
+  "y",
+);
+const COMMENT = /<!--(?:-?>|(.*?)(?:--!?>|$))/sy;
+const SVG_FILE = /^\s*<(?:\?xml|svg|!doctype svg)/i;
+
+interface WrittenTag {
+  /** From its < to its >. */
+  readonly text: string;
+  readonly startTag: StartTag;
+  readonly selfClosed: boolean;
+}
+
+export class MarkupReader {
+  readonly #html: string;
+  readonly #isSvg: boolean;
+  readonly #elements = new OpenElements();
+  /** The last one with each fingerprint. */
+  readonly #written = new Map<number, WrittenTag>();
+
+  constructor(html: string) {
+    this.#html = html;
+    this.#isSvg = SVG_FILE.test(html) && !/<html/i.test(html);
+  }
+
+  read(): HtmlNode[] {
+    const html = this.#html;
+    for (let at = 0; at < html.length; ) at = html.charCodeAt(at) === LESS ? this.#markup(at) : this.#textRun(at);
+    this.#elements.endAll();
+    return this.#elements.nodes;
+  }
+
+  // Each of the following takes where its piece begins, and gives where the next one does.
+
+  #markup(at: number): number {
+    const html = this.#html;
+    if (at + 1 === html.length) return this.#textRun(at);
+    const next = html.charCodeAt(at + 1);
+    if (isLetter(next)) return this.#startTag(at);
+    if (next === SLASH && isLetter(html.charCodeAt(at + 2))) return this.#endTag(at);
+    if (html.startsWith("<!--", at)) return this.#comment(at);
+    if (this.#isSvg && html.startsWith("<![CDATA[", at)) {
+      const end = this.#find("]]>", at);
+      this.#elements.content("text", html.slice(at + "<![CDATA[".length, end));
+      return end + "]]>".length;
+    }
+    return "/!?".includes(html.charAt(at + 1)) ? this.#find(">", at) + 1 : this.#textRun(at);
+  }
+
+  #textRun(at: number): number {
+    return this.#text(at, this.#find("<", at + 1));
+  }
+
+  #text(at: number, end: number): number {
+    const elements = this.#elements;
+    const text = this.#html.slice(at, end);
+    const hasEntities = text.includes("&") && (!elements.current.tag.isRawText || elements.inSvg);
+    if (end > at) elements.content("text", hasEntities ? decodeHTML(text) : text);
+    return end;
+  }
+
+  #comment(at: number): number {
+    COMMENT.lastIndex = at;
+    this.#elements.content("comment", COMMENT.exec(this.#html)?.[1] ?? "");
+    return COMMENT.lastIndex;
+  }
+
+  #startTag(at: number): number {
+    const html = this.#html;
+    // The first > may stand in a value, which only makes the fingerprint weaker.
+    const fingerprint = fingerprintOf(html, at, this.#find(">", at));
+    let written = this.#written.get(fingerprint);
+    if (written === undefined || html.slice(at, at + written.text.length) !== written.text) {
+      written = this.#readTag(at, at + 1);
+      if (!written) return html.length;
+      this.#written.set(fingerprint, written);
+    }
+    const { text, startTag, selfClosed } = written;
+    const textEnd = this.#elements.inSvg ? undefined : startTag.tag.textEnd;
+    this.#elements.start(startTag, selfClosed);
+    const end = at + text.length;
+    if (!textEnd) return end;
+    textEnd.lastIndex = end;
+    return this.#text(end, textEnd.exec(html)?.index ?? html.length);
+  }
+
+  #endTag(at: number): number {
+    const html = this.#html;
+    const { tag } = this.#elements.current;
+    const close = at + 2 + tag.name.length;
+    // Nearly always it ends the innermost element, whose tag need not be looked up.
+    if (close < html.length && html.charCodeAt(close) === GREATER && html.startsWith(tag.name, at + 2)) {
+      this.#elements.end(tag);
+      return close + 1;
+    }
+    const written = this.#readTag(at, at + 2);
+    if (!written) return html.length;
+    this.#elements.end(written.startTag.tag);
+    return at + written.text.length;
+  }
+
+  /** Undefined if the document breaks off in it. */
+  #readTag(at: number, nameAt: number): WrittenTag | undefined {
+    const html = this.#html;
+    NAME.lastIndex = nameAt;
+    NAME.test(html);
+    const tag = this.#elements.tag(html.slice(nameAt, NAME.lastIndex));
+    let attributes: Map<string, string> | undefined;
+    let end = NAME.lastIndex;
+    let selfClosed = false;
+    while (end >= html.length || html.charCodeAt(end) !== GREATER) {
+      ATTRIBUTE.lastIndex = end;
+      const match = ATTRIBUTE.exec(html);
+      if (!match) return undefined;
+      end = ATTRIBUTE.lastIndex;
+      const name = match[1]?.toLowerCase();
+      if (name === undefined) {
+        selfClosed = html.charCodeAt(--end - 1) === SLASH;
+        break;
+      }
+      const value = match[2] ?? match[3] ?? match[4] ?? "";
+      attributes ??= new Map();
+      if (!attributes.has(name)) attributes.set(name, value.includes("&") ? decodeHTMLAttribute(value) : value);
+    }
+    return { text: html.slice(at, end + 1), startTag: this.#elements.startTag(tag, attributes), selfClosed };
+  }
+
+  #find(wanted: string, from: number): number {
+    const at = this.#html.indexOf(wanted, from);
+    return at < 0 ? this.#html.length : at;
+  }
+}
+
+function isLetter(code: number): boolean {
+  return (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+}
+
+/** From a few of its characters, as hashing them all costs more than reading a tag anew now and then. */
+function fingerprintOf(html: string, start: number, end: number): number {
+  let hash = end - start;
+  const step = (hash >> 3) + 1;
+  for (let at = end - 1; at > start; at -= step) hash = (hash * 31 + html.charCodeAt(at)) & 0xffffff;
+  return hash;
+}
