@@ -6,6 +6,10 @@ import type { Tokenised } from "./tokenise.js";
 /** The skimmer is the weaker judge, but errs elsewhere than the student. */
 const SKIM_SHARE = 0.2;
 const MAX_SENTENCES = 3;
+/** In log-odds: what a sentence must take with it when it goes. */
+const LEAST_EFFECT = 0.1;
+/** The skimmer's part in that is known without reading. From here on, a reading overturned 1 quote in 700. */
+const SURE_EFFECT = 0.3;
 
 interface PlacedSentence extends WeighedSentence {
   /** Its place among the source's tokens. */
@@ -60,12 +64,13 @@ export async function quotable(student: Student, passage: Passage): Promise<Plac
   const candidates = weightiest(passage);
   const { length } = reading.shares;
   for (const [index, { from, to }] of candidates.entries()) {
+    const skimmed = SKIM_SHARE * source.skim.share(from, to, length);
+    if (skimmed >= SURE_EFFECT) return candidates.slice(index);
     const end = start + length + (length === WINDOW ? to - from : 0);
     const rest = [...source.tokens.slice(start, from), ...source.tokens.slice(to, end)];
     if (rest.length === 0) break;
     const read = sum(reading.shares) - sum((await student.read(rest)).shares);
-    if ((1 - SKIM_SHARE) * read + SKIM_SHARE * source.skim.share(from, to, length) > 0.1)
-      return candidates.slice(index);
+    if ((1 - SKIM_SHARE) * read + skimmed > LEAST_EFFECT) return candidates.slice(index);
   }
   return candidates;
 }
