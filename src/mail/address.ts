@@ -5,6 +5,9 @@ import addressparser from "nodemailer/lib/addressparser";
 import type { Mailbox } from "./message.js";
 
 const ANGLE_ADDRESS = /<\s*([^<>\s]+)\s*>/g;
+/** Nearly every sender is written so, and the parser takes ten times as long to say the same. */
+const PLAIN_MAILBOX =
+  /^(?:"([ !#-?A-[\]-~]*)" ?|([\w =?!&'+|-]*))<([\w+=-]+(?:\.[\w+=-]+){0,9}@[\w-]+(?:\.[\w-]+){1,9})>$/;
 
 /** In lower case, with the domain in ASCII (punycode) and without a final dot. */
 export function normaliseAddress(address: string): string {
@@ -28,10 +31,11 @@ export function decodeHeaderText(value: string): string {
 
 /** Every entry of an address header, with groups flattened. One that holds no address has only a name. */
 export function parseMailboxes(value: string): Mailbox[] {
-  return addressparser(value, { flatten: true }).map(({ name, address }) => ({
-    name: decodeHeaderText(name),
-    address: normaliseAddress(address),
-  }));
+  const plain = PLAIN_MAILBOX.exec(value);
+  const entries = plain
+    ? [{ name: plain[1] ?? plain[2] ?? "", address: plain[3] ?? "" }]
+    : addressparser(value, { flatten: true });
+  return entries.map(({ name, address }) => ({ name: decodeHeaderText(name), address: normaliseAddress(address) }));
 }
 
 /** The one sender that a client shows for a From header, however broken it is. */

@@ -4,7 +4,9 @@ import fc from "fast-check";
 import iconv from "iconv-lite";
 import { encode, wrap } from "libqp";
 import { simpleParser } from "mailparser";
+import addressparser from "nodemailer/lib/addressparser";
 import MailComposer from "nodemailer/lib/mail-composer";
+import { decodeHeaderText, normaliseAddress, parseMailboxes } from "../../src/mail/address.js";
 import { splitHeaderBlock } from "../../src/mail/header-block.js";
 import { decodeQuotedPrintable } from "../../src/mail/mime/quoted-printable.js";
 import { readMessage } from "../../src/mail/read-message.js";
@@ -195,6 +197,24 @@ test("quoted-printable gives back any bytes", () => {
       assert.deepEqual(decodeQuotedPrintable(Buffer.from(wrap(encode(Buffer.from(bytes)), 30))), Buffer.from(bytes));
     }),
     { seed: 1 },
+  );
+});
+
+test("plainly written senders are read as the address parser reads them", () => {
+  const pieces = fc.constantFrom(..."aB1  _-+=?!&'|.,:;(@<\\", "=?utf-8?Q?a_b?=", "a.example");
+  const word = fc.array(pieces, { maxLength: 4 }).map((chosen) => chosen.join(""));
+  fc.assert(
+    fc.property(word, fc.constantFrom("", '"'), word, word, (name, quote, local, label) => {
+      const value = `${quote}${name}${quote} <a${local}@b${label}.example>`;
+      assert.deepEqual(
+        parseMailboxes(value),
+        addressparser(value, { flatten: true }).map((entry) => ({
+          name: decodeHeaderText(entry.name),
+          address: normaliseAddress(entry.address),
+        })),
+      );
+    }),
+    { seed: 6, numRuns: 10_000 },
   );
 });
 

@@ -22,10 +22,14 @@ const [OPENING, CONTINUING] = [0x2545f491, 0x6c078965];
 const nextPlace = (hash: number, code: number): number => Math.imul(hash ^ code, 0x9e3779b1) ^ (hash >>> 15);
 const nextCheck = (hash: number, code: number): number => Math.imul(hash + code, 0x85ebca6b) ^ (hash >>> 13);
 
+const HINT_BITS = 19;
+
 class Pieces {
   /** Pairs of a check and an ID plus one, less than half of them in use. */
   readonly #slots: Int32Array;
   readonly #shift: number;
+  /** A bit for each piece. Most tries fail, and this is small enough to tell so from the processor's cache. */
+  readonly #hints = new Int32Array(1 << (HINT_BITS - 5));
 
   constructor({ vocab, continuing_subword_prefix: prefix }: WordPiece) {
     const pieces = Object.keys(vocab);
@@ -42,6 +46,7 @@ class Pieces {
         check = nextCheck(check, code);
       }
       const slot = this.#slotOf(place, check);
+      (this.#hints[check >>> (37 - HINT_BITS)] as number) |= 1 << check;
       this.#slots[slot] = check;
       this.#slots[slot + 1] = (vocab[piece] as number) + 1;
     }
@@ -49,6 +54,7 @@ class Pieces {
 
   /** -1 if there is no such piece. */
   idOf(place: number, check: number): number {
+    if (((this.#hints[check >>> (37 - HINT_BITS)] as number) & (1 << check)) === 0) return -1;
     return (this.#slots[this.#slotOf(place, check) + 1] as number) - 1;
   }
 
