@@ -19,7 +19,10 @@ export function logRoutes(server: FastifyInstance, { store, policy }: Site): voi
     const query = readInput(logQuery, request.query);
     const page = await store.log.search({ ...query, since: sinceOf(query.days) });
     return reply.page(
-      <Page title="Message log" intro="Every message that came, and what became of it.">
+      <Page
+        title="Message log"
+        intro="Every message that came, and what became of it. A Message-ID or a queue ID finds one too."
+      >
         <Card flush>
           <form action="/log" class="strip fields">
             <Input
@@ -27,7 +30,7 @@ export function logRoutes(server: FastifyInstance, { store, policy }: Site): voi
               label="Search"
               type="search"
               value={query.search}
-              placeholder="Address, subject, Message-ID or queue ID"
+              placeholder="Address, subject or ID"
               wide
             />
             <VerdictFilter value={query.verdict} verdicts={VERDICTS} />
