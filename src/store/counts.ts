@@ -3,7 +3,7 @@ import type { Lure } from "../detect/reason.js";
 import type { Verdict } from "../detect/verdict.js";
 import type { Action } from "../policy/outcome.js";
 import { DAY_MS, HOUR_MS } from "../time.js";
-import { batchesOf } from "./batches.js";
+import { PreparedInsert } from "./prepared-insert.js";
 import type { Database, Tables } from "./tables.js";
 
 export const RISK_BUCKETS = 100;
@@ -41,21 +41,24 @@ export class Tally {
     else this.#rows.set(name, { kind, key, hour, count: 1 });
   }
 
-  async write(db: Database): Promise<void> {
-    // In one order on every node, so that two transactions cannot deadlock.
-    const rows = [...this.#rows].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row);
-    for (const batch of batchesOf(rows)) {
-      await db
-        .insertInto("counts")
-        .values(batch)
-        .onConflict((conflict) =>
-          conflict
-            .columns(["kind", "key", "hour"])
-            .doUpdateSet((row) => ({ count: row("counts.count", "+", row.ref("excluded.count")) })),
-        )
-        .execute();
-    }
+  /** In one order on every node, so that two transactions cannot deadlock. */
+  get rows(): Tables["counts"][] {
+    return [...this.#rows.keys()].sort().flatMap((name) => this.#rows.get(name) ?? []);
   }
+}
+
+/** Adds a tally's rows to the counters. */
+export function countsInsert(db: Database): PreparedInsert<Tables["counts"]> {
+  return new PreparedInsert((rows) =>
+    db
+      .insertInto("counts")
+      .values(rows)
+      .onConflict((conflict) =>
+        conflict
+          .columns(["kind", "key", "hour"])
+          .doUpdateSet((row) => ({ count: row("counts.count", "+", row.ref("excluded.count")) })),
+      ),
+  );
 }
 
 export class Counts {

@@ -10,7 +10,7 @@ import { riskBucket, Tally } from "./counts.js";
 import { newId, timeOf } from "./ids.js";
 import type { Hold } from "./quarantine.js";
 import type { Contact } from "./senders.js";
-import { type Result, type Tables, toJson } from "./tables.js";
+import { type LoggedOutcome, type Result, type Tables, toJson } from "./tables.js";
 import { columnText, keyText, searchText } from "./text.js";
 
 /** Whole targets are kept up to this, riskiest first; of the rest, only where they lead. */
@@ -55,6 +55,11 @@ function keptTargets(links: readonly JudgedLink[]): string[] {
   return [...kept];
 }
 
+function withHeldIds(outcomes: readonly Outcome[], { copies }: Hold): LoggedOutcome[] {
+  const ids = new Map(copies.map((copy) => [copy.recipient, copy.id]));
+  return outcomes.map((outcome) => ({ ...outcome, heldId: ids.get(outcome.recipient) }));
+}
+
 /** Entries that will be written together. Keeps nothing of a message but its rows. */
 export class LogBatch {
   readonly log: Tables["log"][] = [];
@@ -70,7 +75,6 @@ export class LogBatch {
     const subject = scan?.subject ?? "";
     const verdict = VERDICTS.findLast((band) => outcomes.some((outcome) => outcome.verdict === band)) ?? null;
     const action = ACTIONS.findLast((kind) => outcomes.some((outcome) => outcome.action === kind)) ?? null;
-    const heldIds = new Map(input.hold?.copies.map((copy) => [copy.recipient, copy.id]));
 
     const search = searchText(subject, from.name, from.address || envelope.sender);
     this.log.push({ id, result, verdict, action, search, search_to: searchText(envelope.recipients.join(" ")) });
@@ -90,7 +94,7 @@ export class LogBatch {
       reasons: toJson(scan?.assessment.reasons ?? []),
       authentication: toJson(input.authentication ?? null),
       recipients: toJson(envelope.recipients),
-      outcomes: toJson(outcomes.map((outcome) => ({ ...outcome, heldId: heldIds.get(outcome.recipient) }))),
+      outcomes: toJson(input.hold ? withHeldIds(outcomes, input.hold) : outcomes),
       links: toJson(keptTargets(scan?.assessment.links ?? [])),
     });
 

@@ -1,10 +1,11 @@
 // Writes the message log in groups, off the path of mail. A store that fails delays the log and never the mail;
 // a crash loses at most the last second of it.
 import { setImmediate as breathe } from "node:timers/promises";
-import { batchesOf } from "./batches.js";
+import { countsInsert } from "./counts.js";
 import { LogBatch, type LogInput } from "./log-rows.js";
+import { PreparedInsert } from "./prepared-insert.js";
 import type { Senders } from "./senders.js";
-import type { Database } from "./tables.js";
+import type { Database, Tables } from "./tables.js";
 
 const FLUSH_AFTER_MS = 1000;
 const BATCH_ENTRIES = 250;
@@ -17,12 +18,20 @@ export class LogWriter {
   #writing: Promise<void> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
   #closed = false;
+  readonly #inserts;
 
   constructor(
     private readonly db: Database,
     private readonly senders: Senders,
     private readonly onError: (error: unknown) => void,
-  ) {}
+  ) {
+    this.#inserts = {
+      log: new PreparedInsert((rows: Tables["log"][]) => db.insertInto("log").values(rows)),
+      details: new PreparedInsert((rows: Tables["log_details"][]) => db.insertInto("log_details").values(rows)),
+      keys: new PreparedInsert((rows: Tables["log_keys"][]) => db.insertInto("log_keys").values(rows)),
+      counts: countsInsert(db),
+    };
+  }
 
   add(input: LogInput): void {
     this.#open.add(input);
@@ -71,10 +80,10 @@ export class LogWriter {
       // A commit whose answer was lost has been written all the same.
       const first = batch.log[0]?.id ?? "";
       if (await db.selectFrom("log").select("id").where("id", "=", first).executeTakeFirst()) return;
-      for (const rows of batchesOf(batch.log)) await db.insertInto("log").values(rows).execute();
-      for (const rows of batchesOf(batch.details)) await db.insertInto("log_details").values(rows).execute();
-      for (const rows of batchesOf(batch.keys)) await db.insertInto("log_keys").values(rows).execute();
-      await batch.tally.write(db);
+      await this.#inserts.log.run(db, batch.log);
+      await this.#inserts.details.run(db, batch.details);
+      await this.#inserts.keys.run(db, batch.keys);
+      await this.#inserts.counts.run(db, batch.tally.rows);
       await this.senders.write(db, batch.contacts);
     });
   }

@@ -1,16 +1,17 @@
 // Changes the quarantine. `hold` returns only once the message is on disk, and throws otherwise. Every change of
 // state is a conditional update, so of two people or nodes that act at once, one wins.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
+import { sql } from "kysely";
 import type { Authentication } from "../detect/context.js";
 import type { Reason } from "../detect/reason.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Outcome } from "../policy/outcome.js";
 import { reasonsFor } from "../policy/reasons.js";
 import type { Scan } from "../scan/scanner.js";
-import { batchesOf } from "./batches.js";
 import { HeldMail } from "./held-mail.js";
 import { newId } from "./ids.js";
 import { queueRelease } from "./outbox.js";
+import { PreparedInsert } from "./prepared-insert.js";
 import { type Database, type Label, type Tables, toJson } from "./tables.js";
 import { columnText, keyText, searchText } from "./text.js";
 
@@ -36,7 +37,7 @@ export interface Hold {
   readonly copies: readonly { readonly id: string; readonly recipient: string }[];
 }
 
-const digest = (data: Buffer | string): string => createHash("sha256").update(data).digest("base64url");
+const digest = (data: Buffer | string): string => hash("sha256", data, "base64url");
 const codesOf = (reasons: readonly Reason[]): string => ` ${reasons.map(({ code }) => code).join(" ")} `;
 
 function copyRows(input: HoldInput, message: string, at: number): Tables["held_copies"][] {
@@ -97,15 +98,27 @@ export async function dropUnused(db: Database, messages: readonly string[]): Pro
 }
 
 export class Quarantine extends HeldMail {
+  readonly #insertMessages = new PreparedInsert((rows: Tables["held_messages"][]) =>
+    this.db.insertInto("held_messages").values(rows),
+  );
+  readonly #insertCopies = new PreparedInsert((rows: Tables["held_copies"][]) =>
+    this.db
+      .insertInto("held_copies")
+      .values(rows)
+      .onConflict((conflict) =>
+        conflict.column("fingerprint").doUpdateSet((row) => ({ claims: row("held_copies.claims", "+", sql.lit(1)) })),
+      )
+      .returning(["id", "recipient", "message"]),
+  );
+
   /** A copy that is held already, with the same envelope and content, is not held twice. */
   hold(input: HoldInput): Promise<Hold> {
     const at = input.at ?? Date.now();
     const message = newId(at);
     const rows = copyRows(input, message, at);
     return this.db.transaction().execute(async (db) => {
-      await db
-        .insertInto("held_messages")
-        .values({
+      await this.#insertMessages.run(db, [
+        {
           id: message,
           message_id: columnText(input.scan.messageId),
           envelope: toJson(input.envelope),
@@ -113,18 +126,9 @@ export class Quarantine extends HeldMail {
           authentication: toJson(input.authentication ?? null),
           assessment: toJson(input.scan.assessment),
           raw: input.raw,
-        })
-        .execute();
-      const copies: { id: string; recipient: string; message: string }[] = [];
-      for (const batch of batchesOf(rows)) {
-        const inserted = db
-          .insertInto("held_copies")
-          .values(batch)
-          .onConflict((conflict) =>
-            conflict.column("fingerprint").doUpdateSet((row) => ({ claims: row("held_copies.claims", "+", 1) })),
-          );
-        copies.push(...(await inserted.returning(["id", "recipient", "message"]).execute()));
-      }
+        },
+      ]);
+      const copies = await this.#insertCopies.run(db, rows);
       if (!copies.some((copy) => copy.message === message)) await dropUnused(db, [message]);
       return { copies: copies.map(({ id, recipient }) => ({ id, recipient })) };
     });

@@ -4,8 +4,8 @@
 import { sql } from "kysely";
 import { LRUCache } from "lru-cache";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "../time.js";
-import { batchesOf } from "./batches.js";
 import { raiseMark, readMark } from "./marks.js";
+import { PreparedInsert } from "./prepared-insert.js";
 import type { Database, Tables } from "./tables.js";
 import { keyText } from "./text.js";
 
@@ -28,12 +28,25 @@ type Row = Tables["senders"];
 export class Senders {
   readonly #cache = new LRUCache<string, Row>({ max: CACHED_SENDERS, ttl: CACHE_MS });
   readonly #lookUp;
+  readonly #insert: PreparedInsert<Row>;
   #startedAt: number | undefined;
   #pausedUntil = 0;
 
   constructor(private readonly db: Database) {
     // Compiled once: this runs for every message.
     this.#lookUp = db.selectFrom("senders").selectAll().where("address", "=", "").compile();
+    const earlier = sql<number>`case when excluded.known_from < senders.known_from
+      then excluded.known_from else senders.known_from end`;
+    this.#insert = new PreparedInsert((rows) =>
+      db
+        .insertInto("senders")
+        .values(rows)
+        .onConflict((conflict) =>
+          conflict
+            .column("address")
+            .doUpdateSet((row) => ({ known_from: earlier, last_seen: row.ref("excluded.last_seen") })),
+        ),
+    );
   }
 
   /** Undefined while the history cannot tell, as when the store is away: mail that is not held does not need it. */
@@ -72,19 +85,7 @@ export class Senders {
     // Where incoming mail is not authenticated, the history never learns who writes to the site.
     const first = contacts.find(({ direction }) => direction === "from");
     if (first && this.#startedAt === undefined) await raiseMark(db, STARTED, first.at, 0);
-
-    const earlier = sql<number>`case when excluded.known_from < senders.known_from
-      then excluded.known_from else senders.known_from end`;
-    for (const batch of batchesOf([...rows.values()].sort((a, b) => (a.address < b.address ? -1 : 1)))) {
-      await db
-        .insertInto("senders")
-        .values(batch)
-        .onConflict((conflict) =>
-          conflict
-            .column("address")
-            .doUpdateSet((row) => ({ known_from: earlier, last_seen: row.ref("excluded.last_seen") })),
-        )
-        .execute();
-    }
+    const inOrder = [...rows.values()].sort((a, b) => (a.address < b.address ? -1 : 1));
+    await this.#insert.run(db, inOrder);
   }
 }
