@@ -30,6 +30,8 @@ export function optimiseSooner(): void {
 /** The buffers that mail passes through count as growth of the heap, which caused a full collection every 60 messages. */
 export function collectLessOften(): void {
   tune("--heap-growing-percent=200");
+  // Little survives a message, and waking other threads for it costs more than it saves.
+  tune("--no-parallel-scavenge");
 }
 
 function tune(flag: string): void {

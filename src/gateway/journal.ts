@@ -36,7 +36,10 @@ export class Journal {
     const line = {
       front,
       result,
-      ...whoIn(envelope),
+      client: envelope.client?.address,
+      queueId: envelope.queueId,
+      sender: envelope.sender,
+      recipients: envelope.recipients.slice(0, MAX_LOGGED_RECIPIENTS),
       messageId: scan?.messageId.slice(0, MAX_MESSAGE_ID_LENGTH),
       size: entry.size,
       outgoing: entry.outgoing,
@@ -58,7 +61,8 @@ export class Journal {
       if (scan?.assessment.action === "not-scanned") this.metrics.notScanned.inc();
     }
     try {
-      this.log.add({ ...entry, result, reply });
+      const { id, size, authentication, hold, outgoing } = entry;
+      this.log.add({ id, envelope, size, result, reply, scan, authentication, outcomes, hold, outgoing });
     } catch (err) {
       this.logger.error({ err }, "A message is missing from the message log");
     }
@@ -67,7 +71,9 @@ export class Journal {
   /** These stay out of the store, which someone guessing addresses could otherwise fill. */
   recipientRefused(envelope: Envelope, error: MailError): void {
     const result = resultOf(error);
-    const line = { front: "smtp", result, ...whoIn(envelope), reply: error.reply, cause: causeOf(error) };
+    const { client, queueId, sender, recipients } = envelope;
+    const who = { client: client?.address, queueId, sender, recipients };
+    const line = { front: "smtp", result, ...who, reply: error.reply, cause: causeOf(error) };
     this.logger[error.cause ? "warn" : "info"](line, "recipient");
     this.metrics.refusedRecipients.inc({ result });
   }
@@ -75,10 +81,6 @@ export class Journal {
 
 function resultOf(error: MailError): "deferred" | "refused" {
   return error.temporary ? "deferred" : "refused";
-}
-
-function whoIn({ client, queueId, sender, recipients }: Envelope): object {
-  return { client: client?.address, queueId, sender, recipients: recipients.slice(0, MAX_LOGGED_RECIPIENTS) };
 }
 
 function causeOf(error: MailError | undefined): string | undefined {

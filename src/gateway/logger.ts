@@ -11,13 +11,14 @@ const MAX_FLUSH_WAIT_MS = 1000;
 /** Pino's own destination would keep the process from exiting until its reader reads. */
 class Output {
   #lines = "";
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly render: (line: string) => string) {
     process.stdout.removeAllListeners("error").on("error", () => {});
   }
 
   write(line: string): void {
-    if (this.#lines === "") setTimeout(() => this.flush(), FLUSH_AFTER_MS);
+    this.#timer ??= setTimeout(() => this.flush(), FLUSH_AFTER_MS);
     this.#lines += this.render(line);
   }
 
@@ -26,17 +27,21 @@ class Output {
     if (done) setTimeout(done, MAX_FLUSH_WAIT_MS);
     if (process.stdout.writableLength < MAX_UNWRITTEN_BYTES) process.stdout.write(this.#lines, done);
     this.#lines = "";
+    this.#timer = undefined;
   }
 }
 
-export function createLogger(level: string, format: "json" | "text"): Logger {
+/** "blank" does all the work of logging, and writes no byte. */
+const FORMATS = { json: (line: string): string => line, text: readable, blank: (): string => "" };
+
+export function createLogger(level: string, format: keyof typeof FORMATS): Logger {
   const options = {
     level,
     base: undefined,
     timestamp: stdTimeFunctions.isoTime,
     formatters: { level: (name: string) => ({ level: name }) },
   };
-  return pino(options, new Output(format === "json" ? (line) => line : readable));
+  return pino(options, new Output(FORMATS[format]));
 }
 
 function readable(line: string): string {

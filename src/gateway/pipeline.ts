@@ -48,31 +48,31 @@ export interface PipelineParts {
   readonly journal: Journal;
   readonly logger: Logger;
   /** What is the same for every message. */
-  readonly context: ScanContext;
+  readonly context: Pick<ScanContext, "ownDomains" | "clickPageUrl">;
 }
 
 type Progress = { -readonly [K in keyof Entry]: Entry[K] } & { id: string };
 
 export class Pipeline {
-  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #underWay = new Map<Arrival, Promise<string>>();
 
   constructor(private readonly parts: PipelineParts) {}
 
   /** Outgoing mail is neither scanned nor edited, so `process` needs none of its bytes. */
-  isOutgoing(envelope: Envelope): boolean {
+  isOutgoing(envelope: Omit<Envelope, "recipients">): boolean {
     return this.parts.provenance.isOutgoing(envelope);
   }
 
   /** Gives what `handOver` gave, and rejects only with a MailError. Either way the message is logged and counted. */
   process(arrival: Arrival, handOver: HandOver): Promise<string> {
-    const result = this.#process(arrival, handOver).finally(() => this.#underWay.delete(result));
-    this.#underWay.add(result);
+    const result = this.#process(arrival, handOver);
+    this.#underWay.set(arrival, result);
     return result;
   }
 
   /** Resolves when the messages now under way are through, including those whose client has left. */
   async settled(): Promise<void> {
-    await Promise.allSettled(this.#underWay);
+    await Promise.allSettled(this.#underWay.values());
   }
 
   async #process(arrival: Arrival, handOver: HandOver): Promise<string> {
@@ -89,6 +89,7 @@ export class Pipeline {
       await this.#withdraw(progress);
       throw progress.error;
     } finally {
+      this.#underWay.delete(arrival);
       progress.ms = performance.now() - started;
       this.parts.journal.message(progress);
     }
@@ -101,13 +102,16 @@ export class Pipeline {
     const envelope = relayed ? provenance.behindRelays(arrival.envelope, raw) : arrival.envelope;
     progress.envelope = envelope;
 
-    const authenticated: Authenticated | undefined = await authenticator?.authenticate(raw, envelope);
+    const authenticated: Authenticated | undefined = authenticator && (await authenticator.authenticate(raw, envelope));
     const authentication = authenticated?.authentication;
     const knownSender = authentication && (await this.#knownSender(raw, authentication));
     const { protectedNames } = policy;
-    const scan = await scanner.scan(raw, { ...this.parts.context, protectedNames, authentication, knownSender });
+    const { ownDomains, clickPageUrl } = this.parts.context;
+    const scan = await scanner.scan(raw, { ownDomains, clickPageUrl, protectedNames, authentication, knownSender });
     const outcomes = withOneReply(policy.decide({ envelope, scan, authentication }), queued || relayed);
-    Object.assign(progress, { authentication, scan, outcomes });
+    progress.authentication = authentication;
+    progress.scan = scan;
+    progress.outcomes = outcomes;
     if (outcomes.some(({ action }) => action === "reject")) {
       throw new MailError(550, "5.7.1", `The message was refused as unsafe (reference ${progress.id})`);
     }

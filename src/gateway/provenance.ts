@@ -16,12 +16,12 @@ export class Provenance {
   }
 
   /** A backup MX may stand in the site's own network, and its mail is incoming all the same. */
-  isOutgoing(envelope: Envelope): boolean {
+  isOutgoing(envelope: Omit<Envelope, "recipients">): boolean {
     if (this.isRelayed(envelope)) return false;
     return envelope.saslUser !== undefined || this.#isOutgoing(envelope.client?.address ?? "");
   }
 
-  isRelayed({ client }: Envelope): boolean {
+  isRelayed({ client }: Pick<Envelope, "client">): boolean {
     return client !== undefined && this.#isRelay(client.address);
   }
 

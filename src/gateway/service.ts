@@ -1,10 +1,7 @@
 // Wires the parts of the running service together, and takes them apart in the order that loses nothing:
 // the fronts drain first, and the store closes last.
-import { join } from "node:path";
 import type { Logger } from "pino";
-import { createAuthenticator } from "../auth/authenticator.js";
 import type { Config } from "../config/schema.js";
-import { authservIdOf } from "../config/sections/dns.js";
 import { queueUrlOf } from "../config/sections/queue.js";
 import { openDestination } from "../delivery/deliver.js";
 import { asMailError } from "../delivery/mail-error.js";
@@ -14,14 +11,9 @@ import { type RunningJobs, startJobs } from "../jobs/timer.js";
 import { openPolicy } from "../policy/live-policy.js";
 import { openStore } from "../store/store.js";
 import type { Web } from "../web/start-web.js";
-import { clickPageUrlOf, createEditor } from "./editor.js";
-import { Journal } from "./journal.js";
-import { Metrics } from "./metrics.js";
+import { openFilter } from "./filter.js";
 import { startScanners } from "./model-switch.js";
 import { type Checks, startMonitoring } from "./monitoring.js";
-import { Pipeline } from "./pipeline.js";
-import { Provenance } from "./provenance.js";
-import { Spool } from "./spool.js";
 
 export interface Service {
   /** Where each part listens. */
@@ -71,22 +63,13 @@ async function startParts(
   // This loads while the first scanner does.
   const webModule = config.web && import("../web/start-web.js");
   const { pool: scanner, reload } = own(await startScanners(config, logger));
-  const authenticator = await createAuthenticator(config.dns, authservIdOf(config));
-  const metrics = new Metrics();
-  const journal = new Journal(logger, metrics, store.log);
-  const spool = new Spool(join(config.dataDir, "spool"), config.limits);
-  const pipeline = new Pipeline({
-    scanner,
-    authenticator,
-    provenance: new Provenance(config),
-    policy,
-    store,
-    editor: await createEditor({ config, policy, store, scanner, logger }),
-    journal,
-    logger,
-    context: { ownDomains: config.domains, clickPageUrl: clickPageUrlOf(config) },
-  });
-  own({ close: () => pipeline.settled() });
+  const filter = await openFilter({ config, store, policy, scanner, logger });
+  own({ close: () => filter.pipeline.settled() });
+  const { metrics } = filter;
+  if (config.scanners.warmUp && (config.smtp || config.milter)) {
+    const { rehearse } = await import("./rehearsal.js");
+    await rehearse(config, scanner).catch((err: unknown) => logger.warn({ err }, "The warm-up was cut short"));
+  }
 
   const addresses: Partial<Record<keyof Service["addresses"], string>> = {};
   const checks: Record<string, Checks[string]> = {
@@ -104,16 +87,14 @@ async function startParts(
       const cause = String(asMailError(error).cause);
       logger.warn({ cause }, "The next hop does not answer; mail is deferred until it does");
     });
-    const confirmedName = authenticator?.confirmedName;
-    const dependencies = { pipeline, journal, spool, destination, confirmedName, logger };
-    const proxy = own(await startProxy({ ...dependencies, config: { ...config, smtp: config.smtp } }), fronts);
+    const proxy = own(await startProxy({ ...filter, destination, config: { ...config, smtp: config.smtp } }), fronts);
     metrics.sample("mailweir_smtp_connections", "Open connections to the proxy.", () => proxy.connections);
     addresses.smtp = proxy.address;
   }
 
   if (config.milter) {
     const { startMilter } = await import("./milter/server.js");
-    const milter = own(await startMilter(config.milter.listen, { config, pipeline, spool, journal, logger }), fronts);
+    const milter = own(await startMilter(config.milter.listen, filter), fronts);
     metrics.sample("mailweir_milter_connections", "Open connections to the milter.", () => milter.connections);
     addresses.milter = milter.address;
   }

@@ -32,7 +32,8 @@ export function decide(rules: Rules, { envelope, scan, authentication }: Scanned
   const alike = released.filter((earlier) => isLike(scan.assessment, earlier));
   return envelope.recipients.map((recipient) => {
     const own = rules.for(recipient);
-    return { recipient, mailbox: own.mailbox, ...softened(judged(scan.assessment, own, listed, alike), own) };
+    const { verdict, action, rule } = softened(judged(scan.assessment, own, listed, alike), own);
+    return { recipient, mailbox: own.mailbox, verdict, action, rule };
   });
 }
 

@@ -52,13 +52,16 @@ function asideFile(dataDir: string, event: string): string {
   return join(dataDir, "backups", `before-${event}-${new Date().toISOString().replaceAll(":", "")}.sqlite`);
 }
 
-export function sqliteDialect(dataDir: string): StoreDialect {
-  const database = openFile(storeFile(dataDir));
+/** Without a folder, the store is in memory. */
+export function sqliteDialect(dataDir?: string): StoreDialect {
+  const database = dataDir ? openFile(storeFile(dataDir)) : new Sqlite(":memory:");
   return {
     kysely: kyselyOn(database),
     text: sql`text`,
     keyed: (table) => table.modifyEnd(sql`without rowid`),
-    backUpBefore: async (migration) => snapshot(database, asideFile(dataDir, migration)),
+    async backUpBefore(migration) {
+      if (dataDir) snapshot(database, asideFile(dataDir, migration));
+    },
   };
 }
 

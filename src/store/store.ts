@@ -64,6 +64,10 @@ async function openStoreOn(dialect: StoreDialect, onError: ErrorListener): Promi
   };
 }
 
+export function openStoreInMemory(): Promise<Store> {
+  return openStoreOn(sqliteDialect(), warnOf);
+}
+
 export async function openStore({ dataDir, store }: StoreSettings, onError: ErrorListener = warnOf): Promise<Store> {
   const url = store?.url;
   try {

@@ -201,14 +201,14 @@ test("if the mail server leaves during a scan, no copy stays held", async (t) =>
 });
 
 test("a message that hangs is deferred before Postfix gives up, and its late result answers no other", async (t) => {
+  t.mock.timers.enable({ apis: ["setInterval"] });
   const { address, scanner, pipeline, store } = await startSite(t);
   const client = await MilterClient.connect(address);
-  const timers = t.mock.method(globalThis, "setTimeout");
   const resume = pause(scanner);
   const first = client.send(mail(0.99));
   await until("the scan", () => scanner.scanned.length);
   assert.ok(ANSWER_DEADLINE_MS < 300_000);
-  timers.mock.calls.find((call) => call.arguments[1] === ANSWER_DEADLINE_MS).arguments[0]();
+  t.mock.timers.tick(ANSWER_DEADLINE_MS);
   assert.match((await first).answer, /^451 /);
   const second = client.send(mail(0));
   await until("the second scan", () => scanner.scanned.length === 2);
@@ -216,6 +216,17 @@ test("a message that hangs is deferred before Postfix gives up, and its late res
   assert.equal((await second).answer, "accept");
   await pipeline.settled();
   assert.deepEqual((await store.quarantine.list()).items, []);
+});
+
+test("a connection is closed after two silent hours, and each command starts them anew", async (t) => {
+  t.mock.timers.enable({ apis: ["setInterval"] });
+  const client = await MilterClient.connect((await startSite(t)).address);
+  for (const _ of [1, 2]) {
+    t.mock.timers.tick(1.9 * 3_600_000);
+    assert.equal((await client.send(mail(0))).answer, "accept");
+  }
+  t.mock.timers.tick(2 * 3_600_000);
+  await client.closed;
 });
 
 test("closing lets a message under way finish, and sends idle connections away", async (t) => {

@@ -5,17 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { pino } from "pino";
-import { createAuthenticator } from "../../src/auth/authenticator.js";
 import { configSchema } from "../../src/config/schema.js";
-import { authservIdOf } from "../../src/config/sections/dns.js";
 import { planEdits } from "../../src/edit/plan-edits.js";
-import { createEditor } from "../../src/gateway/editor.js";
-import { Journal } from "../../src/gateway/journal.js";
-import { Metrics } from "../../src/gateway/metrics.js";
+import { openFilter } from "../../src/gateway/filter.js";
 import { startMilter } from "../../src/gateway/milter/server.js";
-import { Pipeline } from "../../src/gateway/pipeline.js";
-import { Provenance } from "../../src/gateway/provenance.js";
-import { Spool } from "../../src/gateway/spool.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { openPolicy } from "../../src/policy/live-policy.js";
 import { openStore } from "../../src/store/store.js";
@@ -29,7 +22,6 @@ export async function startSite(context: Pick<TestContext, "after">, settings = 
   const logger = pino({}, { write: (line) => log.push(JSON.parse(line)) });
   const store = await openStore(config);
   const policy = await openPolicy(config, store);
-  const journal = new Journal(logger, new Metrics(), store.log);
   const scanner = {
     scanned: [] as Buffer[],
     /** Each scan waits for this. */
@@ -47,20 +39,8 @@ export async function startSite(context: Pick<TestContext, "after">, settings = 
       };
     },
   };
-  const authenticator = await createAuthenticator(config.dns, authservIdOf(config));
-  const editor = await createEditor({ config, policy, store, scanner, logger });
-  const pipeline = new Pipeline({
-    scanner,
-    authenticator,
-    provenance: new Provenance(config),
-    policy,
-    store,
-    editor,
-    journal,
-    logger,
-    context: {},
-  });
-  const parts = { config, pipeline, journal, logger, spool: new Spool(join(dataDir, "spool"), config.limits) };
+  const parts = await openFilter({ config, store, policy, scanner, logger });
+  const { pipeline } = parts;
   const milter = await startMilter(config.milter.listen, parts);
   context.after(async () => {
     await milter.close();

@@ -29,7 +29,10 @@ export const operationSettings = {
         .describe("The most scanner processes. One starts, and more are added while mail has to wait."),
       deadline: duration.prefault("20s").describe("How long one message may take. Past it, it is held unscanned."),
       memory: size.prefault("768MB").describe("The memory of one process. A message that needs more is held."),
-      warmUp: z.boolean().default(true).describe("Spend up to two seconds at the start on making the first mail fast."),
+      warmUp: z
+        .boolean()
+        .default(true)
+        .describe("Spend up to four seconds at the start on making the first mail fast."),
     })
     .prefault({})
     .describe("The processes that read and judge messages."),

@@ -13,6 +13,8 @@ import { addressIn, clientIn, Transaction } from "./transaction.js";
 export const ANSWER_DEADLINE_MS = 120_000;
 /** As in libmilter. We hear nothing while a slow client is sending its message to the mail server. */
 const IDLE_MS = 2 * 3_600_000;
+/** From then on the system probes whether the peer is still there. Most connections end sooner. */
+const KEEP_ALIVE_MS = 60_000;
 
 export class Connection {
   readonly #reader = new PacketReader();
@@ -25,16 +27,30 @@ export class Connection {
   /** The message whose answer the mail server is waiting for. */
   #awaited: Transaction | undefined;
   #draining = false;
+  #hasQuit = false;
+  /** Since the last command or answer, as far as `age` has told. */
+  #quietMs = 0;
 
   constructor(
     private readonly socket: Socket,
     private readonly parts: MilterParts,
   ) {
-    socket.setTimeout(IDLE_MS, () => socket.destroy());
     socket.on("data", (chunk: Buffer) => this.#read(chunk));
     socket.on("drain", () => socket.resume());
     socket.on("error", () => socket.destroy());
     socket.on("close", () => this.#abandon());
+  }
+
+  /** Keeps the deadlines. One clock for all connections saves two timers a message. */
+  age(ms: number): void {
+    this.#quietMs += ms;
+    if (this.#awaited && this.#quietMs >= ANSWER_DEADLINE_MS) {
+      this.#reply(
+        this.#awaited,
+        refusal(new MailError(451, "4.3.0", "The mail filter took too long, try again later")),
+      );
+    } else if (this.#quietMs >= IDLE_MS) this.socket.destroy();
+    else if (this.#quietMs >= KEEP_ALIVE_MS) this.socket.setKeepAlive(true, KEEP_ALIVE_MS);
   }
 
   /** Closes once no message is under way. */
@@ -44,8 +60,9 @@ export class Connection {
   }
 
   #read(chunk: Buffer): void {
+    if (!this.socket.writable) return;
     try {
-      for (const packet of this.#reader.read(chunk)) if (this.socket.writable) this.#handle(packet);
+      for (const packet of this.#reader.read(chunk)) if (!this.#hasQuit) this.#handle(packet);
       if (this.#draining) this.drain();
     } catch (err) {
       const { logger } = this.parts;
@@ -56,9 +73,11 @@ export class Connection {
     }
   }
 
-  #handle({ code, data }: Packet): void {
+  #handle(packet: Packet): void {
+    const { code } = packet;
+    this.#quietMs = 0;
     if (code === "O") {
-      this.#options = negotiate(data);
+      this.#options = negotiate(packet.data);
       this.#send([this.#options.reply]);
       return;
     }
@@ -67,37 +86,38 @@ export class Connection {
     if (this.#awaited && !"AKQ".includes(code)) throw new MilterProtocolError("a command before our answer");
     switch (code) {
       case "D":
-        this.#takeMacros(data);
+        this.#takeMacros(packet.data);
         break;
       case "C":
       case "K":
         this.#abandon();
-        this.#client = code === "C" ? clientIn(data) : undefined;
+        this.#client = code === "C" ? clientIn(packet.data) : undefined;
         break;
       case "H":
-        this.#client &&= { ...this.#client, helo: stringsOf(data)[0] };
+        this.#client &&= { address: this.#client.address, name: this.#client.name, helo: stringsOf(packet.data)[0] };
         break;
       case "M":
-        this.#begin(addressIn(stringsOf(data)[0] ?? ""));
+        this.#begin(addressIn(stringsOf(packet.data)[0] ?? ""));
         break;
       case "R":
-        this.#current().addRecipient(data, this.#resolvedRecipient);
+        this.#current().addRecipient(packet.data, this.#resolvedRecipient);
         this.#resolvedRecipient = undefined;
         break;
       case "L":
-        this.#current().addHeader(data, options.leadingSpace);
+        this.#current().addHeader(packet.text, options.leadingSpace);
         break;
       case "B":
-        this.#current().addBody(data);
+        this.#current().addBody(packet.data);
         break;
       case "E":
-        this.#current().addBody(data);
+        this.#current().addBody(packet.data);
         void this.#answer(this.#current(), options);
         break;
       case "A":
         this.#abandon();
         break;
       case "Q":
+        this.#hasQuit = true;
         this.#abandon();
         // With nothing left to write, a shutdown before the close would only cost time.
         if (this.socket.writableLength === 0) this.socket.destroy();
@@ -123,7 +143,7 @@ export class Connection {
     const macros = this.#mailMacros;
     this.#abandon();
     const origin = { sender, client: this.#client, saslUser: macros?.get("auth_authen") || undefined };
-    const isOutgoing = this.parts.pipeline.isOutgoing({ ...origin, recipients: [] });
+    const isOutgoing = this.parts.pipeline.isOutgoing(origin);
     this.#receiving = new Transaction(origin, isOutgoing ? undefined : this.parts.spool.open());
     this.#receiving.queueId = macros?.get("i");
   }
@@ -144,28 +164,26 @@ export class Connection {
   async #answer(message: Transaction, { leadingSpace }: Options): Promise<void> {
     this.#receiving = undefined;
     this.#awaited = message;
-    const reply = (packets: readonly Reply[]): boolean => {
-      if (this.#awaited !== message || !this.socket.writable) return false;
-      this.#awaited = undefined;
-      this.#send(packets);
-      if (this.#draining) this.drain();
-      return true;
-    };
-    const deadline = setTimeout(() => {
-      reply(refusal(new MailError(451, "4.3.0", "The mail filter took too long, try again later")));
-    }, ANSWER_DEADLINE_MS);
     try {
       await submit(message, this.parts, async ({ recipients, edits }) => {
         const isHeld = recipients.length === 0;
         const packets = isHeld ? DISCARD : acceptance(edits, message.recipientsOtherThan(recipients), leadingSpace);
-        if (!reply(packets)) throw clientGone();
+        if (!this.#reply(message, packets)) throw clientGone();
         return isHeld ? "held" : "accepted";
       });
     } catch (error) {
-      reply(refusal(asMailError(error)));
-    } finally {
-      clearTimeout(deadline);
+      this.#reply(message, refusal(asMailError(error)));
     }
+  }
+
+  /** False if the mail server no longer waits for the answer to this message. */
+  #reply(message: Transaction, packets: readonly Reply[]): boolean {
+    if (this.#awaited !== message || !this.socket.writable) return false;
+    this.#awaited = undefined;
+    this.#quietMs = 0;
+    this.#send(packets);
+    if (this.#draining) this.drain();
+    return true;
   }
 
   /** A peer that does not read is not read from either, so answers cannot pile up. */

@@ -11,18 +11,18 @@ const NOT_SENT = 0x40 | 0x100 | 0x200;
 /** Header values keep the space after their colon, or the lack of one, on which DKIM signatures can depend. */
 const LEADING_SPACE = 0x10_0000;
 /** By command, the flag that waives its answer. */
-const NOT_ANSWERED: Readonly<Record<string, number>> = {
-  L: 0x80,
-  C: 0x1000,
-  H: 0x2000,
-  M: 0x4000,
-  R: 0x8000,
-  T: 0x1_0000,
-  U: 0x2_0000,
-  N: 0x4_0000,
-  B: 0x8_0000,
-};
-const WANTED = Object.values(NOT_ANSWERED).reduce((flags, flag) => flags | flag, NOT_SENT | LEADING_SPACE);
+const NOT_ANSWERED = new Map([
+  ["L", 0x80],
+  ["C", 0x1000],
+  ["H", 0x2000],
+  ["M", 0x4000],
+  ["R", 0x8000],
+  ["T", 0x1_0000],
+  ["U", 0x2_0000],
+  ["N", 0x4_0000],
+  ["B", 0x8_0000],
+]);
+const WANTED = [...NOT_ANSWERED.values()].reduce((flags, flag) => flags | flag, NOT_SENT | LEADING_SPACE);
 
 export interface Options {
   readonly reply: Reply;
@@ -41,6 +41,6 @@ export function negotiate(offer: Buffer): Options {
   return {
     reply: ["O", Math.min(version, VERSION), ACTIONS, flags],
     leadingSpace: (flags & LEADING_SPACE) !== 0,
-    waitsAfter: (code) => code in NOT_ANSWERED && (flags & (NOT_ANSWERED[code] ?? 0)) === 0,
+    waitsAfter: (code) => ((NOT_ANSWERED.get(code) ?? 0) & ~flags) !== 0,
   };
 }

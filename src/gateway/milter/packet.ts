@@ -8,9 +8,26 @@ export const MAX_PACKET_BYTES = 2 * 1024 * 1024;
 const LENGTH_BYTES = 4;
 const NOTHING = Buffer.alloc(0);
 
-export interface Packet {
+/** A place in what was read. A message has dozens of headers, and a view of each costs more than reading its text. */
+export class Packet {
   readonly code: string;
-  readonly data: Buffer;
+
+  constructor(
+    private readonly input: Buffer,
+    private readonly start: number,
+    private readonly end: number,
+  ) {
+    this.code = String.fromCharCode(input[start] ?? 0);
+  }
+
+  get data(): Buffer {
+    return this.input.subarray(this.start + 1, this.end);
+  }
+
+  /** The data as latin1, so that every byte is kept. */
+  get text(): string {
+    return this.input.toString("latin1", this.start + 1, this.end);
+  }
 }
 
 /** The peer does not speak the protocol, so the connection cannot go on. */
@@ -33,14 +50,14 @@ export class PacketReader {
       at = input.copy(this.#partial, this.#filled);
       this.#filled += at;
       if (this.#filled < this.#partial.length) return packets;
-      packets.push(packetAt(this.#partial, 0, this.#filled));
+      packets.push(new Packet(this.#partial, LENGTH_BYTES, this.#filled));
       this.#partial = undefined;
     }
     while (input.length - at >= LENGTH_BYTES) {
       const length = input.readUInt32BE(at);
       if (length === 0 || length > MAX_PACKET_BYTES) throw new MilterProtocolError(`a packet of ${length} bytes`);
       const end = at + LENGTH_BYTES + length;
-      if (end <= input.length) packets.push(packetAt(input, at, end));
+      if (end <= input.length) packets.push(new Packet(input, at + LENGTH_BYTES, end));
       else {
         this.#partial = Buffer.allocUnsafe(LENGTH_BYTES + length);
         this.#filled = input.copy(this.#partial, 0, at);
@@ -52,25 +69,19 @@ export class PacketReader {
   }
 }
 
-function packetAt(input: Buffer, start: number, end: number): Packet {
-  const code = String.fromCharCode(input.readUInt8(start + LENGTH_BYTES));
-  return { code, data: input.subarray(start + LENGTH_BYTES + 1, end) };
-}
-
 /** A number takes four bytes, a string is written as latin1 and ended with NUL, and bytes go as they are. */
 export type Field = number | string | Uint8Array;
 export type Reply = readonly [code: string, ...fields: Field[]];
 
 /** All packets in one buffer, so that an answer costs one write. */
 export function encodePackets(replies: readonly Reply[]): Buffer {
-  let size = 0;
-  for (const [, ...fields] of replies) size += LENGTH_BYTES + sizeOf(fields);
-  const output = Buffer.allocUnsafe(size);
+  const output = Buffer.allocUnsafe(replies.reduce((size, reply) => size + LENGTH_BYTES + sizeOf(reply), 0));
   let at = 0;
-  for (const [code, ...fields] of replies) {
-    at = output.writeUInt32BE(sizeOf(fields), at);
-    output[at++] = code.charCodeAt(0);
-    for (const field of fields) {
+  for (const reply of replies) {
+    at = output.writeUInt32BE(sizeOf(reply), at);
+    output[at++] = reply[0].charCodeAt(0);
+    for (let index = 1; index < reply.length; index++) {
+      const field = reply[index] ?? NOTHING;
       if (typeof field === "number") at = output.writeUInt32BE(field, at);
       else if (typeof field === "string") at += output.write(`${field}\0`, at, "latin1");
       else {
@@ -82,11 +93,12 @@ export function encodePackets(replies: readonly Reply[]): Buffer {
   return output;
 }
 
-function sizeOf(fields: readonly Field[]): number {
-  let size = 1;
-  for (const field of fields)
-    size += typeof field === "number" ? 4 : field.length + (typeof field === "string" ? 1 : 0);
-  return size;
+function sizeOf(reply: Reply): number {
+  // The code is the one string without a NUL.
+  return reply.reduce<number>(
+    (size, field) => size + (typeof field === "number" ? 4 : field.length + (typeof field === "string" ? 1 : 0)),
+    -1,
+  );
 }
 
 /** The NUL-ended strings of a packet, as latin1 so that every byte is kept. */

@@ -10,6 +10,7 @@ import type { MilterParts } from "./submit.js";
 
 /** The mail server's user gets in by being in the socket's group. */
 const SOCKET_MODE = 0o660;
+const TICK_MS = 5000;
 
 export interface Milter {
   readonly address: string;
@@ -20,7 +21,7 @@ export interface Milter {
 export async function startMilter(endpoint: Endpoint, parts: MilterParts): Promise<Milter> {
   const { config, logger } = parts;
   const open = new Map<Socket, Connection>();
-  const server = createServer({ noDelay: true, keepAlive: true, keepAliveInitialDelay: 60_000 }, (socket) => {
+  const server = createServer({ noDelay: true }, (socket) => {
     open.set(socket, new Connection(socket, parts));
     socket.on("close", () => open.delete(socket));
   });
@@ -31,6 +32,9 @@ export async function startMilter(endpoint: Endpoint, parts: MilterParts): Promi
   const address = await listen(server, endpoint, "milter.listen");
   if ("path" in endpoint) await chmod(endpoint.path, SOCKET_MODE);
   server.on("error", (err) => logger.error({ err }, "The milter could not take a connection"));
+  const clock = setInterval(() => {
+    for (const connection of open.values()) connection.age(TICK_MS);
+  }, TICK_MS);
 
   return {
     address,
@@ -45,6 +49,7 @@ export async function startMilter(endpoint: Endpoint, parts: MilterParts): Promi
       }, config.limits.drain);
       await closed;
       clearTimeout(deadline);
+      clearInterval(clock);
     },
   };
 }

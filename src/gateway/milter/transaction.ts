@@ -13,7 +13,6 @@ const BRACKETS = /^<(.*)>$/s;
 
 export class Transaction {
   queueId: string | undefined;
-  readonly #origin: Omit<Envelope, "recipients">;
   /** Each argument of RCPT, by which alone the mail server deletes that recipient, with its address. */
   readonly #recipients = new Map<string, string>();
   #recipientBytes = 0;
@@ -22,14 +21,13 @@ export class Transaction {
 
   /** Without an intake, the bytes are dropped. */
   constructor(
-    origin: Omit<Envelope, "recipients">,
+    private readonly origin: Omit<Envelope, "recipients">,
     readonly intake: Intake | undefined,
-  ) {
-    this.#origin = origin;
-  }
+  ) {}
 
   get envelope(): Envelope {
-    return { ...this.#origin, recipients: [...new Set(this.#recipients.values())], queueId: this.queueId };
+    const { sender, client, saslUser } = this.origin;
+    return { sender, client, saslUser, recipients: [...new Set(this.#recipients.values())], queueId: this.queueId };
   }
 
   /** `resolved` is the mail server's own reading, which settles an address with comments, a name or a route. */
@@ -42,21 +40,25 @@ export class Transaction {
 
   recipientsOtherThan(kept: readonly string[]): string[] {
     const addresses = new Set(kept);
-    const others = [...this.#recipients].filter(([, address]) => !addresses.has(address));
+    const others: string[] = [];
     // Postfix reads RCPT without its brackets and a deletion with them. For an odd address the two differ, and the
     // held recipient would get the message all the same.
-    return others.flatMap(([written, address]) => {
+    this.#recipients.forEach((address, written) => {
+      if (addresses.has(address)) return;
       const spellings = [written, written.replace(BRACKETS, "$1"), Buffer.from(`<${address}>`).toString("latin1")];
-      return PLAIN_PATH.test(written) ? written : [...new Set(spellings)];
+      others.push(...(PLAIN_PATH.test(written) ? [written] : new Set(spellings)));
     });
+    return others;
   }
 
-  addHeader(data: Buffer, hasLeadingSpace: boolean): void {
-    const [name, value] = stringsOf(data);
-    if (value === undefined || this.#inBody)
-      throw new MilterProtocolError("a header without a value, or after the body");
+  /** `text` is a name and a value, each ended with NUL. */
+  addHeader(text: string, hasLeadingSpace: boolean): void {
+    const nameEnd = text.indexOf("\0");
+    const valueEnd = text.indexOf("\0", nameEnd + 1);
+    if (valueEnd < 0 || this.#inBody) throw new MilterProtocolError("a header without a value, or after the body");
+    const value = text.slice(nameEnd + 1, valueEnd);
     const lines = value.includes("\n") ? value.replace(/\r?\n/g, "\r\n") : value;
-    this.#head += `${name}:${hasLeadingSpace ? "" : " "}${lines}\r\n`;
+    this.#head += `${text.slice(0, nameEnd)}${hasLeadingSpace ? ":" : ": "}${lines}\r\n`;
     if (this.#head.length > HEADER_BATCH_BYTES) this.#flushHead();
   }
 
@@ -91,5 +93,6 @@ export function clientIn(data: Buffer): Client | undefined {
   const address = stringsOf(data, nameEnd + 4)[0]?.replace(/^IPv6:/i, "");
   const name = data.toString("latin1", 0, nameEnd);
   // A client without a confirmed name is called by its address in brackets.
-  return address ? { address, ...(/^[\w.-]+$/.test(name) && name !== "unknown" && { name }) } : undefined;
+  const isConfirmed = /^[\w.-]+$/.test(name) && name !== "unknown";
+  return address ? { address, name: isConfirmed ? name : undefined, helo: undefined } : undefined;
 }

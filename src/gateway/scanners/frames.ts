@@ -10,21 +10,23 @@ export type Answer = Result | { readonly error: string; readonly userError: bool
 export const CHANNEL = 3;
 /** Two lengths of four bytes. */
 const PREFIX_SIZE = 8;
+const NOTHING = Buffer.alloc(0);
 
 export function writeFrame(socket: Socket, value: unknown, bytes?: Uint8Array): void {
   const json = JSON.stringify(value);
   const head = Buffer.allocUnsafe(PREFIX_SIZE + Buffer.byteLength(json));
   head.writeUInt32LE(head.write(json, PREFIX_SIZE), 0);
   head.writeUInt32LE(bytes?.length ?? 0, 4);
+  if (!bytes) return void socket.write(head);
   socket.cork();
   socket.write(head);
-  if (bytes) socket.write(bytes);
+  socket.write(bytes);
   socket.uncork();
 }
 
 /** Each side sends one frame and then waits for the other, so a chunk never holds parts of two. */
 export function readFrames<T>(socket: Socket, onFrame: (value: T, bytes: Buffer) => void): void {
-  let frame: Buffer = Buffer.alloc(0);
+  let frame: Buffer = NOTHING;
   let filled = 0;
   socket.on("data", (chunk: Buffer) => {
     if (filled >= PREFIX_SIZE) filled += chunk.copy(frame, filled);
@@ -38,7 +40,7 @@ export function readFrames<T>(socket: Socket, onFrame: (value: T, bytes: Buffer)
     if (filled < frame.length) return;
     const whole = frame;
     const jsonEnd = PREFIX_SIZE + whole.readUInt32LE(0);
-    frame = Buffer.alloc(0);
+    frame = NOTHING;
     filled = 0;
     onFrame(JSON.parse(whole.toString("utf8", PREFIX_SIZE, jsonEnd)), whole.subarray(jsonEnd));
   });

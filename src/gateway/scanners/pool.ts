@@ -12,7 +12,7 @@ import type { Scan } from "../../scan/scanner.js";
 import { unscanned } from "../headers.js";
 import { LARGE_MESSAGE_SIZE } from "../spool.js";
 import type { Result } from "./frames.js";
-import { editsIn, editsRequest, type Request } from "./requests.js";
+import { editsIn, editsRequest, type Request, scanIn } from "./requests.js";
 import { type ProcessLimits, ScannerEnded, ScannerProcess } from "./scanner-process.js";
 
 export interface PoolSettings extends ProcessLimits {
@@ -83,7 +83,7 @@ export class ScannerPool {
   async scan(raw: Buffer, context: ScanContext = {}): Promise<Scan> {
     const request = { kind: "scan", context } as const;
     try {
-      return (await this.#run(request, raw)).value as Scan;
+      return scanIn(await this.#run(request, raw));
     } catch (error) {
       if (error instanceof MailError) throw error;
       if (!(error instanceof ScannerEnded) || error.why === "lost") return this.#scanAfterFailure(request, raw);
@@ -98,12 +98,17 @@ export class ScannerPool {
   async #scanAfterFailure(request: Request, raw: Buffer): Promise<Scan> {
     await this.#enqueue(request, CONTROL_MESSAGE);
     try {
-      return (await this.#enqueue(request, raw)).value as Scan;
+      return scanIn(await this.#enqueue(request, raw));
     } catch (err) {
       if (err instanceof MailError) throw err;
       this.logger.error({ err }, "A message makes the scanner fail, and counts as not scanned");
       return unscanned(raw, "it makes the scanner fail");
     }
+  }
+
+  /** Makes the same exchange as `scan`, and gives one of the warm-up's results. Nothing reads the message. */
+  async pretendToScan(raw: Buffer, context: ScanContext = {}): Promise<Scan> {
+    return scanIn(await this.#run({ kind: "pretence", context }, raw));
   }
 
   /** Rejects with a UserError for text that is no web address. */

@@ -6,10 +6,11 @@ import type { Edit } from "../../edit/edit.js";
 import { type EditPlan, planEdits } from "../../edit/plan-edits.js";
 import type { Scan, Scanner } from "../../scan/scanner.js";
 import type { Result } from "./frames.js";
+import { inventedScan } from "./invented-mail.js";
 
 /** The message is the frame's bytes. */
 export type Request =
-  | { readonly kind: "scan"; readonly context: ScanContext }
+  | { readonly kind: "scan" | "pretence"; readonly context: ScanContext }
   | { readonly kind: "url"; readonly context: ScanContext; readonly url: string }
   | { readonly kind: "edits"; readonly plan: EditPlan; readonly clickKey: readonly number[] };
 
@@ -22,6 +23,12 @@ export function editsRequest(plan: EditPlan): Request {
   return { kind: "edits", plan, clickKey: [...(plan.click?.key ?? [])] };
 }
 
+export function scanIn({ value }: Result): Scan {
+  const scan = value as Scan;
+  for (const link of scan.assessment.links as readonly { url: string; target: string }[]) link.target ||= link.url;
+  return scan;
+}
+
 export function editsIn({ value, bytes }: Result): Edit[] {
   return [...(value as Edit[]), ...(bytes?.length ? [{ kind: "replace-body", body: bytes } as const] : [])];
 }
@@ -31,7 +38,9 @@ export async function carryOut(scanner: Scanner, request: Request, raw: Buffer):
     case "url":
       return { value: scanner.checkUrl(request.url, request.context) };
     case "scan":
-      return { value: bounded(await scanner.scan(raw, request.context)) };
+      return { value: shortened(bounded(await scanner.scan(raw, request.context))) };
+    case "pretence":
+      return { value: shortened(bounded(inventedScan())) };
     case "edits": {
       const { plan, clickKey } = request;
       const edits = planEdits(raw, { ...plan, click: plan.click && { ...plan.click, key: Buffer.from(clickKey) } });
@@ -39,6 +48,12 @@ export async function carryOut(scanner: Scanner, request: Request, raw: Buffer):
       return { value: edits.filter(({ kind }) => kind !== "replace-body"), bytes };
     }
   }
+}
+
+/** Links are most of a result, and nine in ten lead where they say. `scanIn` fills those targets in again. */
+function shortened(scan: Scan): Scan {
+  const links = scan.assessment.links.map((link) => (link.target === link.url ? { ...link, target: "" } : link));
+  return { ...scan, assessment: { ...scan.assessment, links } };
 }
 
 function bounded(scan: Scan): Scan {

@@ -1,16 +1,13 @@
 // Scans invented mail before the first real message, so that libraries are loaded and the busiest code is compiled.
 // Nothing comes of the verdicts, and the administrator's own plugins see none of it.
-import { readdirSync, readFileSync } from "node:fs";
-import { installedPath } from "../../installation.js";
 import { optimiseLater, optimiseSooner } from "../../jit.js";
 import { loadScanner, type ScanOptions } from "../../scan/load-scanner.js";
-import type { Scanner } from "../../scan/scanner.js";
+import type { Scan, Scanner } from "../../scan/scanner.js";
+import { inventedMail, keepScans } from "./invented-mail.js";
 
 const ROUNDS = 100;
 /** On a slow or busy machine, taking mail matters more. */
 const MAX_MS = 2000;
-/** Stands in host names and links, and is replaced in each round so that no cache does the work. */
-const ROUND_MARK = "0000";
 const CONTEXT = { ownDomains: ["example.org"] };
 
 export async function loadWarmScanner(options: ScanOptions): Promise<Scanner> {
@@ -23,16 +20,13 @@ export async function loadWarmScanner(options: ScanOptions): Promise<Scanner> {
 }
 
 async function warmUp(scanner: Scanner): Promise<void> {
-  const folder = installedPath("assets/warm-up");
-  const messages = readdirSync(folder).map((name) =>
-    readFileSync(`${folder}/${name}`, "latin1").replace(/\r?\n/g, "\r\n"),
-  );
+  const mail = inventedMail();
   const deadline = performance.now() + MAX_MS;
   optimiseSooner();
   for (let round = 0; round < ROUNDS && performance.now() < deadline; round++) {
-    for (const text of messages) {
-      await scanner.scan(Buffer.from(text.replaceAll(ROUND_MARK, String(round)), "latin1"), CONTEXT);
-    }
+    const scans: Scan[] = [];
+    for (const raw of mail(round)) scans.push(await scanner.scan(raw, CONTEXT));
+    keepScans(scans);
   }
   optimiseLater();
 }
