@@ -10,8 +10,6 @@ const MAX_PIXELS = 64_000_000;
 const MAX_BITMAP_PIXELS = 16_000_000;
 /** A code that can be scanned from a screen is still legible at this size. */
 const SCAN_PIXELS = 2_000_000;
-/** ZXing turns colour to grey at half the cost of sharp, but needs three times the memory for it. */
-const MAX_COLOUR_PIXELS = 500_000;
 const SVG_SIDE_PX = 1200;
 const MIN_SCAN_SIDE_PX = 200;
 const DECODE_SECONDS = 3;
@@ -31,7 +29,7 @@ sharp.cache(false);
 
 /** The text of each code. Throws for a picture that is damaged or too large. */
 export async function decodeQrCodes(picture: Buffer, isSvg: boolean): Promise<string[]> {
-  const bitmap = isBitmap(picture) ? picture : await toBitmap(picture, isSvg);
+  const bitmap = isBitmap(picture) ? picture : await toPixels(picture, isSvg);
   return bitmap ? (await readBarcodes(bitmap, OPTIONS)).map(({ text }) => text) : [];
 }
 
@@ -45,7 +43,8 @@ function isBitmap(picture: Buffer): boolean {
   return width !== undefined;
 }
 
-async function toBitmap(picture: Buffer, isSvg: boolean): Promise<Buffer | undefined> {
+/** In RGBA, which ZXing turns to grey at half the cost of sharp. */
+async function toPixels(picture: Buffer, isSvg: boolean): Promise<ImageData | undefined> {
   const image = sharp(picture, { limitInputPixels: MAX_PIXELS, failOn: "none", ignoreIcc: true });
   const { width, height } = await image.metadata();
   const shortSide = Math.min(width, height);
@@ -56,12 +55,10 @@ async function toBitmap(picture: Buffer, isSvg: boolean): Promise<Buffer | undef
   if (scale !== 1) image.resize({ width: Math.ceil(width * scale), kernel: scale > 1 ? "nearest" : "linear" });
   const { data, info } = await image
     .flatten({ background: "white" })
-    .greyscale(width * height * Math.max(1, scale ** 2) > MAX_COLOUR_PIXELS)
+    .ensureAlpha()
     .raw()
     .timeout({ seconds: DECODE_SECONDS })
     .toBuffer({ resolveWithObject: true });
-  return Buffer.concat([
-    Buffer.from(`${info.channels === 1 ? "P5" : "P6"}\n${info.width} ${info.height}\n255\n`),
-    data,
-  ]);
+  const rgba = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
+  return { data: rgba, width: info.width, height: info.height, colorSpace: "srgb" };
 }

@@ -57,6 +57,8 @@ for (const [name, make] of Object.entries({
       .toColourspace("grey16")
       .png()
       .toBuffer(),
+  "a PNG of one grey channel": () => code.picture(4).toColourspace("b-w").png().toBuffer(),
+  "a JPEG in print colours": () => code.picture(4).toColourspace("cmyk").jpeg().toBuffer(),
   "a corner of a large photograph": async () =>
     sharp({ create: { width: 4000, height: 3000, channels: 3, background: "#aab" } })
       .composite([{ input: await code.picture(10).png().toBuffer(), gravity: "southeast" }])
