@@ -10,7 +10,9 @@ const SPACING = /[^\S\ufeff]{2,}|[^\S \n\ufeff]/g;
 
 export function tidyText(text: string): string {
   const unfilled = ANY_INVISIBLE.test(text) ? text.replace(FILLER, "") : text;
-  return unfilled.replace(SPACING, (run) => (run.includes("\n") || run === "\r" ? "\n" : " ")).trim();
+  // Otherwise each line of plain text would cost a call.
+  const lines = unfilled.replace(/\r\n/g, "\n");
+  return lines.replace(SPACING, (run) => (run.includes("\n") || run === "\r" ? "\n" : " ")).trim();
 }
 
 export function tidyLine(text: string): string {

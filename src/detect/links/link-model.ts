@@ -71,8 +71,9 @@ export function loadLinkModel(folder: string): LinkModel {
     const parts = splitUrl(target);
     const host = readHost(parts.host);
     const rest = restFeatures(parts, host.named, weigh);
-    row.set(host.values);
-    row.set(Object.values(rest), host.values.length);
+    let column = 0;
+    for (const value of host.values) row[column++] = value;
+    for (const name in rest) row[column++] = rest[name as keyof typeof rest];
     const score = host.score + predict(linkTrees, row);
 
     const { lastOverride } = host;

@@ -34,18 +34,17 @@ export interface Place {
 export function placeOf(host: string, table: Uint32Array): Place {
   const site = siteOf(withoutWww(host));
   const ending = site.isReserved || site.suffix.startsWith("xn--") ? NEUTRAL_SUFFIX : site.suffix;
-  const own = {
+  const own = (subdomain: string, services = 0, popularity = 0): Place => ({
     site,
-    name: site.name,
+    name: site.isIp ? "" : site.name,
     ending,
-    subdomain: site.subdomain,
+    subdomain,
     isTenant: false,
-    services: 0,
-    popularity: 0,
+    services,
+    popularity,
     platformPopularity: 0,
-  };
-  if (site.isIp) return { ...own, name: "" };
-  if (site.isReserved) return own;
+  });
+  if (site.isIp || site.isReserved) return own(site.subdomain);
 
   const labels = site.host.split(".");
   let services = 0;
@@ -63,15 +62,13 @@ export function placeOf(host: string, table: Uint32Array): Place {
   }
 
   // These services' subdomains are serial numbers, which look as random as phishing and mean nothing.
-  if (services & (SERVICE.tracker | SERVICE.shortener)) {
-    return { ...own, subdomain: "", services, popularity };
-  }
+  if (services & (SERVICE.tracker | SERVICE.shortener)) return own("", services, popularity);
   const tenant = site.host.slice(0, Math.max(0, site.host.length - platform.length - 1));
   const platformsOwn = !site.isPrivateSuffix && popularity >= LARGE_PLATFORM && PLATFORM_OWN.test(tenant);
   if (platform === "" || tenant === "" || platformsOwn) {
     // The rank of "service.gov.uk" holds for the names under it, as not everyone may have one.
     const inherited = site.isPrivateSuffix && INSTITUTIONAL.test(site.suffix) ? parentPopularity : 0;
-    return { ...own, services, popularity: popularity || inherited };
+    return own(site.subdomain, services, popularity || inherited);
   }
   const dot = tenant.lastIndexOf(".");
   return {

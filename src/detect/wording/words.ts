@@ -17,6 +17,8 @@ const kinds = new Uint8Array(0x110000);
 export const MAX_WORD_LENGTH = 24;
 const MAX_DIGITS = 10;
 const word = new Int32Array(MAX_WORD_LENGTH);
+/** V8 holds sentences in so many kinds of string that it would look the method up for every character. */
+const { codePointAt } = String.prototype;
 
 /** The subject without reply marks and list tags, then the sentences of the text, each as it stands in the message. */
 export function sentencesOf(subject: string, text: string): string[] {
@@ -34,8 +36,8 @@ export function forEachWord(sentence: string, visit: (letters: Int32Array, lengt
   const text = withoutAddresses(sentence.toLowerCase());
   let kind = OTHER;
   let length = 0;
-  for (let at = 0; at < text.length; at++) {
-    let code = text.codePointAt(at) as number;
+  for (let at = 0, end = text.length; at < end; at++) {
+    let code = codePointAt.call(text, at) as number;
     if (code > 0xffff) at++;
     else if (code >= 0x30 && code <= 0x39) code = 0x30;
     else if (code === 0x2019) code = 0x27;
