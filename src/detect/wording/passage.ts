@@ -9,7 +9,7 @@ const MAX_SENTENCES = 3;
 /** In log-odds: what a sentence must take with it when it goes. */
 const LEAST_EFFECT = 0.1;
 /** The skimmer's part in that is known without reading. From here on, a reading overturned 1 quote in 700. */
-const SURE_EFFECT = 0.3;
+const SURE_EFFECT = 0.38;
 
 interface PlacedSentence extends WeighedSentence {
   /** Its place among the source's tokens. */
