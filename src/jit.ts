@@ -11,7 +11,8 @@ const EARLY_BUDGET = 10_000;
 export const SCANNER_FLAGS: readonly string[] = IS_NODE_20
   ? [
       // Mail keeps taking new branches, and each undoes the code of every function that it was inlined into.
-      "--no-turbo-inlining",
+      // Only small functions have too few branches for that.
+      "--max-inlined-bytecode-size=80",
       // Between messages no object of theirs is alive, so a collection would drop their shapes and the code for them.
       "--no-memory-reducer",
       "--retain-maps-for-n-gc=1000",
