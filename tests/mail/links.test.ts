@@ -152,6 +152,10 @@ test("a redirector with two targets yields both, and one with none stays as it i
     "https://good.example/",
     PAGE,
   ]);
+  for (const start of ["", "//", "%5C%5C", "%20//"]) {
+    const link = `https://adclick.g.doubleclick.net/pcs/click?adurl=${start}bad.example/a`;
+    assert.equal(resolveLink(link), "http://bad.example/a", start);
+  }
   assert.equal(resolveLink("https://google.com/url?q=javascript:1"), "https://google.com/url?q=javascript:1");
   assert.equal(resolveLink("not a link"), undefined);
 });

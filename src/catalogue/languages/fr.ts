@@ -29,7 +29,7 @@ export const fr: Words = {
       `Un lien mène à ${e.host}, dont la terminaison « ${e.ending} » est fréquente sur les sites frauduleux.`,
     "link-odd-path": (e) => `L'adresse d'un lien vers ${e.host} est construite comme celles des pages frauduleuses.`,
     "link-disguised": (e) => `Un lien est écrit de telle façon qu'on voit mal qu'il mène à ${e.host}.`,
-    "risky-link": (e) => `Le lien vers ${e.host} ressemble à ceux des messages d’hameçonnage.`,
+    "risky-link": (e) => `Le lien vers ${e.host} ressemble à ceux des messages d'hameçonnage.`,
     "link-unknown-site": (e) => `Un lien mène à ${e.host}, un site peu connu.`,
     "link-text-brand": (e) =>
       `Un lien annonce ${e.brand} mais mène à ${e.host}, qui n'est pas une de ses adresses connues.`,
@@ -64,11 +64,11 @@ export const fr: Words = {
     "wallet-address": (e) =>
       `Le message indique un compte de cryptomonnaie, ${e.wallet}. Ces paiements sont irréversibles.`,
     "speaks-of-coins": (e) =>
-      `Le message parle de cryptomonnaie (« ${e.word} ») et ne vient pas d’une entreprise connue.`,
+      `Le message parle de cryptomonnaie (« ${e.word} ») et ne vient pas d'une entreprise connue.`,
     "false-reply": (e) =>
-      `L’objet « ${e.subject} » se présente comme une réponse, mais le message ne répond à aucun autre.`,
+      `L'objet « ${e.subject} » se présente comme une réponse, mais le message ne répond à aucun autre.`,
     "odd-subject": (e) =>
-      `L’objet « ${e.subject} » contient une adresse ou un code aléatoire, comme souvent dans les fraudes de masse.`,
+      `L'objet « ${e.subject} » contient une adresse ou un code aléatoire, comme souvent dans les fraudes de masse.`,
     "attachment-only": (e) => `Le message ne dit presque rien et laisse le reste à la pièce jointe « ${e.filename} ».`,
     "disguised-letters": (e) =>
       `« ${e.word} » contient des caractères trompeurs ou invisibles, qui peuvent déjouer les filtres.`,
