@@ -32,6 +32,11 @@ export interface Filter {
   readonly logger: Logger;
 }
 
+/** The real gateway and the rehearsal get objects of one shape, so that they can share compiled code. */
+export function scannerOn(pool: ScannerPool, scan: "scan" | "pretendToScan"): FilterParts["scanner"] {
+  return { scan: pool[scan].bind(pool), planEdits: pool.planEdits.bind(pool) };
+}
+
 export async function openFilter(parts: FilterParts): Promise<Filter> {
   const { config, store, policy, scanner, logger } = parts;
   const authenticator = await createAuthenticator(config.dns, authservIdOf(config));

@@ -4,14 +4,14 @@ import { type Config, configSchema } from "../config/schema.js";
 import { optimiseLater, optimiseSooner } from "../jit.js";
 import { openPolicy } from "../policy/live-policy.js";
 import { openStoreInMemory } from "../store/store.js";
-import { openFilter } from "./filter.js";
+import { openFilter, scannerOn } from "./filter.js";
 import { createLogger } from "./logger.js";
 import { type Front, milterFront, proxyFront } from "./rehearsal-fronts.js";
 import { inventedMail } from "./scanners/invented-mail.js";
 import type { ScannerPool } from "./scanners/pool.js";
 
-/** Messages for each gateway. Code that has seen only one would be compiled for that one alone. */
-const ACTS = [30, 1000];
+/** Messages for each gateway. V8 compiles code for the very objects that it has seen, until it has seen five kinds. */
+const ACTS = [10, 10, 10, 10, 1000];
 /** On a slow or busy machine, taking mail matters more. */
 const MAX_MS = 2000;
 const CLIENTS = 4;
@@ -36,7 +36,7 @@ async function play(real: Config, pool: ScannerPool, messages: number, deadline:
   const config = configSchema.parse({ dataDir: real.dataDir, dns: { enabled: false } });
   const store = await openStoreInMemory();
   const policy = await openPolicy(config, store);
-  const scanner = { scan: pool.pretendToScan.bind(pool), planEdits: pool.planEdits.bind(pool) };
+  const scanner = scannerOn(pool, "pretendToScan");
   const filter = await openFilter({ config, store, policy, scanner, logger: createLogger("info", "blank") });
   const mail = inventedMail()(0);
   const fronts: Front[] = [];
@@ -59,6 +59,6 @@ async function play(real: Config, pool: ScannerPool, messages: number, deadline:
 /** Compiled code is thrown away when it meets a branch that it has not seen, such as those for large mail. */
 function varied(raw: Buffer, turn: number): Buffer {
   const head = Buffer.from(HEADERS.slice(turn % HEADERS.length).join(""));
-  const padding = turn % 51 === 0 ? 200_000 : turn % 7 === 0 ? 40_000 : 0;
+  const padding = turn % 51 === 0 ? 400_000 : turn % 7 === 0 ? 40_000 : 0;
   return Buffer.concat([head, raw, Buffer.alloc(padding, BLANK_LINE)]);
 }

@@ -11,7 +11,7 @@ import { type RunningJobs, startJobs } from "../jobs/timer.js";
 import { openPolicy } from "../policy/live-policy.js";
 import { openStore } from "../store/store.js";
 import type { Web } from "../web/start-web.js";
-import { openFilter } from "./filter.js";
+import { openFilter, scannerOn } from "./filter.js";
 import { startScanners } from "./model-switch.js";
 import { type Checks, startMonitoring } from "./monitoring.js";
 
@@ -63,7 +63,7 @@ async function startParts(
   // This loads while the first scanner does.
   const webModule = config.web && import("../web/start-web.js");
   const { pool: scanner, reload } = own(await startScanners(config, logger));
-  const filter = await openFilter({ config, store, policy, scanner, logger });
+  const filter = await openFilter({ config, store, policy, scanner: scannerOn(scanner, "scan"), logger });
   own({ close: () => filter.pipeline.settled() });
   const { metrics } = filter;
   if (config.scanners.warmUp && (config.smtp || config.milter)) {
