@@ -85,6 +85,24 @@ export const LEGITIMATE: Record<string, Draft> = {
     subject: "Printer on the second floor",
     text: "The new printer's page is http://192.168.10.4/status, and the manual is on http://wiki.office.lan/printers. See you at lunch.",
   },
+  "a customer who is locked out, from a free mailbox": {
+    from: "Ana Ribeiro <ana.ribeiro@gmail.com>",
+    subject: "Cannot sign in to my account",
+    text: `Dear Sir or Madam,\nSince Friday your site says that my account is locked, and the mail to reset my password does not
+arrive. My customer number is 55812. Could you look into it, and refund the delivery fee that I paid twice?\nAna Ribeiro`,
+  },
+  "an heir's letter to a solicitor, from a free mailbox": {
+    from: "Tomas Ribeiro <tomas.ribeiro@yahoo.com>",
+    subject: "My late father's estate",
+    text: `Dear Mrs Lindqvist,\nThank you for your letter. I am the next of kin, and I have now found my father's bank papers. I will
+bring them and the death certificate to your office on Tuesday. Please tell me your fee.\nYours sincerely, Tomas Ribeiro`,
+  },
+  "a mailbox provider's bounce": {
+    from: "Microsoft Outlook <postmaster@outlook.com>",
+    subject: "Undeliverable: Your account statement",
+    text: `Your message could not be delivered to ana.ribeiro@hotmail.com. The mailbox is full and cannot accept messages now. Please
+try again later, or contact the recipient directly.`,
+  },
   "a note of three words": { from: "Ana Ribeiro <ana.ribeiro@gmail.com>", subject: "Thursday", text: "Works for me." },
 };
 

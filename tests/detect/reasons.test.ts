@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { verdictOf } from "../../src/detect/verdict.js";
 import { loadScanner } from "../../src/scan/load-scanner.js";
+import { composed } from "../../training/export/written.js";
 import { compose } from "../support/compose.js";
 import { HARMLESS, LEGITIMATE, LURES } from "./mail.js";
 
@@ -52,6 +53,16 @@ const EVIDENCE = [
   ["broken-sender", "ana@supplier", { from: "ana@supplier" }, { from: "ana@supplier.example" }],
   ["callback-number", "555-0142", callback, { text: callback.text.replace(/\+1 .*0142/, "") }],
   ["wallet-address", "bc1qexamp", extortion, { text: extortion.text.replace(/bc1\w+/, "") }],
+  ["speaks-of-coins", "BTC", { text: `${LURE} 0.4 BTC` }, { text: `${LURE} 0.4 EUR` }],
+  ["false-reply", "Re: Access", { subject: "Re: Access" }, { more: ["In-Reply-To: <1@example.org>"] }],
+  ["odd-subject", "you@example.org", { subject: "Access of you@example.org" }, { subject: "Access" }],
+  ["odd-subject", "K7Q2ZX9W", { subject: "Access K7Q2ZX9W" }, { subject: "Access" }],
+  [
+    "link-text-brand",
+    "PayPal",
+    { from: "a@pay-secure-login.top", ...link("https://pay-secure-login.top/signin.php", "Log in to PayPal") },
+    link("https://pay-secure-login.top/signin.php", "Log in"),
+  ],
   ["disguised-letters", "pаssword", { text: LURE.replace("password", "pаssword") }, { text: LURE }],
   ["hidden-text", "On Monday", { html: `${LURE}<div hidden>${HARMLESS}</div>` }, { html: LURE }],
 ];
@@ -81,6 +92,39 @@ test("the sentences that a wording reason rests on are the message's own, and th
     assert.ok(before.sentences[0].text.startsWith(contribution(before, `wording-${lure}`).evidence.quote));
     assert.ok(after.risk < before.risk, lure);
   }
+});
+
+test("attachment-only names the file of a lure that has next to no text, and the risk falls without it", async () => {
+  const note = {
+    label: "phishing",
+    from: "Ana Ribeiro",
+    address: "ana@supplier.example",
+    subject: "Access",
+    text: LURE,
+  };
+  const [present, absent] = await Promise.all(
+    [["notice.png"], []].map(
+      async (attachments) => (await scanner.scan(await composed({ ...note, attachments }))).assessment,
+    ),
+  );
+  assert.equal(contribution(present, "attachment-only").evidence.filename, "notice.png");
+  assert.ok(absent.risk < present.risk);
+});
+
+test('"via" in the name excuses a claim only for a known service, and a Reply-To also for a list', async () => {
+  const codes = async (from, more) => {
+    const { contributions } = await assess({ from, more, replyTo: "desk@gmail.com", text: LURE });
+    return ["sender-claims-brand", "reply-elsewhere"].filter((code) => contribution({ contributions }, code));
+  };
+  const stranger = "PayPal via Support <support@supplier.example>";
+  assert.deepEqual(await codes(stranger), ["sender-claims-brand", "reply-elsewhere"]);
+  assert.deepEqual(await codes(stranger, ["List-Post: <mailto:support@supplier.example>"]), ["sender-claims-brand"]);
+  assert.deepEqual(await codes("PayPal via Docusign <dse@docusign.net>"), []);
+});
+
+test("a link to a brand's own service bears out a text that names it", async () => {
+  const html = `<p>Google Forms: ${LURE}</p><a href="https://docs.google.com/forms/d/e/1FAIp/viewform">Open</a>`;
+  assert.equal(contribution(await assess({ html }), "text-claims-brand"), undefined);
 });
 
 test("the contributions add up to the risk", async () => {

@@ -21,6 +21,16 @@ export const OWN_SERVICES: Readonly<Record<Service, readonly string[]>> = {
     soundestlink.com omnisendlink.com mail.beehiiv.com ablink.email lnks.gd govdelivery.com
     crsend.com newsletter2go.com inxmail.com inxserver.com emailsys1a.net mailingwork.de
     rdstation.email acumbamail.com mdirector.com sarbacane.com mailin.fr mailup.com emailsp.com laposta.nl
+    spmailtechno.com spmailtechnol.com spmailtechnolo.com sparkpostmail2.com cmail3.com cmail4.com cmail5.com
+    createsend2.com createsend3.com createsend4.com createsend5.com updatemyprofile.com forward-to-friend.com
+    list-manage1.com list-manage2.com campaign-archive1.com campaign-archive2.com
+    convertkit-mail3.com kit-mail6.com mailerlite.io getdrip.com dripemail2.com keap-link001.com
+    infusion-links.com bmetrack.com madmimi.com emlnk.com emlnk1.com emlnk9.com eomail1.com eomail4.com
+    eocampaign1.com flodeskemail.com msgfocus.com dmtrk.net ddlnk.net trackedweb.net mailplus.nl webpower.eu
+    xqueue.de maileon.com srv2.de scnem.com scnem2.com emailsys1c.net emailsys2a.net
+    sendcockpit.com nl2go.com mailchef.4dem.it musvc1.net musvc2.net musvc3.net emlsend.com
+    hubspotlinksfree.com hubspotlinksstarter.com sidekickopen.com cuenote.jp sendpul.se
+    url.emailprotection.link link.edgepilot.com shared.outlook.inky.com protect.checkpoint.com url.avanan.click
     mimecast.com mimecastprotect.com urldefense.com linkprotect.cudasvc.com secure-web.cisco.com
     safelinks.protection.outlook.com protection.sophos.com clicktime.symantec.com
   `),

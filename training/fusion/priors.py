@@ -8,10 +8,10 @@ stays near the expectation.
 OF_CONTENT = {
     "wording-doubtful": 2.0,
     "wording-lure": 2.0,
-    "wording-certain": 3.0,
+    "wording-certain": 2.2,
     "wording-outlandish": 1.5,
     "wording-coins": 2.0,
-    "wording-throughout": 1.5,
+    "wording-throughout": 2.5,
     "wording-prize": 0.5,
     "wording-alone": 1.0,
     "wording-beside-well-known": 1.0,

@@ -1,4 +1,4 @@
-"""Fine-tunes the teacher, and distils it: once without each fold, for the fusion to learn from, and once on everything.
+"""Fine-tunes the teacher, distils and settles a student: once without each fold, for the fusion to learn from, and once on everything.
 
 Needs only what `prepare` wrote, uses a GPU if there is one, and goes on from its checkpoints.
 """
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,7 +18,8 @@ from torch import Tensor
 from training.records import FOLDS
 from training.wording.batches import WINDOW, Batch, Mix, Sampler, Texts, by_length
 from training.wording.learn import Lessons, distil, fine_tune, optimise, teach
-from training.wording.networks import Shape, Student, Teacher
+from training.wording.networks import Encoder, Shape, Student, Teacher
+from training.wording.settle import settle
 from training.wording.skimmer import fit_skimmer
 
 SHAPE = Shape(layers=2, width=128, inner=256, heads=4)
@@ -26,6 +28,8 @@ ALL = FOLDS
 """In place of a fold's number: no fold is left out."""
 
 LABELLED_MIX = Mix(spam=0.0, from_the_middle=0.1, reworded=0.2)
+SETTLING_MIX = Mix(spam=0.0, from_the_middle=0.1, reworded=0.3)
+SETTLING_BATCH = 32
 LESSON_MIX = Mix(spam=0.05, from_the_middle=0.3, reworded=0.6)
 
 
@@ -36,14 +40,15 @@ class Effort:
     lessons: int
     student_steps: int
     student_batch: int
+    settling_steps: int
     teacher_for_each_fold: bool
     """Otherwise the folds' students share the teacher that saw all mail, and their scores are slightly flattered."""
 
 
 EFFORTS = {
-    "gpu": Effort(900, 64, 600_000, 6000, 384, True),
-    "cpu": Effort(1200, 16, 40_000, 4000, 32, False),
-    "trial": Effort(2, 4, 64, 20, 8, False),
+    "gpu": Effort(900, 64, 600_000, 6000, 384, 900, True),
+    "cpu": Effort(1200, 16, 40_000, 4000, 32, 900, False),
+    "trial": Effort(2, 4, 64, 20, 8, 2, False),
 }
 DEFAULT_EFFORT = "gpu" if DEVICE.type == "cuda" else "cpu"
 
@@ -60,9 +65,7 @@ def lessons_for(work: Path, texts: Texts, effort: Effort, fold: int) -> Lessons:
     return Lessons(**saved | {"windows": Batch(**saved["windows"])})
 
 
-def fit_student(work: Path, effort: Effort, fold: int) -> None:
-    torch.manual_seed(fold)
-    texts = Texts.load(work / "texts.npz", DEVICE)
+def distil_student(work: Path, texts: Texts, effort: Effort, fold: int) -> dict[str, Any]:
     lessons = lessons_for(work, texts, effort, fold if effort.teacher_for_each_fold else ALL)
 
     def groups() -> Iterator[Tensor]:
@@ -76,13 +79,23 @@ def fit_student(work: Path, effort: Effort, fold: int) -> None:
     with torch.no_grad():
         embeddings = student.embed(torch.arange(len(student.inherited), device=DEVICE))
     scale = float(embeddings.abs().max()) / 127
+    return {"table": (embeddings / scale).round().to(torch.int8), "scale": scale, "encoder": student.encoder.state_dict()}
+
+
+def fit_student(work: Path, effort: Effort, fold: int) -> None:
+    torch.manual_seed(fold)
+    texts, distilled = Texts.load(work / "texts.npz", DEVICE), work / f"distilled-{fold}.pt"
+    if not distilled.exists():
+        torch.save(distil_student(work, texts, effort, fold), distilled)
+    parts = torch.load(distilled, DEVICE)
+
+    encoder = Encoder(SHAPE).to(DEVICE)
+    encoder.load_state_dict(parts["encoder"])
+    batches = Sampler(texts, SETTLING_MIX, fold).batches(SETTLING_BATCH)
+    settle(encoder, parts["table"] * parts["scale"], batches, effort.settling_steps, work / f"settling-{fold}.pt")
     labelled = Sampler(texts, LABELLED_MIX, fold).draw(min(effort.lessons * 2, 80_000))
-    parts = {
-        "table": (embeddings / scale).round().to(torch.int8),
-        "scale": scale,
-        "encoder": student.encoder.state_dict(),
-        "skim": torch.from_numpy(fit_skimmer(labelled.tokens.cpu().numpy(), labelled.labels.cpu().numpy())),
-    }
+    parts["encoder"] = encoder.state_dict()
+    parts["skim"] = torch.from_numpy(fit_skimmer(labelled.tokens.cpu().numpy(), labelled.labels.cpu().numpy()))
     torch.save(parts, work / f"student-{fold}.pt")
 
 

@@ -54,5 +54,5 @@ def prepare(exported: Path, work: Path) -> None:
         folds=folds,
         neighbours=nearest_pieces(embeddings).numpy().astype(np.uint16),
         preambles=[preamble.ids for preamble in preambles],
-        weights=balance(records, {"commercial": 1.5, "written": 1.3}),
+        weights=balance(records, {"commercial": 1.5, "written": 2.0}),
     )

@@ -1,6 +1,6 @@
 // The evidence that the fusion weighs. Its weights are fitted in training, by these names.
 import { headerValue } from "../../mail/header-block.js";
-import type { Link, Message } from "../../mail/message.js";
+import type { Link, Mailbox, Message } from "../../mail/message.js";
 import { brandOwning } from "../brands/ownership.js";
 import type { ScanContext } from "../context.js";
 import type { Reputation } from "../links/link-model.js";
@@ -75,6 +75,11 @@ export function isRelayed({ message, sender }: Case): boolean {
     / via /i.test(message.from.name) &&
     (standingOf(sender) > 0 || headerValue(message.headers, "list-post") !== undefined)
   );
+}
+
+/** RFC 5321 4.5.1. No mailbox provider hands these names out, and what they send quotes other people's addresses. */
+export function isMailSystem({ name, address }: Mailbox): boolean {
+  return /^(?:mailer-daemon|postmaster)(?:@|$)/.test(address || name.toLowerCase());
 }
 
 /** From 0 to 1: how good a name the domain of an address has. */

@@ -4,7 +4,7 @@ import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning, isRunBy, speaksFor } from "../brands/ownership.js";
-import { type Case, doubt, isRelayed, type Signal, standingOf } from "../fusion/signal.js";
+import { type Case, doubt, isMailSystem, isRelayed, type Signal, standingOf } from "../fusion/signal.js";
 
 /** In characters: where a letterhead stands. */
 const HEAD_LENGTH = 300;
@@ -22,7 +22,7 @@ export function* claimSignals(of: Case): Generator<Signal> {
 
   /** Brands have more domains than any table knows: a popular one that bears the name is taken for theirs. */
   const isSender = (brand: Brand): boolean =>
-    speaksFor(site.host, brand) ||
+    (isMailSystem(message.from) ? isRunBy : speaksFor)(site.host, brand) ||
     ((reputation.linkPopularity > 0 || brand.federation) &&
       !reputation.freeMail &&
       brand.names.some(({ text }) => bareLetters(site.name).includes(bareLetters(text))));
