@@ -103,6 +103,12 @@ bring them and the death certificate to your office on Tuesday. Please tell me y
     text: `Your message could not be delivered to ana.ribeiro@hotmail.com. The mailbox is full and cannot accept messages now. Please
 try again later, or contact the recipient directly.`,
   },
+  "a company's code, with nothing to click": {
+    from: "Talau Bank <notice@talau-bank.example>",
+    subject: "Verify your account",
+    text: `Dear customer,\nTo verify your email address and secure your account, enter the code 418207 on the page that you have open.
+It expires in 10 minutes. If you did not try to sign in, your password may be known to someone else, and you should change it.`,
+  },
   "a note of three words": { from: "Ana Ribeiro <ana.ribeiro@gmail.com>", subject: "Thursday", text: "Works for me." },
 };
 

@@ -67,6 +67,7 @@ OF_SENDER = {
     "brand-not-linked": 1.0,
     "subject-claims-brand": 1.2,
     "text-claims-brand": 0.8,
+    "prize-in-brands-name": 1.3,
     "reply-to-free-mail": 2.0,
     "reply-elsewhere": 0.7,
 }

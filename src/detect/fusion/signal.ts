@@ -57,15 +57,21 @@ export function doubt(wording: Wording): number {
   return ramp(wording.logOdds, -4, 1);
 }
 
+export function answersGoElsewhere({ replyTo }: Message, sender: Host): boolean {
+  return replyTo.some(({ address }) => !address.includes(sender.site.name));
+}
+
 /**
  * From 0 to 1: how surely this is a lure that the sending company did not write. Strangers put theirs into the
  * invoices, shared documents and sign-up forms of real companies, whose good name then says nothing.
  */
 export function strangersLure({ message, wording: { lures, logOdds }, sender }: Case): number {
-  const answersGoElsewhere = message.replyTo.some(({ address }) => !address.includes(sender.site.name));
   const neverTheirs = lures.callback + lures["advance-fee"] + lures.extortion + lures.impersonation;
   // Exchanges and shops do write of coins and prizes, but take the answers themselves.
-  return ramp(neverTheirs + (answersGoElsewhere ? lures.crypto + lures.reward : 0), 0.15, 0.65) * ramp(logOdds, -1, 2);
+  return (
+    ramp(neverTheirs + (answersGoElsewhere(message, sender) ? lures.crypto + lures.reward : 0), 0.15, 0.65) *
+    ramp(logOdds, -1, 2)
+  );
 }
 
 /** Mailing lists and sharing services put the author's name before their own address, and say so: "Ana via Docs". */

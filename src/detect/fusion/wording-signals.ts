@@ -1,16 +1,29 @@
 // Signals from what a message says, and how it hides it.
 import { foldLetters } from "../brands/fold-letters.js";
-import { type Case, doubt, ramp, type Signal, WELL_KNOWN } from "./signal.js";
+import { answersGoElsewhere, type Case, doubt, ramp, type Signal, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
 
-export function* wordingSignals({ message, wording, links, sender }: Case): Generator<Signal> {
+/**
+ * From 0 to 1: how surely the message asks for a click and offers nothing to click, open or scan. A company's notice or
+ * one-time code reads like that, and could do no harm if it were false.
+ */
+function deadEnd({ message, wording: { lures }, links, sender }: Case): number {
+  const offersSomething =
+    links.length + message.attachments.length + message.imageCount + message.mailtoLinks.length > 0;
+  if (offersSomething || sender.reputation.freeMail || answersGoElsewhere(message, sender)) return 0;
+  return lures.credential + lures.malware;
+}
+
+export function* wordingSignals(of: Case): Generator<Signal> {
+  const { message, wording, links, sender } = of;
+  const live = 1 - deadEnd(of);
   const quote = (wording.sentences[0]?.text ?? message.subject).slice(0, QUOTE_LENGTH);
   const finding = { code: `wording-${wording.lure}`, evidence: { quote } } as const;
   yield { name: "wording-doubtful", value: ramp(wording.logOdds, -2, 1), finding };
   yield { name: "wording-lure", value: ramp(wording.logOdds, 1, 3), finding };
-  yield { name: "wording-certain", value: ramp(wording.logOdds, 3, 5), finding };
-  yield { name: "wording-throughout", value: doubt(wording) * ramp(wording.gist, 0, 1), finding };
+  yield { name: "wording-certain", value: live * ramp(wording.logOdds, 3, 5), finding };
+  yield { name: "wording-throughout", value: live * doubt(wording) * ramp(wording.gist, 0, 1), finding };
   // Real mail often sounds like a request to sign in or to pay, and seldom like an inheritance or an airdrop.
   const { lures } = wording;
   const sure = ramp(wording.logOdds, 0, 4);
@@ -23,7 +36,7 @@ export function* wordingSignals({ message, wording, links, sender }: Case): Gene
   ) {
     yield {
       name: links.length === 0 ? "wording-alone" : "wording-beside-well-known",
-      value: ramp(wording.logOdds, -2, 3),
+      value: live * ramp(wording.logOdds, -2, 3),
       finding,
     };
   }

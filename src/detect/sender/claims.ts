@@ -4,10 +4,24 @@ import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning, isRunBy, speaksFor } from "../brands/ownership.js";
-import { type Case, doubt, isMailSystem, isRelayed, type Signal, standingOf } from "../fusion/signal.js";
+import {
+  type Case,
+  doubt,
+  type Host,
+  isMailSystem,
+  isRelayed,
+  ramp,
+  type Signal,
+  standingOf,
+} from "../fusion/signal.js";
 
 /** In characters: where a letterhead stands. */
 const HEAD_LENGTH = 300;
+
+function leadsOnlyTo(brand: Brand, { own, foreign, strange }: Case): boolean {
+  const isBrands = ({ site }: Host): boolean => isRunBy(site.host, brand);
+  return foreign.some(isBrands) && [...own, ...strange].every(isBrands);
+}
 
 export function* claimSignals(of: Case): Generator<Signal> {
   const { message, wording, sender, links, context } = of;
@@ -58,9 +72,11 @@ export function* claimSignals(of: Case): Generator<Signal> {
     ["text", message.text.slice(0, HEAD_LENGTH)],
   ] as const) {
     const brand = brandsIn(text).find(({ brand, ambiguous }) => !ambiguous && !isSender(brand))?.brand;
-    if (brand && !(links.length > 0 && links.every((link) => isRunBy(link.site.host, brand)))) {
+    if (brand && !leadsOnlyTo(brand, of)) {
       const finding = { code: "text-claims-brand", evidence: { brand: brand.name, domain } } as const;
       yield { name: `${where}-claims-brand`, value: doubt(wording), finding };
+      const prize = ramp(wording.logOdds, 0, 4) * wording.lures.reward;
+      yield { name: "prize-in-brands-name", value: prize * (1 - standingOf(sender)), finding };
       return;
     }
   }
