@@ -42,7 +42,7 @@ OF_CONTENT = {
     "picture-only-beside-own": 0.5,
 }
 
-# These are fitted only on mail with its true headers.
+# These are fitted only on mail with its true headers, or with written ones.
 OF_SENDER = {
     "link-not-senders": 1.0,
     "links-to-sender": -1.0,

@@ -1,4 +1,4 @@
-"""Fine-tunes the teacher, distils and settles a student: once without each fold, for the fusion to learn from, and once on everything.
+"""Fine-tunes the teacher, and distils and settles a student: once without each fold, for the fusion, and once on all.
 
 Needs only what `prepare` wrote, uses a GPU if there is one, and goes on from its checkpoints.
 """
@@ -79,7 +79,11 @@ def distil_student(work: Path, texts: Texts, effort: Effort, fold: int) -> dict[
     with torch.no_grad():
         embeddings = student.embed(torch.arange(len(student.inherited), device=DEVICE))
     scale = float(embeddings.abs().max()) / 127
-    return {"table": (embeddings / scale).round().to(torch.int8), "scale": scale, "encoder": student.encoder.state_dict()}
+    return {
+        "table": (embeddings / scale).round().to(torch.int8),
+        "scale": scale,
+        "encoder": student.encoder.state_dict(),
+    }
 
 
 def fit_student(work: Path, effort: Effort, fold: int) -> None:
