@@ -134,3 +134,14 @@ test("mailweir unwrap restores a URL, a text, a message and an mbox", () => {
   assert.equal(missing.status, 1);
   assert.match(missing.stderr.toString(), /^mailweir: cannot read no-such-file .*\n$/);
 });
+
+test("a link that the reader finds after odd markup is rewritten too", () => {
+  for (const before of ['</b title="><!--">', "<!-->", "<!-- --!>", "<p title='<!--'>", "</ <!-- >", "<![CDATA[ > "]) {
+    const html = `${before}<a href="https://bad.example/">Open</a>`;
+    assert.equal(readMessage(Buffer.from(`Content-Type: text/html\r\n\r\n${html}`)).links.length, 1, before);
+    assert.equal(
+      rewriteHtmlLinks(html, () => "WRAPPED"),
+      `${before}<a href="WRAPPED">Open</a>`,
+    );
+  }
+});

@@ -1,6 +1,7 @@
 // Parses HTML into a flat list of nodes in document order, each of which knows its parent.
 // Any text is a document, and a list needs no recursion however deep the elements nest.
 import { MarkupReader } from "./markup.js";
+import { OpenElements } from "./open-elements.js";
 import type { Tag } from "./tags.js";
 
 export interface StartTag {
@@ -27,5 +28,8 @@ export type HtmlNode =
   | { readonly kind: "text" | "comment"; readonly text: string; readonly parent: HtmlElement };
 
 export function parseHtml(html: string): HtmlNode[] {
-  return new MarkupReader(html).read();
+  const elements = new OpenElements();
+  new MarkupReader(html, elements).read();
+  elements.endAll();
+  return elements.nodes;
 }

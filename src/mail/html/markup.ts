@@ -1,8 +1,9 @@
 // Cuts HTML into tags, comments and text as a browser does (WHATWG HTML 13.2.5), in linear time. It jumps from tag to
-// tag and knows a repeated one on sight, where htmlparser2's tokenizer steps through every character.
+// tag and knows a repeated one on sight, where htmlparser2's tokenizer steps through every character. Reading and
+// editing both use it, so that no link is judged that cannot be rewritten.
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
-import type { HtmlNode, StartTag } from "./document.js";
-import { OpenElements } from "./open-elements.js";
+import type { StartTag } from "./document.js";
+import type { Tag } from "./tags.js";
 
 const [SLASH, LESS, GREATER] = [0x2f, 0x3c, 0x3e];
 const SPACE = "\\t\\n\\f\\r ";
@@ -16,6 +17,22 @@ const ATTRIBUTE = new RegExp(
 const COMMENT = /<!--(?:-?>|(.*?)(?:--!?>|$))/sy;
 const SVG_FILE = /^\s*<(?:\?xml|svg|!doctype svg)/i;
 
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Takes the pieces in order, each with where it starts and ends in the source. What is open decides how the next is cut. */
+export interface MarkupSink {
+  readonly current: { readonly tag: Tag };
+  readonly inSvg: boolean;
+  tag(written: string): Tag;
+  startTag(tag: Tag, attributes: ReadonlyMap<string, string> | undefined): StartTag;
+  start(startTag: StartTag, selfClosed: boolean, start: number, end: number): void;
+  end(tag: Tag): void;
+  content(kind: "text" | "comment", text: string, start: number, end: number): void;
+}
+
 interface WrittenTag {
   /** From its < to its >. */
   readonly text: string;
@@ -26,20 +43,19 @@ interface WrittenTag {
 export class MarkupReader {
   readonly #html: string;
   readonly #isSvg: boolean;
-  readonly #elements = new OpenElements();
+  readonly #elements: MarkupSink;
   /** The last one with each fingerprint. */
   readonly #written = new Map<number, WrittenTag>();
 
-  constructor(html: string) {
+  constructor(html: string, elements: MarkupSink) {
+    this.#elements = elements;
     this.#html = html;
     this.#isSvg = SVG_FILE.test(html) && !/<html/i.test(html);
   }
 
-  read(): HtmlNode[] {
+  read(): void {
     const html = this.#html;
     for (let at = 0; at < html.length; ) at = html.charCodeAt(at) === LESS ? this.#markup(at) : this.#textRun(at);
-    this.#elements.endAll();
-    return this.#elements.nodes;
   }
 
   // Each of the following takes where its piece begins, and gives where the next one does.
@@ -53,7 +69,8 @@ export class MarkupReader {
     if (html.startsWith("<!--", at)) return this.#comment(at);
     if (this.#isSvg && html.startsWith("<![CDATA[", at)) {
       const end = this.#find("]]>", at);
-      this.#elements.content("text", html.slice(at + "<![CDATA[".length, end));
+      const start = at + "<![CDATA[".length;
+      this.#elements.content("text", html.slice(start, end), start, end);
       return end + "]]>".length;
     }
     return "/!?".includes(html.charAt(at + 1)) ? this.#find(">", at) + 1 : this.#textRun(at);
@@ -67,13 +84,13 @@ export class MarkupReader {
     const elements = this.#elements;
     const text = this.#html.slice(at, end);
     const hasEntities = text.includes("&") && (!elements.current.tag.isRawText || elements.inSvg);
-    if (end > at) elements.content("text", hasEntities ? decodeHTML(text) : text);
+    if (end > at) elements.content("text", hasEntities ? decodeHTML(text) : text, at, end);
     return end;
   }
 
   #comment(at: number): number {
     COMMENT.lastIndex = at;
-    this.#elements.content("comment", COMMENT.exec(this.#html)?.[1] ?? "");
+    this.#elements.content("comment", COMMENT.exec(this.#html)?.[1] ?? "", at, COMMENT.lastIndex);
     return COMMENT.lastIndex;
   }
 
@@ -89,8 +106,8 @@ export class MarkupReader {
     }
     const { text, startTag, selfClosed } = written;
     const textEnd = this.#elements.inSvg ? undefined : startTag.tag.textEnd;
-    this.#elements.start(startTag, selfClosed);
     const end = at + text.length;
+    this.#elements.start(startTag, selfClosed, at, end);
     if (!textEnd) return end;
     textEnd.lastIndex = end;
     return this.#text(end, textEnd.exec(html)?.index ?? html.length);
@@ -140,6 +157,21 @@ export class MarkupReader {
   #find(wanted: string, from: number): number {
     const at = this.#html.indexOf(wanted, from);
     return at < 0 ? this.#html.length : at;
+  }
+}
+
+/** Where the values stand in the start tag whose < is `at`, without their quotes. Repeated names are listed too. */
+export function* valueSpans(html: string, at: number): Generator<Span & { readonly name: string }> {
+  NAME.lastIndex = at + 1;
+  NAME.test(html);
+  for (let next = NAME.lastIndex; ; ) {
+    ATTRIBUTE.lastIndex = next;
+    const [, name, double, single, bare] = ATTRIBUTE.exec(html) ?? [];
+    if (name === undefined) return;
+    next = ATTRIBUTE.lastIndex;
+    const value = double ?? single ?? bare;
+    const end = bare === undefined ? next - 1 : next;
+    if (value) yield { name: name.toLowerCase(), start: end - value.length, end };
   }
 }
 
