@@ -8,7 +8,8 @@ import { NextHop } from "../delivery/next-hop.js";
 import type { Filter } from "./filter.js";
 import { encodePackets, MAX_CHUNK_BYTES, PacketReader, type Reply } from "./milter/packet.js";
 
-const ANY_PORT = { host: "127.0.0.1", port: 0 };
+/** An address of its own, so that real mail for a port that is free just now cannot end here. Only Linux has so many. */
+const ANY_PORT = { host: process.platform === "linux" ? "127.77.87.1" : "127.0.0.1", port: 0 };
 const CLIENT_NAME = "mx.mailweir.invalid";
 const SENDER = "sender@mailweir.invalid";
 const RECIPIENT = "user@example.org";
