@@ -35,6 +35,12 @@ export function collectLessOften(): void {
   tune("--no-parallel-scavenge");
 }
 
+/** What a large message leaves behind would triple the heap, and cost the scanner its process. */
+export async function collectingOften<Result>(work: () => Promise<Result>): Promise<Result> {
+  tune("--heap-growing-percent=30");
+  return work().finally(collectLessOften);
+}
+
 function tune(flag: string): void {
   if (IS_NODE_20) setFlagsFromString(flag);
 }

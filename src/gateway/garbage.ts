@@ -13,9 +13,13 @@ export function doneWith(bytes: number): void {
   uncollected += bytes;
   if (uncollected < COLLECT_AFTER) return;
   uncollected = 0;
+  setImmediate(collectGarbage);
+}
+
+export function collectGarbage(): void {
   if (!collect) {
     setFlagsFromString("--expose-gc");
     collect = runInNewContext("gc") as () => void;
   }
-  setImmediate(collect);
+  collect();
 }

@@ -1,9 +1,11 @@
 // The scanner's side of the pool: loads a scanner, then answers one request at a time until the pool goes away.
 import { Socket } from "node:net";
+import { collectingOften } from "../../jit.js";
 import type { Scanner } from "../../scan/scanner.js";
 import { UserError } from "../../user-error.js";
+import { collectGarbage } from "../garbage.js";
 import { type Answer, CHANNEL, type Result, readFrames, writeFrame } from "./frames.js";
-import { carryOut, type Request } from "./requests.js";
+import { carryOut, HUGE_MESSAGE_SIZE, type Request } from "./requests.js";
 
 export function answerRequests<Options>(load: (options: Options) => Promise<Scanner>): void {
   // A terminal and systemd signal every process of the service, and the pool still needs us while it drains.
@@ -19,7 +21,8 @@ export function answerRequests<Options>(load: (options: Options) => Promise<Scan
   }
 
   readFrames<Request | Options>(socket, (request, raw) => {
-    resultOf(request, raw)
+    const work = (): Promise<Result> => resultOf(request, raw);
+    (raw.length > HUGE_MESSAGE_SIZE ? collectingOften(work).finally(collectGarbage) : work())
       .then(({ value, bytes }) => writeFrame(socket, { value }, bytes))
       .catch((error: unknown) => writeFrame(socket, failure(error)));
   });

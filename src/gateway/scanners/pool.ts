@@ -12,7 +12,7 @@ import type { Scan } from "../../scan/scanner.js";
 import { unscanned } from "../headers.js";
 import { LARGE_MESSAGE_SIZE } from "../spool.js";
 import type { Result } from "./frames.js";
-import { editsIn, editsRequest, type Request, scanIn } from "./requests.js";
+import { editsIn, editsRequest, HUGE_MESSAGE_SIZE, type Request, scanIn } from "./requests.js";
 import { type ProcessLimits, ScannerEnded, ScannerProcess } from "./scanner-process.js";
 
 export interface PoolSettings extends ProcessLimits {
@@ -36,8 +36,6 @@ const SHRINK_AFTER_IDLE_MS = 60_000;
 const RESTART_PAUSE_MS = 1000;
 const MAX_WAIT_MS = 20_000;
 const MAX_WAITING_JOBS = 2000;
-/** Bytes. Reading text takes up to fifteen times its size, and a process is slow to give that back. */
-const HUGE_MESSAGE_SIZE = 8 * 1024 * 1024;
 /** It has text and a link, so it goes through both models and the plugins' hooks. */
 const CONTROL_MESSAGE = Buffer.from(
   "From: check@mailweir.invalid\r\nSubject: Scanner check\r\n\r\nThe agenda is at https://mailweir.invalid/agenda\r\n",

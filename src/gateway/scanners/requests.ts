@@ -8,6 +8,9 @@ import type { Scan, Scanner } from "../../scan/scanner.js";
 import type { Result } from "./frames.js";
 import { inventedScan } from "./invented-mail.js";
 
+/** Bytes. Reading text takes up to fifteen times its size, and a process is slow to give that back. */
+export const HUGE_MESSAGE_SIZE = 8 * 1024 * 1024;
+
 /** The message is the frame's bytes. */
 export type Request =
   | { readonly kind: "scan" | "pretence"; readonly context: ScanContext }
