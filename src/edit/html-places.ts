@@ -1,8 +1,9 @@
-// Finds, in one pass over HTML source, where a banner can go and where the links stand. It builds no tree, so any
-// depth costs the same, and the source can be spliced without touching another character.
+// Finds, in one pass over HTML source, where a banner can go and where the links stand. It cuts the source just as
+// the reader does, and gives offsets, so that it can be spliced without touching another character.
 import type { StartTag } from "../mail/html/document.js";
 import { MarkupReader, type MarkupSink, type Span, valueSpans } from "../mail/html/markup.js";
-import { describeTag, type Tag } from "../mail/html/tags.js";
+import { OpenElements } from "../mail/html/open-elements.js";
+import type { Tag } from "../mail/html/tags.js";
 
 export interface HtmlPlaces {
   /** Before anything that is shown, and inside nothing but the body. */
@@ -21,7 +22,6 @@ export interface HtmlPlaces {
 const LINK_TAG = /^(?:a|area|v:\w+)$/;
 const HEAD_TAG = /^(?:html|head|meta|link|base|title|style|script)$/;
 const DOCTYPE = /^\s*(?:<\?[^>]*>\s*)?<!doctype[^>]*>/i;
-const NO_TAG = { tag: describeTag("") };
 
 export function findPlaces(html: string): HtmlPlaces {
   const finder = new Finder(html);
@@ -36,9 +36,7 @@ class Finder implements MarkupSink {
   bannerAt: number | undefined;
   sheetsAt: number | undefined;
   base: string | undefined;
-  /** The last start tag, until any end tag. */
-  current: { readonly tag: Tag } = NO_TAG;
-  readonly inSvg = false;
+  readonly #open = new OpenElements();
   readonly #html: string;
   #inLink = false;
 
@@ -46,16 +44,24 @@ class Finder implements MarkupSink {
     this.#html = html;
   }
 
+  get current(): { readonly tag: Tag } {
+    return this.#open.current;
+  }
+
+  get inForeign(): boolean {
+    return this.#open.inForeign;
+  }
+
   tag(written: string): Tag {
-    return describeTag(written.toLowerCase());
+    return this.#open.tag(written);
   }
 
-  startTag(tag: Tag, attributes: ReadonlyMap<string, string> = new Map()): StartTag {
-    return { tag, attributes, spelling: 0 };
+  startTag(tag: Tag, attributes: ReadonlyMap<string, string> | undefined): StartTag {
+    return this.#open.startTag(tag, attributes);
   }
 
-  start(startTag: StartTag, _selfClosed: boolean, from: number, to: number): void {
-    this.current = startTag;
+  start(startTag: StartTag, selfClosed: boolean, from: number, to: number): void {
+    this.#open.start(startTag, selfClosed);
     const tag = startTag.tag.name;
     if (tag === "a") this.#inLink = true;
     if (tag === "style" || tag === "link") this.sheetsAt ??= from;
@@ -69,9 +75,9 @@ class Finder implements MarkupSink {
     }
   }
 
-  end({ name }: Tag): void {
-    this.current = NO_TAG;
-    if (name === "a") this.#inLink = false;
+  end(tag: Tag): void {
+    this.#open.end(tag);
+    if (tag.name === "a") this.#inLink = false;
   }
 
   content(kind: "text" | "comment", text: string, start: number, end: number): void {

@@ -34,14 +34,16 @@ export const BANNER_SHIELD = [
 
 /** A shadow root takes the place of all that is in the body, and a content security policy can turn our styles off. */
 const UNRULY_ATTRIBUTE =
-  /(?<=[\s"'/])(?=(?:shadowrootmode\s*=|http-equiv\s*=(?![\s"']*(?:content-(?:type|language)|x-ua-))))/gi;
+  /(?<=[\s"'/])(?=shadowrootmode\s*=|http-equiv\s*=(?![\s"']*(?:content-(?:type|language)|x-ua-)))./gi;
+/** That spoils an attribute's name, while a text or an address with the same letters reads as before. */
+const asReference = (letter: string): string => `&#${letter.charCodeAt(0)};`;
 /** An escape may spell the name, and a comment or a function may hold a semicolon. */
 const mayOutrank = (declaration: string): boolean =>
   declaration.includes("\\") || (/z-index/i.test(declaration) && /[!(]|\/\*/.test(declaration));
 
 /** What is added gets that line end. */
 export function placeBanner(html: string, banner: string, lineEnd: string): string {
-  const tamed = withOrdinaryStyles(html.replace(UNRULY_ATTRIBUTE, "x-"));
+  const tamed = withOrdinaryStyles(html.replace(UNRULY_ATTRIBUTE, asReference));
   const { bannerAt, sheetsAt } = findPlaces(tamed);
   const ours = (markup: string): string => markup.replaceAll("\r\n", lineEnd);
   return (

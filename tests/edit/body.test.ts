@@ -8,7 +8,7 @@ import { simpleParser } from "mailparser";
 import { bannerWords, LANGUAGES } from "../../src/catalogue/catalogue.js";
 import { bannerFor } from "../../src/edit/banner.js";
 import { unwrapClickLinks } from "../../src/edit/click-link.js";
-import { BANNER_SHIELD } from "../../src/edit/place-banner.js";
+import { BANNER_SHIELD, placeBanner } from "../../src/edit/place-banner.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { ASSESSMENT, edited, lines } from "../support/edited.js";
 
@@ -216,4 +216,11 @@ test("evidence in the banner is neither markup nor a live link", () => {
   for (const shown of [text, alternativeText])
     assert.match(shown, /<\/div><img src=x onerror="y"> --=_alt-- http\[:].*\nHi$/s);
   assert.deepEqual([links, imageCount], [[], 0]);
+});
+
+test("a text that quotes an attribute which the banner's shield renames reads as before", () => {
+  const text = 'Add HTTP-EQUIV="refresh" or shadowrootmode=open to the page.';
+  const html = placeBanner(`<p>${text}</p>`, "", "\r\n");
+  assert.doesNotMatch(html, /http-equiv|shadowrootmode/i);
+  assert.equal(readMessage(Buffer.from(`Content-Type: text/html\r\n\r\n${html}`)).text, text);
 });

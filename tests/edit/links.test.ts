@@ -136,7 +136,13 @@ test("mailweir unwrap restores a URL, a text, a message and an mbox", () => {
 });
 
 test("a link that the reader finds after odd markup is rewritten too", () => {
-  for (const before of ['</b title="><!--">', "<!-->", "<!-- --!>", "<p title='<!--'>", "</ <!-- >", "<![CDATA[ > "]) {
+  for (const before of [
+    ...['</b title="><!--">', "<!-->", "<!-- --!>", "<p title='<!--'>", "</ <!-- >", "<![CDATA[ > "],
+    ...["<svg><title/></svg>", "<svg><style><p>", "<svg><foreignObject/><style/></svg>", "<math><style><p>"],
+    ...["desc", "title"].map((name) => `<svg><${name}><style><!--</style></${name}></svg>`),
+    ...["<math><mi><style><!--</style></mi></math>", "<svg/><style><!--</style>"],
+    ...["<script><!--<script></script><!--</script>", "<script><!--<script>--></script>", "<script><!--></script>"],
+  ]) {
     const html = `${before}<a href="https://bad.example/">Open</a>`;
     assert.equal(readMessage(Buffer.from(`Content-Type: text/html\r\n\r\n${html}`)).links.length, 1, before);
     assert.equal(

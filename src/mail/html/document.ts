@@ -28,8 +28,9 @@ export type HtmlNode =
   | { readonly kind: "text" | "comment"; readonly text: string; readonly parent: HtmlElement };
 
 export function parseHtml(html: string): HtmlNode[] {
-  const elements = new OpenElements();
+  const nodes: HtmlNode[] = [];
+  const elements = new OpenElements(nodes);
   new MarkupReader(html, elements).read();
   elements.endAll();
-  return elements.nodes;
+  return nodes;
 }

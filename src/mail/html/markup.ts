@@ -15,6 +15,7 @@ const ATTRIBUTE = new RegExp(
   "y",
 );
 const COMMENT = /<!--(?:-?>|(.*?)(?:--!?>|$))/sy;
+const SCRIPT_MARK = new RegExp(`<!(?=--)|-->|</?script[${SPACE}/>]`, "gi");
 const SVG_FILE = /^\s*<(?:\?xml|svg|!doctype svg)/i;
 
 export interface Span {
@@ -25,7 +26,7 @@ export interface Span {
 /** Takes the pieces in order, each with where it starts and ends in the source. What is open decides how the next is cut. */
 export interface MarkupSink {
   readonly current: { readonly tag: Tag };
-  readonly inSvg: boolean;
+  readonly inForeign: boolean;
   tag(written: string): Tag;
   startTag(tag: Tag, attributes: ReadonlyMap<string, string> | undefined): StartTag;
   start(startTag: StartTag, selfClosed: boolean, start: number, end: number): void;
@@ -83,7 +84,7 @@ export class MarkupReader {
   #text(at: number, end: number): number {
     const elements = this.#elements;
     const text = this.#html.slice(at, end);
-    const hasEntities = text.includes("&") && (!elements.current.tag.isRawText || elements.inSvg);
+    const hasEntities = text.includes("&") && (!elements.current.tag.isRawText || elements.inForeign);
     if (end > at) elements.content("text", hasEntities ? decodeHTML(text) : text, at, end);
     return end;
   }
@@ -105,10 +106,11 @@ export class MarkupReader {
       this.#written.set(fingerprint, written);
     }
     const { text, startTag, selfClosed } = written;
-    const textEnd = this.#elements.inSvg ? undefined : startTag.tag.textEnd;
+    const textEnd = this.#elements.inForeign ? undefined : startTag.tag.textEnd;
     const end = at + text.length;
     this.#elements.start(startTag, selfClosed, at, end);
     if (!textEnd) return end;
+    if (startTag.tag.name === "script") return this.#text(end, endOfScript(html, end));
     textEnd.lastIndex = end;
     return this.#text(end, textEnd.exec(html)?.index ?? html.length);
   }
@@ -173,6 +175,22 @@ export function* valueSpans(html: string, at: number): Generator<Span & { readon
     const end = bare === undefined ? next - 1 : next;
     if (value) yield { name: name.toLowerCase(), start: end - value.length, end };
   }
+}
+
+/** WHATWG HTML 13.2.5.15 to 31: after `<!--` and `<script>`, the first end tag does not end the script. */
+function endOfScript(html: string, from: number): number {
+  let state: "plain" | "escaped" | "nested" = "plain";
+  SCRIPT_MARK.lastIndex = from;
+  for (let mark = SCRIPT_MARK.exec(html); mark; mark = SCRIPT_MARK.exec(html)) {
+    const [written] = mark;
+    if (written === "-->") state = "plain";
+    else if (written.startsWith("</")) {
+      if (state !== "nested") return mark.index;
+      state = "escaped";
+    } else if (written === "<!") state = state === "plain" ? "escaped" : state;
+    else if (state === "escaped") state = "nested";
+  }
+  return html.length;
 }
 
 function isLetter(code: number): boolean {

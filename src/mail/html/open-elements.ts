@@ -6,11 +6,13 @@ import type { HtmlElement, HtmlNode, StartTag } from "./document.js";
 import { describeTag, HEADINGS, type Tag } from "./tags.js";
 
 const CELLS = ["td", "th", "caption"];
+/** WHATWG HTML 13.2.6: what is in these is HTML again. */
+const HTML_IN_SVG = ["foreignobject", "desc", "title"];
+const HTML_IN_MATH = ["mi", "mo", "mn", "ms", "mtext"];
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 const IN_DOUBT: ReadonlyMap<string, string> = new Map([["style", "all:initial"]]);
 
 export class OpenElements {
-  readonly nodes: HtmlNode[] = [];
   readonly #open: HtmlElement[] = [];
   /** For each of those, the depth of the next element outwards that has its name. */
   readonly #namesakes: number[] = [];
@@ -19,7 +21,7 @@ export class OpenElements {
   readonly #table = this.tag("table");
   readonly #paragraph = this.tag("p");
   readonly #svg = this.tag("svg");
-  readonly #foreignObject = this.tag("foreignobject");
+  readonly #math = this.tag("math");
   /** Every <html> and <body> tag adds its attributes to the one element of that name. */
   readonly #roots = { html: new Map<string, string>(), body: new Map<string, string>() };
   #spellings = 0;
@@ -27,7 +29,8 @@ export class OpenElements {
   readonly #impliedRow = this.startTag(this.tag("tr"));
   #inForm = false;
 
-  constructor() {
+  /** Without a list, it only keeps track of what is open. */
+  constructor(private readonly nodes?: HtmlNode[]) {
     this.#push(this.startTag(this.tag("html"), this.#roots.html), undefined);
     this.#push(this.startTag(this.tag("body"), this.#roots.body), this.current);
   }
@@ -36,8 +39,11 @@ export class OpenElements {
     return this.#open[this.#open.length - 1] as HtmlElement;
   }
 
-  get inSvg(): boolean {
-    return this.#svg.openAt > this.#foreignObject.openAt;
+  /** In SVG or MathML, where `<style>` and its like hold markup, and any tag may close itself. */
+  get inForeign(): boolean {
+    const svg = this.#svg.openAt;
+    const math = this.#math.openAt;
+    return svg !== math && Math.max(svg, math) > this.#innermost(svg > math ? HTML_IN_SVG : HTML_IN_MATH);
   }
 
   tag(written: string): Tag {
@@ -66,7 +72,8 @@ export class OpenElements {
       if (tag.isVoid) this.#pop();
     } else if (name === "html" || name === "body") {
       for (const [key, value] of attributes) if (!this.#roots[name].has(key)) this.#roots[name].set(key, value);
-    } else if (name === "image" && !this.inSvg) this.#startContent(this.startTag(this.tag("img"), attributes), true);
+    } else if (name === "image" && !this.inForeign)
+      this.#startContent(this.startTag(this.tag("img"), attributes), true);
     else if (name !== "head") this.#startContent(startTag, selfClosed);
   }
 
@@ -74,7 +81,7 @@ export class OpenElements {
     const { name } = tag;
     if (name === "body" || name === "html") return;
     if (name === "form") this.#inForm = false;
-    if (tag === this.#paragraph && this.inSvg) this.start(this.startTag(tag), false);
+    if (tag === this.#paragraph && this.inForeign) this.start(this.startTag(tag), false);
     if (tag === this.current.tag) this.#pop();
     else if (name === "br") this.start(this.startTag(tag), false);
     else if (tag === this.#table) for (const depth = tag.openAt; depth >= 0 && this.#open.length > depth; ) this.#pop();
@@ -93,7 +100,7 @@ export class OpenElements {
   #startContent(startTag: StartTag, selfClosed: boolean): void {
     const { tag } = startTag;
     const { name } = tag;
-    while (tag.endsSvg && this.inSvg) this.#pop();
+    while (tag.endsForeign && this.inForeign) this.#pop();
     // A form astray in a table holds nothing, nor does a form in a form or a list box in a list box.
     const isEmpty = name === "form" ? this.#inForm || this.#outsideCell() : name === "select" && tag.openAt >= 0;
     this.#inForm ||= name === "form";
@@ -101,8 +108,10 @@ export class OpenElements {
     if (tag.isBlock) this.#endAt(this.#paragraph.openAt);
     if (tag.isHeading && this.current.tag.isHeading) this.#pop();
     if (tag.ends.length > 0) this.#endAt(this.#innermost(tag.ends));
+    const closesItself =
+      selfClosed && (this.inForeign || tag === this.#svg || tag === this.#math || name.includes(":"));
     this.#push(startTag, this.#parentOfContent());
-    if (tag.isVoid || isEmpty || (selfClosed && (this.inSvg || name.includes(":")))) this.#pop();
+    if (tag.isVoid || isEmpty || closesItself) this.#pop();
   }
 
   #outsideCell(): boolean {
@@ -153,11 +162,11 @@ export class OpenElements {
   #pop(): HtmlElement {
     const element = this.#open.pop() as HtmlElement;
     element.tag.openAt = this.#namesakes[element.depth] as number;
-    this.nodes.push({ kind: "end", element });
+    this.nodes?.push({ kind: "end", element });
     return element;
   }
 
   #add(node: HtmlNode): void {
-    enforceLimit("HTML nodes", this.nodes.push(node));
+    if (this.nodes) enforceLimit("HTML nodes", this.nodes.push(node));
   }
 }

@@ -16,7 +16,7 @@ export interface Tag {
   readonly textEnd: RegExp | undefined;
   /** Text in it is for the reader. */
   readonly isProse: boolean;
-  readonly endsSvg: boolean;
+  readonly endsForeign: boolean;
   /** For a part of a table, the elements that it can stand in. */
   readonly parents: readonly string[] | undefined;
   /** The open elements that its start tag ends. */
@@ -37,7 +37,7 @@ const BLOCKS = names(
 const VOID = names(
   "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr",
 );
-const ENDS_SVG = names(
+const ENDS_FOREIGN = names(
   "b big blockquote br center code dd div dl dt em embed font h1 h2 h3 h4 h5 h6 hr i img li listing menu meta nobr " +
     "ol p pre ruby s small span strike strong sub sup table tt u ul var",
 );
@@ -72,7 +72,7 @@ export function describeTag(name: string): Tag {
     isRawText: RAW_TEXT.has(name),
     textEnd: TEXT_ENDS.get(name),
     isProse: !NOT_PROSE.has(name),
-    endsSvg: ENDS_SVG.has(name),
+    endsForeign: ENDS_FOREIGN.has(name),
     parents: TABLE_PARENTS.get(name),
     ends: ENDED_BY.get(name) ?? [],
     gap: name === "td" || name === "th" ? " " : isBlock || name === "br" || name === "tr" ? "\n" : "",
