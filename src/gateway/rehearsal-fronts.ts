@@ -31,12 +31,14 @@ export async function milterFront(filter: Filter): Promise<Front> {
   return {
     async send(raw) {
       const socket = connect(endpoint);
+      // A firewall may drop what goes to this address, and the system would keep trying for minutes.
+      socket.setTimeout(REPLY_TIMEOUT_MS, () => socket.destroy(new Error("The milter did not answer in time")));
       const reader = new PacketReader();
       socket.on("data", (chunk: Buffer) => {
-        const code = reader.read(chunk).at(-1)?.code;
+        const { code, text } = reader.read(chunk).at(-1) ?? {};
         if (code === "O") socket.write(encodePackets(commandsFor(raw)));
         else if (code === "a" || code === "d") socket.write(encodePackets([["Q"]]));
-        else if (code === "y") socket.destroy(new Error("The milter refused an invented message"));
+        else if (code === "y") socket.destroy(new Error(`The milter answered ${text?.slice(0, -1)}`));
       });
       socket.write(encodePackets([OFFER]));
       await once(socket, "close");

@@ -33,11 +33,13 @@ export async function rehearse(real: Config, pool: ScannerPool): Promise<void> {
 }
 
 async function play(real: Config, pool: ScannerPool, messages: number, deadline: number): Promise<void> {
-  const config = configSchema.parse({ dataDir: real.dataDir, dns: { enabled: false } });
+  const config = configSchema.parse({ dns: { enabled: false } });
   const store = await openStoreInMemory();
   const policy = await openPolicy(config, store);
   const scanner = scannerOn(pool, "pretendToScan");
-  const filter = await openFilter({ config, store, policy, scanner, logger: createLogger("info", "blank") });
+  const logger = createLogger("info", "blank");
+  // Spool files have no name, so without a folder of their own they leave nothing behind.
+  const filter = await openFilter({ config, store, policy, scanner, logger }, real.dataDir);
   const mail = inventedMail()(0);
   const fronts: Front[] = [];
   let turn = 0;

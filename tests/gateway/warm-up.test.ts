@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ANY_PORT, Gateway } from "../support/gateway.js";
 import { sample } from "../support/samples.js";
+import { until } from "../support/until.js";
 
 test("the invented mail reaches no plugin, log, metric, mailbox or quarantine, and changes no risk", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
@@ -36,4 +37,18 @@ test("the invented mail reaches no plugin, log, metric, mailbox or quarantine, a
   const metrics = await (await fetch(`http://${warm.addresses.monitoring}/metrics`)).text();
   assert.match(metrics, /^mailweir_message_seconds_count 1$/m);
   assert.deepEqual(readdirSync(join(warm.folder, "Maildir", "new")), []);
+  assert.deepEqual(readdirSync(join(warm.folder, "data")), readdirSync(join(cold.folder, "data")));
+});
+
+test("a reload that is asked for during the start follows it", async (t) => {
+  const gateway = await Gateway.start();
+  t.after(() => gateway.stop());
+  gateway.process.kill();
+  await gateway.exited;
+  const started = gateway.run();
+  await until("the first scanner", () => gateway.scanners().length);
+  gateway.process.kill("SIGHUP");
+  await started;
+  await gateway.logged(({ msg }) => msg === "reloaded");
+  assert.match(await gateway.send({ raw: sample("clean") }), /^250/);
 });

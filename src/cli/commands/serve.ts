@@ -2,7 +2,6 @@
 // A person gets its addresses and a sign-in link; a log collector gets JSON lines, and no link.
 import type { Command } from "commander";
 import type { Logger } from "pino";
-import type { Config } from "../../config/schema.js";
 import type { Service } from "../../gateway/service.js";
 import { stopOnSignals } from "../signals.js";
 
@@ -36,8 +35,12 @@ async function serve(file: string | undefined): Promise<void> {
   const logger = createLogger(config.log.level, forPerson ? "text" : "json");
   // Whatever a message waits for is awaited, so a stray rejection is no reason to cut off all other mail.
   process.on("unhandledRejection", (err) => logger.error({ err }, "A task in the background failed"));
-  const service = await startService(config, logger);
-  obeySignals(service, config, logger);
+  const starting = startService(config, logger);
+  // On a terminal, SIGHUP means that the terminal has gone.
+  if (!process.stdout.isTTY) process.on("SIGHUP", () => reload(starting, logger));
+  const service = await starting;
+  const stop = stopOnSignals(service, config, logger);
+  if (process.stdout.isTTY) process.on("SIGHUP", stop);
   if (!config.smtp && !config.milter) {
     logger.warn("No mail is filtered here; for that, add an smtp or a milter section to the configuration");
   }
@@ -60,14 +63,11 @@ async function serve(file: string | undefined): Promise<void> {
   process.stdout.write(`Mailweir is running. Ctrl-C stops it.\n\n${lines.join("")}\n`);
 }
 
-function obeySignals(service: Service, config: Config, logger: Logger): void {
-  const stop = stopOnSignals(service, config, logger);
-  process.on("SIGHUP", () => {
-    // On a terminal, it means that the terminal has gone.
-    if (process.stdout.isTTY) return stop();
-    return service.reload().then(
-      () => logger.info("reloaded"),
-      (err: unknown) => logger.error({ err }, "The old scanners stay, as a new one could not start"),
-    );
-  });
+/** One that is asked for during the start waits for it. */
+async function reload(starting: Promise<Service>, logger: Logger): Promise<void> {
+  const service = await starting.catch(() => undefined);
+  await service?.reload().then(
+    () => logger.info("reloaded"),
+    (err: unknown) => logger.error({ err }, "The old scanners stay, as a new one could not start"),
+  );
 }
