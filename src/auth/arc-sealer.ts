@@ -38,7 +38,8 @@ export async function createSealer(settings: ArcSettings): Promise<Seal | undefi
     if (!breaksSignatures || !canExtend) return [...edits];
     const edited = Buffer.concat(applyEdits(raw, edits));
     const bodyStart = bodyStartForMailauth(edited);
-    if (bodyStart === undefined) return [...edits];
+    // Without an empty line, receivers differ on where the body begins, and a seal that fails is worse than none.
+    if (bodyStart === undefined || !/\n\r?\n$/.test(edited.toString("latin1", 0, bodyStart))) return [...edits];
 
     const seal = {
       ...signer,

@@ -251,6 +251,9 @@ test("mail that we edit is sealed, so that the next receiver learns what we saw"
     );
   }
   assert.equal((await pass(signed, "deliver")).arc.result, "none");
+  const headersAlone = Buffer.from("From: a@bank.example\r\nSubject: Hello\r\nno empty line\r\n");
+  const tagged = planEdits(headersAlone, { ...PLAN, action: "tag" });
+  assert.deepEqual(await seal(headersAlone, tagged, await run(headersAlone)), tagged);
   assert.equal((await pass(listed.replace("Hello", "Bye"), "rewrite")).arc.length, 1);
 });
 
