@@ -1,4 +1,5 @@
 // Joins the parts that both fronts share, around a store, a policy and a scanner.
+import { join } from "node:path";
 import type { Logger } from "pino";
 import { type Authenticator, createAuthenticator } from "../auth/authenticator.js";
 import type { Config } from "../config/schema.js";
@@ -36,7 +37,7 @@ export function scannerOn(pool: ScannerPool, scan: "scan" | "pretendToScan"): Fi
   return { scan: pool[scan].bind(pool), planEdits: pool.planEdits.bind(pool) };
 }
 
-export async function openFilter(parts: FilterParts, spoolFolder: string): Promise<Filter> {
+export async function openFilter(parts: FilterParts, spoolIn = join(parts.config.dataDir, "spool")): Promise<Filter> {
   const { config, store, policy, scanner, logger } = parts;
   const authenticator = await createAuthenticator(config.dns, authservIdOf(config));
   const metrics = new Metrics();
@@ -57,7 +58,7 @@ export async function openFilter(parts: FilterParts, spoolFolder: string): Promi
     pipeline,
     journal,
     metrics,
-    spool: new Spool(spoolFolder, config.limits),
+    spool: new Spool(spoolIn, config.limits),
     confirmedName: authenticator?.confirmedName,
     logger,
   };

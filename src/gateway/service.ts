@@ -1,6 +1,5 @@
 // Wires the parts of the running service together, and takes them apart in the order that loses nothing:
 // the fronts drain first, and the store closes last.
-import { join } from "node:path";
 import type { Logger } from "pino";
 import type { Config } from "../config/schema.js";
 import { queueUrlOf } from "../config/sections/queue.js";
@@ -64,8 +63,7 @@ async function startParts(
   // This loads while the first scanner does.
   const webModule = config.web && import("../web/start-web.js");
   const { pool: scanner, reload } = own(await startScanners(config, logger));
-  const spoolFolder = join(config.dataDir, "spool");
-  const filter = await openFilter({ config, store, policy, scanner: scannerOn(scanner, "scan"), logger }, spoolFolder);
+  const filter = await openFilter({ config, store, policy, scanner: scannerOn(scanner, "scan"), logger });
   own({ close: () => filter.pipeline.settled() });
   const { metrics } = filter;
   if (config.scanners.warmUp && (config.smtp || config.milter)) {
