@@ -45,6 +45,12 @@ const EVIDENCE = [
   ["link-shared-hosting", "notice.web.app", link("https://notice.web.app/"), link("https://supplier.example/")],
   ["link-not-senders", "portal.example", link("https://portal.example/"), link("https://supplier.example/")],
   ["sender-name-mismatch", "Help Desk", { from: "Help Desk <a@supplier.example>" }, { from: "a@supplier.example" }],
+  [
+    "sender-name-mismatch",
+    "Help Desk",
+    { from: "Help Desk <postmaster@supplier.example>", ...link("https://portal.example/") },
+    { from: "postmaster@supplier.example" },
+  ],
   ["protected-name", "Marta Lindqvist", { from: '"Lindqvist, Marta" <ml@gmail.com>' }, { from: "ml@gmail.com" }],
   ["reply-elsewhere", "desk@gmail.com", { replyTo: "desk@gmail.com" }, { replyTo: undefined }],
   ["contact-elsewhere", "desk@gmail.com", { text: `${LURE} desk@gmail.com` }, { text: `${LURE} ana@supplier.example` }],
@@ -53,10 +59,10 @@ const EVIDENCE = [
   ["broken-sender", "ana@supplier", { from: "ana@supplier" }, { from: "ana@supplier.example" }],
   ["callback-number", "555-0142", callback, { text: callback.text.replace(/\+1 .*0142/, "") }],
   ["wallet-address", "bc1qexamp", extortion, { text: extortion.text.replace(/bc1\w+/, "") }],
-  ["speaks-of-coins", "BTC", { text: `${LURE} 0.4 BTC` }, { text: `${LURE} 0.4 EUR` }],
+  ["speaks-of-coins", "BTC", { text: `${LURE} 0.4 BTC` }, { text: `${LURE} Staking bij de NS.` }],
   ["false-reply", "Re: Access", { subject: "Re: Access" }, { more: ["In-Reply-To: <1@example.org>"] }],
   ["odd-subject", "you@example.org", { subject: "Access of you@example.org" }, { subject: "Access" }],
-  ["odd-subject", "K7Q2ZX9W", { subject: "Access K7Q2ZX9W" }, { subject: "Access" }],
+  ["odd-subject", "K7Q2ZX9W", { subject: "Access K7Q2ZX9W" }, { subject: "Access RECHTSSCHUTZ" }],
   [
     "link-text-brand",
     "PayPal",
@@ -103,11 +109,12 @@ test("attachment-only names the file of a lure that has next to no text, and the
     text: LURE,
   };
   const [present, absent] = await Promise.all(
-    [["notice.png"], []].map(
+    [["notice.png"], ["smime.p7s", "image001.png"]].map(
       async (attachments) => (await scanner.scan(await composed({ ...note, attachments }))).assessment,
     ),
   );
   assert.equal(contribution(present, "attachment-only").evidence.filename, "notice.png");
+  assert.equal(contribution(absent, "attachment-only"), undefined);
   assert.ok(absent.risk < present.risk);
 });
 

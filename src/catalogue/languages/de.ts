@@ -64,7 +64,7 @@ export const de: Words = {
     "speaks-of-coins": (e) =>
       `Die Nachricht spricht von Kryptowährung („${e.word}“) und kommt von keinem bekannten Unternehmen.`,
     "false-reply": (e) =>
-      `Der Betreff „${e.subject}“ gibt sich als Antwort aus, doch die Nachricht beantwortet keine frühere.`,
+      `Der Betreff „${e.subject}“ gibt sich als Antwort aus, doch die Nachricht verweist auf keine frühere.`,
     "odd-subject": (e) =>
       `Der Betreff „${e.subject}“ enthält eine Adresse oder einen Zufallscode, wie oft bei massenhaftem Betrug.`,
     "attachment-only": (e) => `Die Nachricht sagt fast nichts und überlässt den Rest dem Anhang „${e.filename}“.`,

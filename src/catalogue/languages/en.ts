@@ -52,7 +52,8 @@ export const en: Words = {
     "wallet-address": (e) => `The message gives a cryptocurrency account, ${e.wallet}. Such payments cannot be undone.`,
     "speaks-of-coins": (e) =>
       `The message speaks of cryptocurrency ("${e.word}") and comes from no well-known company.`,
-    "false-reply": (e) => `The subject, "${e.subject}", poses as a reply, but the message answers no earlier one.`,
+    "false-reply": (e) =>
+      `The subject, "${e.subject}", poses as a reply, but the message names no earlier one that it answers.`,
     "odd-subject": (e) =>
       `The subject, "${e.subject}", holds an address or a random code, as mass-mailed fraud often does.`,
     "attachment-only": (e) =>

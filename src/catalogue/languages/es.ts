@@ -68,7 +68,7 @@ export const es: Words = {
       `El mensaje indica una cuenta de criptomonedas, ${e.wallet}. Esos pagos no se pueden anular.`,
     "speaks-of-coins": (e) => `El mensaje habla de criptomonedas («${e.word}») y no procede de una empresa conocida.`,
     "false-reply": (e) =>
-      `El asunto «${e.subject}» aparenta ser una respuesta, pero el mensaje no responde a ninguno anterior.`,
+      `El asunto «${e.subject}» aparenta ser una respuesta, pero el mensaje no remite a ninguno anterior.`,
     "odd-subject": (e) =>
       `El asunto «${e.subject}» contiene una dirección o un código aleatorio, como es habitual en los fraudes masivos.`,
     "attachment-only": (e) => `El mensaje apenas dice nada y deja el resto al adjunto «${e.filename}».`,

@@ -66,7 +66,7 @@ export const fr: Words = {
     "speaks-of-coins": (e) =>
       `Le message parle de cryptomonnaie (« ${e.word} ») et ne vient pas d'une entreprise connue.`,
     "false-reply": (e) =>
-      `L'objet « ${e.subject} » se présente comme une réponse, mais le message ne répond à aucun autre.`,
+      `L'objet « ${e.subject} » se présente comme une réponse, mais le message ne renvoie à aucun message antérieur.`,
     "odd-subject": (e) =>
       `L'objet « ${e.subject} » contient une adresse ou un code aléatoire, comme souvent dans les fraudes de masse.`,
     "attachment-only": (e) => `Le message ne dit presque rien et laisse le reste à la pièce jointe « ${e.filename} ».`,

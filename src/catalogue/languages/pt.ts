@@ -58,8 +58,7 @@ export const pt: Words = {
     "wallet-address": (e) =>
       `A mensagem indica uma conta de criptomoedas, ${e.wallet}. Esses pagamentos não têm volta.`,
     "speaks-of-coins": (e) => `A mensagem fala de criptomoedas (“${e.word}”) e não vem de uma empresa conhecida.`,
-    "false-reply": (e) =>
-      `O assunto “${e.subject}” parece uma resposta, mas a mensagem não responde a nenhuma anterior.`,
+    "false-reply": (e) => `O assunto “${e.subject}” parece uma resposta, mas a mensagem não remete a nenhuma anterior.`,
     "odd-subject": (e) =>
       `O assunto “${e.subject}” contém um endereço ou um código aleatório, como é comum em fraudes em massa.`,
     "attachment-only": (e) => `A mensagem quase não diz nada e deixa o resto para o anexo “${e.filename}”.`,

@@ -4,11 +4,13 @@ import { type Case, doubt, ramp, type Signal, standingOf } from "./signal.js";
 /** In characters: how far into the text its topic shows. */
 const OPENING_LENGTH = 1500;
 const COINS =
-  /(?<![a-z])(?:bitcoins?|btc|usd[tc]|ethereum|xrp|airdrops?|nfts?|staking|[ck]r[iy]pto[ -]?(?:currenc|währung|mon[en]|moeda|valut|wallet|munt)\p{L}*|(?:seed|recovery) phrase)(?![a-z])/iu;
+  /(?<![a-z])(?:bitcoins?|btc|usd[tc]|ethereum|xrp|airdrops?|nfts?|[ck]r[iy]pto[ -]?(?:currenc|währung|mon[en]|moeda|valut|wallet|munt)\p{L}*|(?:seed|recovery) phrase)(?![a-z])/iu;
 /** As in "$MOON coins". Without the word beside it, that is a variable or a share. */
 const COIN_NAME = /\$[A-Z]{3,10}(?= (?:[Cc]oins?|[Tt]okens?|[Rr]ewards?|[Pp]resale)\b)/;
 /** In characters: a greeting and a line. */
 const COVER_NOTE = { most: 250, least: 100 };
+/** Signatures, cards, invitations and the pictures of a letterhead, which nobody is asked to open. */
+const ADDED_BY_CLIENT = /^(?:image\d{3}\.|outlook-|winmail\.dat$)|logo|\.(?:p7[sm]|asc|sig|vcf|ics)$/i;
 
 export function* baitSignals({ message, wording, sender, links, own, strange }: Case): Generator<Signal> {
   if (doubt(wording) === 0) return;
@@ -25,7 +27,7 @@ export function* baitSignals({ message, wording, sender, links, own, strange }: 
     if (word) yield { name: "speaks-of-coins", value, finding: { code: "speaks-of-coins", evidence: { word } } };
   }
 
-  const [filename] = filenames;
+  const filename = filenames.find((name) => !ADDED_BY_CLIENT.test(name));
   if (filename && links.length === 0) {
     const value = unknown * doubt(wording) * ramp(message.text.length, COVER_NOTE.most, COVER_NOTE.least);
     yield { name: "attachment-only", value, finding: { code: "attachment-only", evidence: { filename } } };

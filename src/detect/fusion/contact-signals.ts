@@ -1,7 +1,7 @@
 // Signals from how a message asks to be answered or paid.
 import { domainOf } from "../../mail/address.js";
 import type { LinkModel } from "../links/link-model.js";
-import { type Case, doubt, isMailSystem, isRelayed, ramp, type Signal } from "./signal.js";
+import { type Case, doubt, isBounce, isRelayed, ramp, type Signal } from "./signal.js";
 
 /** After a word for calling, which tells it from an order or parcel number. */
 const PHONE_NUMBER =
@@ -29,13 +29,12 @@ export function* contactSignals(of: Case, model: LinkModel): Generator<Signal> {
   if (value === 0) return;
 
   const written = [...message.mailtoLinks, ...(message.text.match(ADDRESS) ?? [])].map((each) => each.toLowerCase());
-  const isBounce = isMailSystem(message.from);
-  const address = isBounce ? undefined : written.find((each) => each !== from && isFreeMail(each));
+  const address = isBounce(of) ? undefined : written.find((each) => each !== from && isFreeMail(each));
   if (address)
     yield { name: "contact-elsewhere", value, finding: { code: "contact-elsewhere", evidence: { address } } };
 
   // With no link to follow, such a lure lives on the answer. A company's notice takes that at its own domain.
-  const mailbox = [replyTo?.address, address, isBounce ? undefined : from].find((each) => each && isFreeMail(each));
+  const mailbox = [replyTo?.address, address, isBounce(of) ? undefined : from].find((each) => each && isFreeMail(each));
   if (mailbox && of.links.length === 0) {
     const code = mailbox === from ? "free-mail-sender" : mailbox === address ? "contact-elsewhere" : "reply-elsewhere";
     yield {

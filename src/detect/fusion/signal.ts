@@ -1,6 +1,6 @@
 // The evidence that the fusion weighs. Its weights are fitted in training, by these names.
 import { headerValue } from "../../mail/header-block.js";
-import type { Link, Mailbox, Message } from "../../mail/message.js";
+import type { Link, Message } from "../../mail/message.js";
 import { brandOwning } from "../brands/ownership.js";
 import type { ScanContext } from "../context.js";
 import type { Reputation } from "../links/link-model.js";
@@ -83,9 +83,15 @@ export function isRelayed({ message, sender }: Case): boolean {
   );
 }
 
-/** RFC 5321 4.5.1. No mailbox provider hands these names out, and what they send quotes other people's addresses. */
-export function isMailSystem({ name, address }: Mailbox): boolean {
-  return /^(?:mailer-daemon|postmaster)(?:@|$)/.test(address || name.toLowerCase());
+/**
+ * A bounce quotes other people's addresses. No mailbox provider hands these names out (RFC 5321 4.5.1), but any domain's
+ * owner can use them, so a link to a stranger must come in a report (RFC 6522).
+ */
+export function isBounce({ message: { from, headers }, strange }: Case): boolean {
+  return (
+    /^(?:mailer-daemon|postmaster)(?:@|$)/.test(from.address || from.name.toLowerCase()) &&
+    (strange.length === 0 || /^multipart\/report/i.test(headerValue(headers, "content-type") ?? ""))
+  );
 }
 
 /** From 0 to 1: how good a name the domain of an address has. */

@@ -5,8 +5,8 @@ import { type Case, doubt, type Signal } from "./signal.js";
 const MAX_SUBJECT_LENGTH = 200;
 const REPLY_MARK = /^(?:re|aw)\s*:/i;
 const ADDRESS = /\w@[\w-]+\.[a-z]/i;
-/** Digits strewn among letters, or a heap of capitals: it makes each copy differ from the last. */
-const RANDOM_CODE = /(?<![\w#-])(?=\w{7})[A-Za-z\d]*[A-Za-z]\d+[A-Za-z]+\d|[B-DF-HJ-NP-TV-Z]{6}/;
+/** Digits strewn among letters, or capitals without a vowel: it makes each copy differ from the last. */
+const RANDOM_CODE = /(?<![\w#-])(?=\w{7})[A-Za-z\d]*[A-Za-z]\d+[A-Za-z]+\d|\b[B-DF-HJ-NP-TV-XZ]{6,}\b/;
 
 export function* subjectSignals({ message, wording }: Case): Generator<Signal> {
   const value = doubt(wording);

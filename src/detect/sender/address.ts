@@ -3,7 +3,7 @@ import { parseMailboxes } from "../../mail/address.js";
 import { headerValue } from "../../mail/header-block.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning } from "../brands/ownership.js";
-import { type Case, doubt, isMailSystem, isOwnSite, isRelayed, ramp, type Signal } from "../fusion/signal.js";
+import { type Case, doubt, isBounce, isOwnSite, isRelayed, ramp, type Signal } from "../fusion/signal.js";
 
 /** Words that make a display name an organisation's or a department's, in the languages of most phishing. */
 const ROLE =
@@ -17,7 +17,7 @@ export function* addressSignals(of: Case): Generator<Signal> {
   const { name, address } = message.from;
   const { site, reputation } = sender;
   const local = address.slice(0, address.lastIndexOf("@"));
-  if (isMailSystem(message.from)) return;
+  if (isBounce(of)) return;
 
   const header = headerValue(message.headers, "from") ?? "";
   if (!local || !site.host.includes(".") || (header.includes(",") && isMalformedList(header))) {

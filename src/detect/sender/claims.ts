@@ -4,16 +4,7 @@ import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning, isRunBy, speaksFor } from "../brands/ownership.js";
-import {
-  type Case,
-  doubt,
-  type Host,
-  isMailSystem,
-  isRelayed,
-  ramp,
-  type Signal,
-  standingOf,
-} from "../fusion/signal.js";
+import { type Case, doubt, type Host, isBounce, isRelayed, ramp, type Signal, standingOf } from "../fusion/signal.js";
 
 /** In characters: where a letterhead stands. */
 const HEAD_LENGTH = 300;
@@ -36,7 +27,7 @@ export function* claimSignals(of: Case): Generator<Signal> {
 
   /** Brands have more domains than any table knows: a popular one that bears the name is taken for theirs. */
   const isSender = (brand: Brand): boolean =>
-    (isMailSystem(message.from) ? isRunBy : speaksFor)(site.host, brand) ||
+    (isBounce(of) ? isRunBy : speaksFor)(site.host, brand) ||
     ((reputation.linkPopularity > 0 || brand.federation) &&
       !reputation.freeMail &&
       brand.names.some(({ text }) => bareLetters(site.name).includes(bareLetters(text))));
