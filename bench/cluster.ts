@@ -8,12 +8,11 @@ import { openStore } from "../src/store/store.js";
 import { startDnsStub } from "../tests/support/dns-stub.js";
 import { ANY_PORT, Gateway } from "../tests/support/gateway.js";
 import { newDatabase, startPostgres } from "../tests/support/postgres.js";
-import { overMilter } from "./speed/stream.js";
+import { overMilter, waitsFor } from "./speed/stream.js";
 import { cpuMsOf } from "./speed/usage.js";
 
 const MESSAGES = { legitimate: 4000, phishing: 1500 };
 const WARM_UP_SHARE = 0.25;
-const CONNECTIONS = 4;
 /** Longer than the gateway keeps log entries back. */
 const SETTLE_MS = 1500;
 
@@ -39,11 +38,7 @@ const gateway = await Gateway.start({
 });
 
 async function send(raws: readonly Buffer[]): Promise<void> {
-  const [one, unsent] = [overMilter(gateway.addresses.milter ?? ""), raws.values()];
-  const sendAll = async (): Promise<void> => {
-    for (const raw of unsent) await one(raw);
-  };
-  await Promise.all(Array.from({ length: CONNECTIONS }, sendAll));
+  await waitsFor(overMilter(gateway.addresses.milter ?? ""), raws);
   await sleep(SETTLE_MS);
 }
 

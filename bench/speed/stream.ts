@@ -62,7 +62,7 @@ export async function costOf(send: Send, messages: readonly Buffer[], pids: read
 }
 
 /** In milliseconds, shortest first. */
-async function waitsFor(send: Send, messages: readonly Buffer[]): Promise<number[]> {
+export async function waitsFor(send: Send, messages: readonly Buffer[]): Promise<number[]> {
   const waits: number[] = [];
   const unsent = messages.values();
   const sendAll = async (): Promise<void> => {

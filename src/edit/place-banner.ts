@@ -3,7 +3,7 @@
 // made ordinary (CSS Cascade 5, 6.1 and 6.4). Clients that know no layers pass over the sheet.
 import { decodeHTMLAttribute } from "entities";
 import { BANNER_CLASS } from "./banner.js";
-import { findPlaces } from "./html-places.js";
+import { findPlaces, type HtmlPlaces } from "./html-places.js";
 
 /** All that the page around the banner could move, clip or fade it with. Colours and lettering stay the sender's. */
 const PAGE = [
@@ -43,8 +43,10 @@ const mayOutrank = (declaration: string): boolean =>
 
 /** What is added gets that line end. */
 export function placeBanner(html: string, banner: string, lineEnd: string): string {
-  const tamed = withOrdinaryStyles(html.replace(UNRULY_ATTRIBUTE, asReference));
-  const { bannerAt, sheetsAt } = findPlaces(tamed);
+  const source = html.replace(UNRULY_ATTRIBUTE, asReference);
+  const places = findPlaces(source);
+  const tamed = withOrdinaryStyles(source, places);
+  const { bannerAt, sheetsAt } = tamed === source ? places : findPlaces(tamed);
   const ours = (markup: string): string => markup.replaceAll("\r\n", lineEnd);
   return (
     tamed.slice(0, sheetsAt) +
@@ -55,10 +57,10 @@ export function placeBanner(html: string, banner: string, lineEnd: string): stri
   );
 }
 
-function withOrdinaryStyles(html: string): string {
+function withOrdinaryStyles(html: string, { styles }: HtmlPlaces): string {
   let result = "";
   let at = 0;
-  for (const { start, end, ofPage } of findPlaces(html).styles) {
+  for (const { start, end, ofPage } of styles) {
     const style = html.slice(start, end);
     const read = decodeHTMLAttribute(style);
     if (!read.includes("!") || !(ofPage || read.split(";").some(mayOutrank))) continue;

@@ -24,6 +24,15 @@ function describe(folder: string): string {
   }
 }
 
+function isUsable(folder: string): boolean {
+  try {
+    readManifest(folder);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function show({ config }: ConfigOption): void {
   const settings = loadSettings(config);
   if (existsSync(settings.dataDir)) requireOwner(settings, [0]);
@@ -63,7 +72,7 @@ export async function back({ config }: ConfigOption): Promise<void> {
   const { ids } = readChoice(settings);
   if (ids.length === 0) throw new UserError('there are no earlier models; "mailweir models use" has chosen none');
   // After an upgrade, the earlier copies may be of another feature version.
-  const earlier = ids.slice(1).filter((id) => !describe(modelsInUse(settings, { ids: [id] })).startsWith("unusable"));
+  const earlier = ids.slice(1).filter((id) => isUsable(modelsInUse(settings, { ids: [id] })));
   await change(settings, earlier);
 }
 

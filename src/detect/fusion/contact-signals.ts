@@ -28,13 +28,14 @@ export function* contactSignals(of: Case, model: LinkModel): Generator<Signal> {
   }
   if (value === 0) return;
 
-  const written = [...message.mailtoLinks, ...(message.text.match(ADDRESS) ?? [])].map((each) => each.toLowerCase());
-  const address = isBounce(of) ? undefined : written.find((each) => each !== from && isFreeMail(each));
+  const bounced = isBounce(of);
+  const written = bounced ? [] : [...message.mailtoLinks, ...(message.text.match(ADDRESS) ?? [])];
+  const address = written.map((each) => each.toLowerCase()).find((each) => each !== from && isFreeMail(each));
   if (address)
     yield { name: "contact-elsewhere", value, finding: { code: "contact-elsewhere", evidence: { address } } };
 
   // With no link to follow, such a lure lives on the answer. A company's notice takes that at its own domain.
-  const mailbox = [replyTo?.address, address, isBounce(of) ? undefined : from].find((each) => each && isFreeMail(each));
+  const mailbox = [replyTo?.address, address, bounced ? undefined : from].find((each) => each && isFreeMail(each));
   if (mailbox && of.links.length === 0) {
     const code = mailbox === from ? "free-mail-sender" : mailbox === address ? "contact-elsewhere" : "reply-elsewhere";
     yield {

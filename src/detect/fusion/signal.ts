@@ -57,6 +57,11 @@ export function doubt(wording: Wording): number {
   return ramp(wording.logOdds, -4, 1);
 }
 
+/** From 0 to 1: how surely the wording is a lure at all. Times a lure's probability, how surely it is that one. */
+export function sureness(wording: Wording): number {
+  return ramp(wording.logOdds, 0, 4);
+}
+
 export function answersGoElsewhere({ replyTo }: Message, sender: Host): boolean {
   return replyTo.some(({ address }) => !address.includes(sender.site.name));
 }

@@ -1,6 +1,6 @@
 // Signals from what a message says, and how it hides it.
 import { foldLetters } from "../brands/fold-letters.js";
-import { answersGoElsewhere, type Case, doubt, ramp, type Signal, WELL_KNOWN } from "./signal.js";
+import { answersGoElsewhere, type Case, doubt, ramp, type Signal, sureness, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
 
@@ -26,7 +26,7 @@ export function* wordingSignals(of: Case): Generator<Signal> {
   yield { name: "wording-throughout", value: live * doubt(wording) * ramp(wording.gist, 0, 1), finding };
   // Real mail often sounds like a request to sign in or to pay, and seldom like an inheritance or an airdrop.
   const { lures } = wording;
-  const sure = ramp(wording.logOdds, 0, 4);
+  const sure = sureness(wording);
   yield { name: "wording-outlandish", value: sure * (lures["advance-fee"] + lures.extortion), finding };
   yield { name: "wording-coins", value: sure * lures.crypto, finding };
   yield { name: "wording-prize", value: sure * lures.reward, finding };

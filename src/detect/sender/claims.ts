@@ -4,7 +4,16 @@ import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning, isRunBy, speaksFor } from "../brands/ownership.js";
-import { type Case, doubt, type Host, isBounce, isRelayed, ramp, type Signal, standingOf } from "../fusion/signal.js";
+import {
+  type Case,
+  doubt,
+  type Host,
+  isBounce,
+  isRelayed,
+  type Signal,
+  standingOf,
+  sureness,
+} from "../fusion/signal.js";
 
 /** In characters: where a letterhead stands. */
 const HEAD_LENGTH = 300;
@@ -25,9 +34,10 @@ export function* claimSignals(of: Case): Generator<Signal> {
     else yield { name: "sender-bears-brand", value: doubt(wording), finding };
   }
 
+  const isBrandsHost = isBounce(of) ? isRunBy : speaksFor;
   /** Brands have more domains than any table knows: a popular one that bears the name is taken for theirs. */
   const isSender = (brand: Brand): boolean =>
-    (isBounce(of) ? isRunBy : speaksFor)(site.host, brand) ||
+    isBrandsHost(site.host, brand) ||
     ((reputation.linkPopularity > 0 || brand.federation) &&
       !reputation.freeMail &&
       brand.names.some(({ text }) => bareLetters(site.name).includes(bareLetters(text))));
@@ -66,7 +76,7 @@ export function* claimSignals(of: Case): Generator<Signal> {
     if (brand && !leadsOnlyTo(brand, of)) {
       const finding = { code: "text-claims-brand", evidence: { brand: brand.name, domain } } as const;
       yield { name: `${where}-claims-brand`, value: doubt(wording), finding };
-      const prize = ramp(wording.logOdds, 0, 4) * wording.lures.reward;
+      const prize = sureness(wording) * wording.lures.reward;
       yield { name: "prize-in-brands-name", value: prize * (1 - standingOf(sender)), finding };
       return;
     }
