@@ -1,7 +1,8 @@
 // Made-up mail for benchmarks: a month of it for 10,000 users, of which a tenth is held.
 import { randomBytes, randomUUID } from "node:crypto";
-import { LURES, type Reason } from "../src/detect/reason.js";
-import type { Policy } from "../src/policy/live-policy.js";
+import { LURES } from "../src/detect/lure.js";
+import type { Reason } from "../src/detect/reason.js";
+import type { Policy } from "../src/live-policy/live-policy.js";
 import type { Scan } from "../src/scan/scanner.js";
 import { newId } from "../src/store/ids.js";
 import type { LogInput } from "../src/store/log-rows.js";

@@ -10,7 +10,7 @@ import { loadConfig } from "../src/config/load-config.js";
 import { createDeliver } from "../src/delivery/deliver.js";
 import { clickLink } from "../src/edit/click-link.js";
 import { installedPath } from "../src/installation.js";
-import { Policy } from "../src/policy/live-policy.js";
+import { Policy } from "../src/live-policy/live-policy.js";
 import { Passes } from "../src/store/access/passes.js";
 import type { PassKind, Role } from "../src/store/access/tables.js";
 import { openStore } from "../src/store/store.js";

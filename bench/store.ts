@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "../src/config/load-config.js";
-import { Policy } from "../src/policy/live-policy.js";
+import { Policy } from "../src/live-policy/live-policy.js";
 import { storeFile } from "../src/store/sqlite.js";
 import { openStore } from "../src/store/store.js";
 import { DAY_MS } from "../src/time.js";

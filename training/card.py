@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from training.constants import THRESHOLDS
 from training.logistic import Floats
 from training.records import FOLDS, Record
 
 # The default thresholds of src/detect/verdict.ts.
-THRESHOLDS = {"Flagged or held": 0.5, "Held": 0.9}
+BANDS = {"Flagged or held": THRESHOLDS["suspicious"], "Held": THRESHOLDS["phishing"]}
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,9 @@ def figures_table(findings: Findings) -> str:
     rows = []
     for group in np.unique(groups):
         for models, risks in findings.risks.items():
-            reached = [risks[groups == group] >= threshold for threshold in THRESHOLDS.values()]
+            reached = [risks[groups == group] >= threshold for threshold in BANDS.values()]
             rows.append([group, len(reached[0]), models, *(f"{each.sum()} ({each.mean():.1%})" for each in reached)])
-    return table(["Mail", "Messages", "Models", *THRESHOLDS], rows)
+    return table(["Mail", "Messages", "Models", *BANDS], rows)
 
 
 def write_card(findings: Findings, left_out: Sequence[str], folder: Path) -> None:

@@ -13,17 +13,6 @@ from numpy.typing import NDArray
 Record = dict[str, Any]
 
 FOLDS = 4
-LURES = [
-    "credential",
-    "payment",
-    "reward",
-    "crypto",
-    "advance-fee",
-    "callback",
-    "extortion",
-    "impersonation",
-    "malware",
-]
 # A source with this many dated messages is cut by time, so that a campaign stays on one side.
 DATED_SOURCE_SIZE = 500
 

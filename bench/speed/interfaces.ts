@@ -30,7 +30,6 @@ function withGateway<T>(work: (gateway: Gateway, pids: number[]) => Promise<T>):
       milter: listening,
       web: listening,
       relay: { to: hop.address },
-      scanners: { warmUp: true },
     });
     return work(gateway, [gateway.process.pid as number]).finally(() => gateway.stop());
   });

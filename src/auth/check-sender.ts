@@ -2,9 +2,9 @@
 // not run, is neither a pass nor a fail.
 import { isIP } from "node:net";
 import { spf } from "mailauth/lib/spf/index.js";
-import { inNetworks, LOOPBACK } from "../config/networks.js";
 import type { Envelope } from "../mail/envelope.js";
 import { splitHeaderBlock } from "../mail/header-block.js";
+import { isPrivateAddress } from "../net/networks.js";
 import { checkChain } from "./arc-chain.js";
 import type { Authenticated } from "./authenticator.js";
 import { verifySignatures } from "./dkim.js";
@@ -15,8 +15,6 @@ import { formatResults, type MethodResult } from "./results-header.js";
 import { isAligned, summarise, vouchedDomain } from "./summary.js";
 
 const MAX_FROM_DOMAINS = 4;
-/** No SPF record on the internet speaks of these, so a client in them is a relay of the site's own, or behind NAT. */
-const isLocal = inNetworks([...LOOPBACK, "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7", "fe80::/10"]);
 
 interface Checks {
   readonly authservId: string;
@@ -62,7 +60,7 @@ async function checkSpf(
   mta: string,
   resolver: Lookup,
 ): Promise<MethodResult | undefined> {
-  if (!client || !isIP(client.address) || isLocal(client.address)) return undefined;
+  if (!client || !isIP(client.address) || isPrivateAddress(client.address)) return undefined;
   const helo = client.helo ?? `[${client.address}]`;
   const { status, domain } = await spf({ ip: client.address, helo, sender, mta, resolver });
   return spfEntry(status.result, domain, sender ? "smtp.mailfrom" : "smtp.helo");

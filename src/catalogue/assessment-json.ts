@@ -1,8 +1,10 @@
 // Assessments in words, in the JSON shape that `scan --json`, `check-url --json` and the HTTP API share.
 import type { Assessment, UrlAssessment, WeighedSentence } from "../detect/assessment.js";
-import type { Lure, Reason, ReasonCode } from "../detect/reason.js";
+import type { Lure } from "../detect/lure.js";
+import type { Reason, ReasonCode } from "../detect/reason.js";
 import { type Thresholds, type Verdict, verdictOf } from "../detect/verdict.js";
-import { actionText, type Language, reasonText } from "./catalogue.js";
+import { actionText, reasonText } from "./catalogue.js";
+import type { Language } from "./words.js";
 
 export interface Telling {
   readonly language: Language;

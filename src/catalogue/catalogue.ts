@@ -1,7 +1,8 @@
 // The one source of the words that headers, banners, reports, pages, the API and the CLI show about a message.
 // Every text is a single line, whatever the evidence holds.
 import type { ActionCode } from "../detect/assessment.js";
-import type { Finding, Lure } from "../detect/reason.js";
+import type { Lure } from "../detect/lure.js";
+import type { Finding } from "../detect/reason.js";
 import type { Verdict } from "../detect/verdict.js";
 import { cleanEvidence, defang } from "./evidence.js";
 import { de } from "./languages/de.js";
@@ -9,10 +10,8 @@ import { en } from "./languages/en.js";
 import { es } from "./languages/es.js";
 import { fr } from "./languages/fr.js";
 import { pt } from "./languages/pt.js";
-import type { BannerWords, RiskyVerdict, Words } from "./words.js";
-
-export const LANGUAGES = ["en", "de", "fr", "es", "pt"] as const;
-export type Language = (typeof LANGUAGES)[number];
+import { REASONS } from "./reasons.js";
+import type { BannerWords, Language, RiskyVerdict, Words } from "./words.js";
 
 const WORDS: Readonly<Record<Language, Words>> = { en, de, fr, es, pt };
 
@@ -49,6 +48,6 @@ export function bannerWords(language: Language): BannerWords {
 function sentence(finding: Finding, language: Language, show: (key: string, value: string) => string): string {
   const evidence = Object.entries(finding.evidence).map(([key, value]) => [key, show(key, value)]);
   // TypeScript cannot see that a finding's code and its evidence belong together.
-  const write = WORDS[language].reasons[finding.code] as (evidence: unknown) => string;
+  const write = REASONS[language][finding.code] as (evidence: unknown) => string;
   return write(Object.fromEntries(evidence));
 }

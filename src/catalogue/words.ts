@@ -1,7 +1,15 @@
 // What every language must supply. A missing code, or a sentence that names evidence it lacks, fails to compile.
 import type { ActionCode } from "../detect/assessment.js";
-import type { Evidence, Lure, ReasonCode } from "../detect/reason.js";
+import type { Lure } from "../detect/lure.js";
 import type { Verdict } from "../detect/verdict.js";
+
+export const LANGUAGES = ["en", "de", "fr", "es", "pt"] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+/** Whole sentences for a reader who has never heard of DKIM. Each claims no more than its evidence shows. */
+export type Sentences<Evidence> = Readonly<
+  Record<Language, { readonly [C in keyof Evidence]: (evidence: Readonly<Evidence[C]>) => string }>
+>;
 
 export type RiskyVerdict = Exclude<Verdict, "clean">;
 
@@ -15,8 +23,6 @@ export interface BannerWords {
 }
 
 export interface Words {
-  /** Whole sentences for a reader who has never heard of DKIM. Each claims no more than its evidence shows. */
-  readonly reasons: { readonly [C in ReasonCode]: (evidence: Readonly<Evidence[C]>) => string };
   readonly actions: Readonly<Record<ActionCode, string>>;
   readonly lures: Readonly<Record<Lure, string>>;
   readonly verdicts: Readonly<Record<Verdict | "not-scanned", string>>;

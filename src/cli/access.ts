@@ -1,13 +1,13 @@
 // The commands that let people and programs in. Whoever can open the store may use them, and each is audited.
 import { type Actor, Audit } from "../store/access/audit.js";
 import { Passes } from "../store/access/passes.js";
+import { safe, table } from "../terminal/text.js";
 import { UserError } from "../user-error.js";
 import { ADMINISTRATOR, issueLink, pagesUrlOf } from "../web/access/links.js";
 import { createToken, revokePass, tokenOrder } from "../web/access/tokens.js";
 import { checked } from "../web/refusal.js";
 import type { ConfigOption } from "./quarantine/options.js";
 import { type Session, withSession } from "./quarantine/session.js";
-import { safe, table } from "./terminal/text.js";
 
 const MAX_LISTED_TOKENS = 1000;
 

@@ -1,16 +1,6 @@
 // The options that the commands which judge mail and addresses have in common.
 import { type Command, Option } from "commander";
-import { LANGUAGES, type Language } from "../catalogue/catalogue.js";
-
-export interface JudgingOptions {
-  readonly json?: boolean;
-  readonly explain?: boolean;
-  readonly config?: string;
-  readonly language?: Language;
-  readonly trustAuth?: string;
-  /** A folder to judge with, in place of the models in use. */
-  readonly models?: string;
-}
+import { LANGUAGES } from "../catalogue/words.js";
 
 export function withJudgingOptions(command: Command, jsonMeans: string): Command {
   const config = "take thresholds, language, own domains, protected names and plugins from this configuration";

@@ -2,10 +2,7 @@
 // The `mailweir` command. Each file in commands/ exports `register`, and imports its heavy parts only when it runs.
 import { Command } from "commander";
 import { VERSION } from "../installation.js";
-import { optimiseLater } from "../jit.js";
 import { UserError } from "../user-error.js";
-
-optimiseLater();
 
 /** The files in commands/, under their headings in `--help`. What a newcomer needs comes first. */
 const COMMANDS = {

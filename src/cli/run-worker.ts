@@ -2,18 +2,18 @@
 import { availableParallelism } from "node:os";
 import { loadConfig } from "../config/load-config.js";
 import { queueUrlOf } from "../config/sections/queue.js";
-import { createLogger } from "../gateway/logger.js";
 import { createServices } from "../jobs/services.js";
-import { openPolicy } from "../policy/live-policy.js";
+import { openPolicy } from "../live-policy/live-policy.js";
 import { shareJobs } from "../queue/shared-jobs.js";
+import { createLogger } from "../service/logger.js";
 import { Passes } from "../store/access/passes.js";
 import { requireStore } from "../store/backup.js";
 import { openStore } from "../store/store.js";
+import { takeBatches } from "../sweep/batch-queue.js";
 import { UserError } from "../user-error.js";
 import { pagesUrlOf, reportLinks } from "../web/access/links.js";
 import type { WorkerOptions } from "./commands/worker.js";
 import { stopOnSignals } from "./signals.js";
-import { takeBatches } from "./sweep/batch-queue.js";
 
 export async function runWorker(options: WorkerOptions): Promise<void> {
   const config = loadConfig(options.config);

@@ -5,10 +5,10 @@ import { dirname, join } from "node:path";
 import { parseDocument } from "yaml";
 import type { z } from "zod";
 import { UserError } from "../user-error.js";
+import { withPathsFrom } from "../values.js";
 import { type Override, overridesIn } from "./environment.js";
 import { closest, keysOf, readText, schemaAt } from "./keys.js";
 import { type Config, configSchema, contradictionIn } from "./schema.js";
-import { withPathsFrom } from "./values.js";
 
 type Mapping = Record<string, unknown>;
 

@@ -1,6 +1,7 @@
 // The whole configuration: the sections, and the rules that span several of them.
 import { z } from "zod";
-import { isLoopback } from "./networks.js";
+import { isLoopback } from "../net/networks.js";
+import { formatEndpoint } from "../values.js";
 import { arcSection } from "./sections/arc.js";
 import { dnsSection } from "./sections/dns.js";
 import { milterSection } from "./sections/milter.js";
@@ -14,7 +15,6 @@ import { siteSettings } from "./sections/site.js";
 import { smtpSettings } from "./sections/smtp.js";
 import { storeSection } from "./sections/store.js";
 import { webSettings } from "./sections/web.js";
-import { formatEndpoint } from "./values.js";
 
 export const configSchema = z.strictObject({
   ...siteSettings,

@@ -2,9 +2,9 @@
 // A connection that has carried XCLIENT is never shared, as that identity lasts until it closes.
 import { readFileSync } from "node:fs";
 import { createSecureContext, type SecureContext } from "node:tls";
-import { isLoopback } from "../config/networks.js";
-import type { TcpEndpoint } from "../config/values.js";
+import { isLoopback } from "../net/networks.js";
 import { UserError } from "../user-error.js";
+import type { TcpEndpoint } from "../values.js";
 import type { Destination, Origin, Path, Transaction } from "./destination.js";
 import { MailError } from "./mail-error.js";
 import { originCommand } from "./origin-command.js";

@@ -2,7 +2,7 @@
 // Whatever goes wrong with the connection itself, silence included, is a temporary MailError.
 import { connect, isIP, type Socket } from "node:net";
 import { connect as connectTls, type SecureContext } from "node:tls";
-import type { TcpEndpoint } from "../config/values.js";
+import type { TcpEndpoint } from "../values.js";
 import { MailError } from "./mail-error.js";
 
 export interface Reply {

@@ -1,6 +1,7 @@
 // What the detector concludes. Plain data without words, so that it can be stored and told in any language.
 import type { Link } from "../mail/message.js";
-import type { Lure, Reason } from "./reason.js";
+import type { Lure } from "./lure.js";
+import type { Reason } from "./reason.js";
 
 /** The lure chooses the advice; "caution" serves when there is none, and "none" is for mail without a reason. */
 export type ActionCode = Lure | "caution" | "not-scanned" | "none";

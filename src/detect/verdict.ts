@@ -1,6 +1,9 @@
 // Turns a risk into a verdict.
+import { CONSTANTS } from "./constants.js";
 
-export type Verdict = "clean" | "suspicious" | "phishing";
+/** From the mildest. */
+export const VERDICTS = ["clean", "suspicious", "phishing"] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 /** The lowest risk of each band. */
 export interface Thresholds {
@@ -8,7 +11,7 @@ export interface Thresholds {
   readonly phishing: number;
 }
 
-export const DEFAULT_THRESHOLDS: Thresholds = { suspicious: 0.5, phishing: 0.9 };
+export const DEFAULT_THRESHOLDS: Thresholds = CONSTANTS.thresholds;
 
 export function verdictOf(risk: number, thresholds: Thresholds = DEFAULT_THRESHOLDS): Verdict {
   if (risk >= thresholds.phishing) return "phishing";

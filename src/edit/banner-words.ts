@@ -1,7 +1,10 @@
 // Recognises our banner in quoted text by the catalogue's own sentences, however a client has wrapped and marked
 // its lines. What is not those sentences stays, and so does their evidence, unless the message has it elsewhere too.
-import { actionText, bannerWords, LANGUAGES, type Language, reasonText } from "../catalogue/catalogue.js";
+
+import { actionText, bannerWords, reasonText } from "../catalogue/catalogue.js";
 import { en } from "../catalogue/languages/en.js";
+import { REASONS } from "../catalogue/reasons.js";
+import { LANGUAGES, type Language } from "../catalogue/words.js";
 import type { ActionCode } from "../detect/assessment.js";
 import type { Finding } from "../detect/reason.js";
 import { BANNER_RULE } from "./banner.js";
@@ -64,7 +67,7 @@ function patternsOf(language: Language): Patterns {
 
 /** Every reason with a mark in place of its evidence. The English sentence tells which evidence a code has. */
 function reasonTemplates(language: Language): string[] {
-  return Object.entries(en.reasons).map(([code, write]) => {
+  return Object.entries(REASONS.en).map(([code, write]) => {
     const evidence: Record<string, string> = {};
     write(new Proxy(evidence, { get: (seen, key: string) => (seen[key] = SLOT) }) as never);
     return reasonText({ code, evidence } as Finding, language);

@@ -1,7 +1,7 @@
 // The warning at the top of a risky message, as plain text and as HTML. Evidence in it is defanged and escaped,
 // and the HTML is pure ASCII, so that it fits into a part of any charset.
-import { actionText, bannerWords, defangedReasonText, type Language } from "../catalogue/catalogue.js";
-import type { RiskyVerdict } from "../catalogue/words.js";
+import { actionText, bannerWords, defangedReasonText } from "../catalogue/catalogue.js";
+import type { Language, RiskyVerdict } from "../catalogue/words.js";
 import type { Assessment } from "../detect/assessment.js";
 
 export interface Banner {

@@ -1,8 +1,8 @@
 // Decides how a message is changed for delivery. Mail that only gets headers costs one look at its header block,
 // and its body is neither read nor copied.
 
-import { bannerWords, type Language, reasonText, subjectTag } from "../catalogue/catalogue.js";
-import type { RiskyVerdict } from "../catalogue/words.js";
+import { bannerWords, reasonText, subjectTag } from "../catalogue/catalogue.js";
+import type { Language, RiskyVerdict } from "../catalogue/words.js";
 import type { Assessment } from "../detect/assessment.js";
 import type { Verdict } from "../detect/verdict.js";
 import { splitHeaderBlock } from "../mail/header-block.js";

@@ -1,5 +1,6 @@
 // Leaves a subject with exactly one tag, near its start. The sender's bytes are kept unless a tag must come out.
-import { LANGUAGES, subjectTag } from "../catalogue/catalogue.js";
+import { subjectTag } from "../catalogue/catalogue.js";
+import { LANGUAGES } from "../catalogue/words.js";
 import { decodeHeaderText } from "../mail/address.js";
 import type { HeaderField } from "../mail/header-block.js";
 import type { Edit } from "./edit.js";

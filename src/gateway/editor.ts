@@ -1,22 +1,24 @@
 // Chooses the edits for the one copy that all delivered recipients share: the strictest among them.
 // This process plans only headers; a change to the subject or body is planned in a scanner process.
 import type { Logger } from "pino";
-import { createSealer } from "../auth/arc-sealer.js";
 import type { Authenticated } from "../auth/authenticator.js";
 import type { Config } from "../config/schema.js";
 import { authservIdOf } from "../config/sections/dns.js";
+import { clickPageUrlOf } from "../config/sections/web.js";
 import { MailError } from "../delivery/mail-error.js";
+import { VERDICTS } from "../detect/verdict.js";
+import { createSealer } from "../edit/arc-sealer.js";
 import type { Edit } from "../edit/edit.js";
 import { changesContent, type EditPlan, planEdits } from "../edit/plan-edits.js";
-import type { Policy } from "../policy/live-policy.js";
+import type { Policy } from "../live-policy/live-policy.js";
 import { ACTIONS, type Outcome } from "../policy/outcome.js";
 import { reasonsFor } from "../policy/reasons.js";
 import { SITE } from "../policy/settings.js";
+import type { ScannerPool } from "../scan/pool/pool.js";
 import type { Scan } from "../scan/scanner.js";
 import type { Store } from "../store/store.js";
-import type { ScannerPool } from "./scanners/pool.js";
 
-interface Judged {
+interface ScannedMessage {
   /** In the message log. */
   readonly id: string;
   readonly raw: Buffer;
@@ -25,7 +27,7 @@ interface Judged {
 }
 
 export interface Editor {
-  editsFor(message: Judged, delivered: readonly Outcome[]): Promise<readonly Edit[]>;
+  editsFor(message: ScannedMessage, delivered: readonly Outcome[]): Promise<readonly Edit[]>;
 }
 
 interface EditorParts {
@@ -34,12 +36,6 @@ interface EditorParts {
   readonly store: Store;
   readonly scanner: Pick<ScannerPool, "planEdits">;
   readonly logger: Logger;
-}
-
-const VERDICTS = ["clean", "suspicious", "phishing"];
-
-export function clickPageUrlOf({ web }: Config): string | undefined {
-  return web?.click?.publicUrl ?? web?.publicUrl;
 }
 
 export async function createEditor({ config, policy, store, scanner, logger }: EditorParts): Promise<Editor> {

@@ -5,14 +5,14 @@ import type { Authenticated, Authenticator } from "../auth/authenticator.js";
 import { asMailError, MailError } from "../delivery/mail-error.js";
 import type { Authentication, ScanContext } from "../detect/context.js";
 import type { Edit } from "../edit/edit.js";
+import type { Policy } from "../live-policy/live-policy.js";
 import type { Envelope } from "../mail/envelope.js";
-import type { Policy } from "../policy/live-policy.js";
+import { headersOf, senderIn } from "../mail/first-headers.js";
 import type { Outcome } from "../policy/outcome.js";
 import type { Scanner } from "../scan/scanner.js";
 import { newId } from "../store/ids.js";
 import type { Store } from "../store/store.js";
 import type { Editor } from "./editor.js";
-import { headersOf, senderIn } from "./headers.js";
 import type { Entry, Front, Journal } from "./journal.js";
 import type { Provenance } from "./provenance.js";
 

@@ -1,9 +1,10 @@
 // Finds where a message really comes from, looking past the site's own relays, and whether it is outgoing mail.
 // Only a network or a sign-in makes mail outgoing, never its sender's address.
-import { inNetworks } from "../config/networks.js";
+
 import type { Config } from "../config/schema.js";
 import type { Envelope } from "../mail/envelope.js";
-import { headersOf } from "./headers.js";
+import { headersOf } from "../mail/first-headers.js";
+import { inNetworks } from "../net/networks.js";
 import { clientIn } from "./received.js";
 
 export class Provenance {

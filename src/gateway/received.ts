@@ -1,8 +1,8 @@
 // Writes our Received line (RFC 5321 4.4), and reads the lines of relays that are believed about their client.
 import { isIP } from "node:net";
 import type { Client } from "../mail/envelope.js";
+import { headersOf } from "../mail/first-headers.js";
 import { headerValue } from "../mail/header-block.js";
-import { headersOf } from "./headers.js";
 
 export interface Reception {
   readonly client: Client | undefined;

@@ -1,16 +1,16 @@
 // Takes in messages for both fronts in bounded memory. A large message waits in a nameless file until it is whole
 // and fits the budget, so slow senders hold next to nothing and ordinary mail never waits behind them.
+
 import { randomUUID } from "node:crypto";
 import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MailError } from "../delivery/mail-error.js";
+import { doneWith } from "../garbage.js";
+import { LARGE_MESSAGE_SIZE } from "../mail/limits.js";
 import { Budget } from "./budget.js";
-import { doneWith } from "./garbage.js";
 
 /** Bytes that one connection keeps in memory. Most mail fits, and never touches the disk. */
 const BUFFER_SIZE = 128 * 1024;
-/** Bytes. Mail with a photo or an invoice has a budget of its own, so that it does not queue behind videos. */
-export const LARGE_MESSAGE_SIZE = 2 * 1024 * 1024;
 const MEDIUM_MESSAGES_MEMORY = 16 * LARGE_MESSAGE_SIZE;
 const NOTHING = Buffer.alloc(0);
 

@@ -1,8 +1,8 @@
 // Tells each user of the mail newly held for them, once a period. A user's mark is the end of the last period
 // reported, so a period that was missed while Mailweir was down is covered by the next report.
 import { setImmediate as breathe } from "node:timers/promises";
-import { isLoopback } from "../config/networks.js";
 import type { Config } from "../config/schema.js";
+import { isLoopback } from "../net/networks.js";
 import { batchesOf } from "../store/batches.js";
 import type { HeldCopy } from "../store/held-mail.js";
 import { raiseMark, readMark } from "../store/marks.js";

@@ -2,6 +2,9 @@
 // a message past one is refused as unreadable, never judged by the part of it that fitted.
 import { UnreadableMessageError } from "./message.js";
 
+/** Bytes. Mail with a photo or an invoice is below this, and does not queue behind videos. */
+export const LARGE_MESSAGE_SIZE = 2 * 1024 * 1024;
+
 const LIMITS = {
   "bytes of headers": 1024 * 1024,
   "MIME parts": 1000,

@@ -1,8 +1,10 @@
 // Which models a site has chosen, as files in DATA_DIR/models: the command writes the choice, and each running
 // gateway answers with what it serves. Both are replaced in one step, so a reader never sees half of one.
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { installedPath } from "../installation.js";
+import { writeWhole } from "../write-whole.js";
 
 export interface ModelSettings {
   readonly dataDir: string;
@@ -55,7 +57,5 @@ export function modelsInUse(
 }
 
 export function publish(file: string, value: Choice | Answer): void {
-  const partial = `${file}.${process.pid}`;
-  writeFileSync(partial, JSON.stringify(value), { flush: true });
-  renameSync(partial, file);
+  writeWhole(file, (partial) => writeFileSync(partial, JSON.stringify(value)));
 }

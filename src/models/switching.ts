@@ -1,9 +1,11 @@
 // Changes the chosen models, and waits for the running gateways to follow. If one cannot, the earlier choice returns.
 // The gateway loads a copy, so the folder that was named may be moved, or trained into again.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../user-error.js";
+import { writeWhole } from "../write-whole.js";
 import { ANSWER_FILE, type Answer, choiceFile, type ModelSettings, modelsPath, publish, readChoice } from "./choice.js";
 import { CARD, MANIFEST, type Manifest } from "./manifest.js";
 
@@ -25,14 +27,13 @@ export function runningAnswers(settings: ModelSettings): Answer[] {
 
 /** `manifest` is that of a folder that passed its check. */
 export function keepCopy(settings: ModelSettings, folder: string, { id, files }: Manifest): void {
-  const partial = modelsPath(settings, `${id}.partial`);
-  rmSync(partial, { recursive: true, force: true });
-  for (const path of [...Object.keys(files), MANIFEST, ...(existsSync(join(folder, CARD)) ? [CARD] : [])]) {
-    mkdirSync(dirname(join(partial, path)), { recursive: true });
-    copyFileSync(join(folder, path), join(partial, path));
-  }
-  rmSync(modelsPath(settings, id), { recursive: true, force: true });
-  renameSync(partial, modelsPath(settings, id));
+  writeWhole(modelsPath(settings, id), (partial) => {
+    for (const path of [...Object.keys(files), MANIFEST, ...(existsSync(join(folder, CARD)) ? [CARD] : [])]) {
+      mkdirSync(dirname(join(partial, path)), { recursive: true });
+      copyFileSync(join(folder, path), join(partial, path));
+    }
+    rmSync(modelsPath(settings, id), { recursive: true, force: true });
+  });
 }
 
 /** Gives the number of gateways that switched. */

@@ -3,24 +3,26 @@ import type { Authentication } from "../detect/context.js";
 import { verdictOf } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
-import type { Authority } from "../store/tables.js";
-import type { ListEntry } from "./list-entry.js";
+import type { Authority, ListEntry } from "./list-entry.js";
 import { decidingEntry, isAuthentic } from "./lists.js";
 import type { Outcome } from "./outcome.js";
 import type { RecipientRules, Rules } from "./rules.js";
 import type { SettingValues } from "./settings.js";
-import { isLike, type Judged, type ReleasedSender } from "./similar-mail.js";
+import { type AssessmentOutline, isLike, type ReleasedSender } from "./similar-mail.js";
 
 export interface ScannedMail {
   readonly envelope: Envelope;
-  readonly scan: { readonly from: Mailbox; readonly assessment: Judged };
+  readonly scan: { readonly from: Mailbox; readonly assessment: AssessmentOutline };
   readonly authentication?: Authentication | undefined;
 }
 
 type Decision = Omit<Outcome, "recipient" | "mailbox">;
 
 /** Doubtful mail, which its recipient may let in. Mail that was not scanned has a risk of 1, so it never is. */
-export function isDoubtful({ risk, reasons }: Pick<Judged, "risk" | "reasons">, settings: SettingValues): boolean {
+export function isDoubtful(
+  { risk, reasons }: Pick<AssessmentOutline, "risk" | "reasons">,
+  settings: SettingValues,
+): boolean {
   return risk < settings.userReleaseBelow && !reasons.some(({ code }) => code === "blocked-link");
 }
 
@@ -38,7 +40,7 @@ export function decide(rules: Rules, { envelope, scan, authentication }: Scanned
 }
 
 function judged(
-  assessment: Judged,
+  assessment: AssessmentOutline,
   own: RecipientRules,
   listed: readonly ListEntry[],
   alike: readonly ReleasedSender[],

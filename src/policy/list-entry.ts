@@ -1,10 +1,11 @@
 // One entry of an allow or block list, as it is written in the file, a form or a CSV row.
 import { z } from "zod";
-import { network } from "../config/values.js";
-import type { Authority } from "../store/tables.js";
+import { network } from "../values.js";
 import { addressOrDomain } from "./address.js";
 import type { Scope } from "./settings.js";
 
+/** What a "user" saves never outranks a block, nor lets high-risk mail through. */
+export type Authority = "administrator" | "user";
 export type ListName = "allow" | "block";
 
 export interface ListEntry {

@@ -1,10 +1,11 @@
 // Matches mail against the allow and block lists. Anyone can write a From line, so an allow entry counts only with
 // an aligned SPF or DKIM pass, or from a network that it names.
-import { inNetworks } from "../config/networks.js";
+
 import type { Authentication } from "../detect/context.js";
 import { domainOf } from "../mail/address.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
+import { inNetworks } from "../net/networks.js";
 import { plainAddress } from "./address.js";
 import type { ListEntry } from "./list-entry.js";
 import type { Scope } from "./settings.js";

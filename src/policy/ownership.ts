@@ -9,7 +9,7 @@ const CACHED_MAILBOXES = 50_000;
 /** Postfix's virtual_alias_expansion_limit. */
 const MAX_EXPANSION = 1000;
 
-export interface Site {
+export interface SiteAddresses {
   readonly domains: readonly string[];
   readonly admins: readonly string[];
   readonly recipientDelimiter: string;
@@ -57,7 +57,7 @@ export class Ownership {
   readonly hasPatterns: boolean;
   #spelledOut: string[] | undefined;
 
-  constructor(private readonly site: Site) {
+  constructor(private readonly site: SiteAddresses) {
     this.#ownDomains = new Set([...site.domains, ...[...site.aliases.keys()].map(domainOf)]);
     this.hasPatterns = [...site.aliases.keys()].some((alias) => alias.startsWith("@") || !/[@.]/.test(alias));
     this.#named = new Set(Object.values(site.reviewers).flat());

@@ -2,14 +2,14 @@
 import { LRUCache } from "lru-cache";
 import { domainOf } from "../mail/address.js";
 import type { Lists } from "./lists.js";
-import { isRoleAddress, Ownership, type Site } from "./ownership.js";
+import { isRoleAddress, Ownership, type SiteAddresses } from "./ownership.js";
 import { type Layer, type Scope, SETTING_NAMES, type SettingValues, SITE, settingIn } from "./settings.js";
 import type { ReleasedSender } from "./similar-mail.js";
 
 const CACHED_RECIPIENTS = 20_000;
 
 export interface RuleSources {
-  readonly site: Omit<Site, "reviewers" | "headersOnly">;
+  readonly site: Omit<SiteAddresses, "reviewers" | "headersOnly">;
   readonly file: Layer;
   readonly store: Layer;
   readonly lists: Lists;

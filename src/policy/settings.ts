@@ -1,7 +1,7 @@
 // The settings that can change while mail flows, each under one name in the store, the pages and the API.
 // The narrowest scope wins (user, domain, site), and within a scope the store wins over the file.
 import { z } from "zod";
-import { LANGUAGES } from "../catalogue/catalogue.js";
+import { LANGUAGES } from "../catalogue/words.js";
 import { domainOf } from "../mail/address.js";
 import { UserError } from "../user-error.js";
 import { addressOrDomain, mailAddress } from "./address.js";

@@ -1,8 +1,9 @@
 // After a release as "not phishing", says which later mail of that sender is like the released message.
 // A sender's account can be taken over, so a new lure, a new risky link or a new kind of attachment is not like it.
 import type { Assessment } from "../detect/assessment.js";
-import type { Lure, ReasonCode } from "../detect/reason.js";
-import type { Authority } from "../store/tables.js";
+import type { Lure } from "../detect/lure.js";
+import type { ReasonCode } from "../detect/reason.js";
+import type { Authority } from "./list-entry.js";
 import type { Scope } from "./settings.js";
 
 const RISKY_LINK = 0.5;
@@ -21,25 +22,25 @@ export interface ReleasedSender extends Likeness {
   readonly authority: Authority;
 }
 
-export type Judged = Pick<Assessment, "risk" | "lure" | "reasons" | "contributions"> & {
+export type AssessmentOutline = Pick<Assessment, "risk" | "lure" | "reasons" | "contributions"> & {
   readonly links: readonly { readonly target: string; readonly risk: number }[];
 };
 
 const isGrave = (code: ReasonCode): boolean =>
   code.includes("attachment") || ["blocked-link", "qr-code", "reply-elsewhere", "plugin"].includes(code);
 
-function traitsOf({ lure, links, contributions }: Judged, fromRisk: number): Likeness {
+function traitsOf({ lure, links, contributions }: AssessmentOutline, fromRisk: number): Likeness {
   const risky = links.filter(({ risk }) => risk >= fromRisk).sort((a, b) => b.risk - a.risk);
   const hosts = new Set(risky.map(({ target }) => URL.parse(target)?.hostname ?? target));
   return { lure, hosts: [...hosts], codes: [...new Set(contributions.map(({ code }) => code).filter(isGrave))] };
 }
 
-export function likenessOf(assessment: Judged): Likeness {
+export function likenessOf(assessment: AssessmentOutline): Likeness {
   const traits = traitsOf(assessment, 0);
   return { ...traits, hosts: traits.hosts.slice(0, MAX_HOSTS) };
 }
 
-export function isLike(assessment: Judged, released: Likeness): boolean {
+export function isLike(assessment: AssessmentOutline, released: Likeness): boolean {
   const { lure, hosts, codes } = traitsOf(assessment, RISKY_LINK);
   return (
     (lure === null || lure === released.lure) &&

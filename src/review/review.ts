@@ -5,13 +5,13 @@ import { LETTER_WORDS } from "../jobs/letters/words.js";
 import { orPostmaster } from "../jobs/post.js";
 import { lettersTo, type Services } from "../jobs/services.js";
 import { isDoubtful } from "../policy/decide.js";
+import type { Authority } from "../policy/list-entry.js";
 import { type ListName, readEntry } from "../policy/list-entry.js";
 import { isAuthentic } from "../policy/lists.js";
 import { type Scope, SITE } from "../policy/settings.js";
 import { likenessOf } from "../policy/similar-mail.js";
 import type { HeldCopy, HeldMessage } from "../store/held-mail.js";
 import { queueOwnMail } from "../store/outbox.js";
-import type { Authority } from "../store/tables.js";
 
 export interface Actor {
   /** A user's address as `userOf` gives it; for an administrator, any name that says who. */

@@ -1,9 +1,9 @@
 // Loads the models and plugins, and joins reader, judges and fusion into a Scanner.
 import { join } from "node:path";
 import { notScanned } from "../detect/assessment.js";
+import { buildCase, type Judges } from "../detect/case.js";
 import type { ScanContext } from "../detect/context.js";
-import { buildCase, type Judges } from "../detect/fusion/case.js";
-import { type FusionWeights, fuse, loadFusionWeights } from "../detect/fusion/fusion.js";
+import { type FusionWeights, fuse, loadFusionWeights } from "../detect/fusion.js";
 import { loadLinkModel } from "../detect/links/link-model.js";
 import { loadWordingModel } from "../detect/wording/wording-model.js";
 import { withoutQuotedWarnings } from "../edit/quoted-warnings.js";

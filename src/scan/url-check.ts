@@ -1,7 +1,7 @@
 // Judges one web address by the worst place that it can lead to. Explaining costs far more than the score, so it
 // happens only for a caller that reads the reasons.
 import type { UrlAssessment } from "../detect/assessment.js";
-import { merged, probability, reasonsAmong } from "../detect/fusion/fusion.js";
+import { merged, probability, reasonsAmong } from "../detect/fusion.js";
 import type { LinkModel } from "../detect/links/link-model.js";
 import type { Reason } from "../detect/reason.js";
 import { destinationsOf } from "../mail/resolve-link.js";

@@ -1,12 +1,12 @@
 // `mailweir doctor`: runs every check, whatever the ones before it found, and prints each finding with its fix.
 import { existsSync } from "node:fs";
 import type { z } from "zod";
-import { safe, styled } from "../cli/terminal/text.js";
 import { configFile, loadConfig } from "../config/load-config.js";
-import { duration, tcpAddress } from "../config/values.js";
 import { mailAddress } from "../policy/address.js";
+import { safe, styled } from "../terminal/text.js";
 import { UserError } from "../user-error.js";
-import { type Check, type Finding, findingsOf, type Site } from "./checks/check.js";
+import { duration, tcpAddress } from "../values.js";
+import { type Check, type Finding, findingsOf, type SiteUnderCheck } from "./checks/check.js";
 import { checkCertificate, checkDns, checkModels, checkStore } from "./checks/machine.js";
 import { checkMilterOrder } from "./checks/milter-order.js";
 import { checkNextHop, checkReinjection, checkService } from "./checks/ports.js";
@@ -60,7 +60,7 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   if (failed) process.exitCode = 1;
 }
 
-function siteOf(flags: DoctorFlags): Site {
+function siteOf(flags: DoctorFlags): SiteUnderCheck {
   const config = loadConfig(
     configFile(flags.config) ?? (existsSync(USUAL_CONFIG_FILE) ? USUAL_CONFIG_FILE : undefined),
   );

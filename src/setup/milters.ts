@@ -1,5 +1,5 @@
 // Tells milters apart by their address, which is all that Postfix knows of them.
-import type { Endpoint } from "../config/values.js";
+import type { Endpoint } from "../values.js";
 import { portIn } from "./postfix.js";
 
 /** The usual ports of OpenDKIM, OpenDMARC and Rspamd. */

@@ -30,7 +30,7 @@ export function postfixCommands(plan: Plan, postfix: Postfix | undefined): strin
     services: shipped.filter((service) => keyOf(service) !== PORT_25),
   };
   const port25 = shipped.find((service) => keyOf(service) === PORT_25);
-  const smtpds = postfix ? fit(changes, plan, postfix) : port25 ? [port25] : [];
+  const smtpds = postfix ? fitToPostfix(changes, plan, postfix) : port25 ? [port25] : [];
 
   const changed = [
     ...changes.services,
@@ -50,7 +50,7 @@ export function postfixCommands(plan: Plan, postfix: Postfix | undefined): strin
 }
 
 /** Gives the smtpd entries that get the mail from outside. */
-function fit(changes: Changes, { place, smtpPort }: Plan, postfix: Postfix): Service[] {
+function fitToPostfix(changes: Changes, { place, smtpPort }: Plan, postfix: Postfix): Service[] {
   const smtpds = postfix.smtpdsOn(smtpPort);
   const [first] = smtpds;
   if (!first)

@@ -1,10 +1,10 @@
 // Completes the flags of `init` by asking, where there is a terminal. A wrong answer is asked for again.
 import { createInterface } from "node:readline/promises";
 import { z } from "zod";
-import { domainName } from "../config/values.js";
 import { domainOf } from "../mail/address.js";
 import { mailAddress } from "../policy/address.js";
 import { UserError } from "../user-error.js";
+import { domainName } from "../values.js";
 import { PLACES } from "./places.js";
 import type { Plan } from "./plan.js";
 

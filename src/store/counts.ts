@@ -1,5 +1,5 @@
 // Hourly counters, written with the log, so that charts never read the log itself. They count scanned incoming mail.
-import type { Lure } from "../detect/reason.js";
+import type { Lure } from "../detect/lure.js";
 import type { Verdict } from "../detect/verdict.js";
 import type { Action } from "../policy/outcome.js";
 import { DAY_MS, HOUR_MS } from "../time.js";

@@ -2,7 +2,8 @@
 import { sql } from "kysely";
 import type { Assessment } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
-import type { Lure, Reason, ReasonCode } from "../detect/reason.js";
+import type { Lure } from "../detect/lure.js";
+import type { Reason, ReasonCode } from "../detect/reason.js";
 import type { Verdict } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";

@@ -1,6 +1,8 @@
 // Turns what happened to one message into the rows, search keys and counts that record it.
+
 import type { JudgedLink } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
+import { VERDICTS } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
 import { isAuthentic } from "../policy/lists.js";
 import { ACTIONS, type Outcome } from "../policy/outcome.js";
@@ -16,7 +18,6 @@ import { columnText, keyText, searchText } from "./text.js";
 /** Whole targets are kept up to this, riskiest first; of the rest, only where they lead. */
 const WHOLE_TARGET_CHARS = 1500;
 const MAX_LINK_HOSTS = 200;
-const VERDICTS = ["clean", "suspicious", "phishing"] as const;
 
 export interface LogInput {
   /** From `newId`, if the message needed its ID before it was logged. */

@@ -1,7 +1,8 @@
 // The message log, which answers "where is my mail?". An address, Message-ID or queue ID is found by index;
 // other words are searched for from the newest entry back.
 import type { Authentication } from "../detect/context.js";
-import type { Lure, Reason } from "../detect/reason.js";
+import type { Lure } from "../detect/lure.js";
+import type { Reason } from "../detect/reason.js";
 import type { Verdict } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";

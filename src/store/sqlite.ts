@@ -1,10 +1,12 @@
 // The store as a SQLite file. A commit has reached the disk when it returns, several processes may share the file,
 // and only the service's user can read it or its backups.
-import { closeSync, existsSync, fsyncSync, linkSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+
+import { closeSync, existsSync, linkSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { DEFAULT_MIGRATION_TABLE, sql } from "kysely";
 import { UserError } from "../user-error.js";
+import { sync, writeWhole } from "../write-whole.js";
 import type { StoreDialect } from "./dialect.js";
 import { BUSY_TIMEOUT_MS, isBusy, kyselyOn } from "./sqlite-driver.js";
 
@@ -27,24 +29,12 @@ function openFile(file: string): Sqlite.Database {
   return database;
 }
 
-function sync(path: string): void {
-  const descriptor = openSync(path, "r");
-  fsyncSync(descriptor);
-  closeSync(descriptor);
-}
-
 /** Copies one moment of the database while others go on writing. `target` appears whole or not at all. */
 function snapshot(database: Sqlite.Database, target: string): void {
-  const partial = `${target}.${process.pid}.partial`;
-  try {
+  writeWhole(target, (partial) => {
     closeSync(openSync(partial, "w", 0o600));
     database.prepare("vacuum into ?").run(partial);
-    sync(partial);
-    renameSync(partial, target);
-    sync(dirname(target));
-  } finally {
-    rmSync(partial, { force: true });
-  }
+  });
 }
 
 function asideFile(dataDir: string, event: string): string {

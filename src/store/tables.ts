@@ -1,11 +1,14 @@
 // The tables as queries see them. Times are epoch milliseconds, IDs come from ids.ts and carry the row's time,
 // and `Json<T>` is JSON in a text column. Nothing here depends on the kind of database.
+
 import type { Kysely } from "kysely";
 import type { Assessment } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
-import type { Lure, Reason, ReasonCode } from "../detect/reason.js";
+import type { Lure } from "../detect/lure.js";
+import type { Reason, ReasonCode } from "../detect/reason.js";
 import type { Verdict } from "../detect/verdict.js";
 import type { Client, Envelope } from "../mail/envelope.js";
+import type { Authority } from "../policy/list-entry.js";
 import type { Action, Outcome, Rule } from "../policy/outcome.js";
 
 export type Json<T> = string & { readonly holds: T };
@@ -18,8 +21,6 @@ export type Result = "accepted" | "deferred" | "refused";
 /** "releasing" waits in the outbox; "confirmed" was judged to be phishing by a person. */
 export const HELD_STATES = ["held", "releasing", "released", "confirmed"] as const;
 export type HeldState = (typeof HELD_STATES)[number];
-/** What a "user" saves never outranks a block, nor lets high-risk mail through. */
-export type Authority = "administrator" | "user";
 export type Label = "phishing" | "legitimate";
 export type LoggedOutcome = Outcome & { readonly heldId?: string };
 

@@ -3,10 +3,10 @@ import type { ListEntry, ListName, WrittenEntry } from "../policy/list-entry.js"
 import type { Changes, Scope } from "../policy/settings.js";
 import type { Actor } from "../store/access/audit.js";
 import { Refusal } from "./refusal.js";
-import type { Site } from "./site.js";
+import type { WebParts } from "./site.js";
 
 export async function changeSettings(
-  { policy, audit }: Site,
+  { policy, audit }: WebParts,
   by: Actor,
   scope: Scope,
   changes: Changes,
@@ -24,7 +24,7 @@ const named = ({ list, sender, network }: Pick<ListEntry, "list" | "sender" | "n
 
 /** Says how many were new. */
 export async function addEntries(
-  { policy, audit }: Site,
+  { policy, audit }: WebParts,
   by: Actor,
   entries: readonly (WrittenEntry & { list: ListName })[],
 ): Promise<number> {
@@ -35,7 +35,7 @@ export async function addEntries(
 
 /** `among` are the entries that this actor may remove. */
 export async function removeEntry(
-  { policy, audit }: Site,
+  { policy, audit }: WebParts,
   by: Actor,
   id: string,
   among: readonly ListEntry[],

@@ -9,7 +9,7 @@ import { verdictOf } from "../detect/verdict.js";
 import { CLICK_PATH, verifyClick } from "../edit/click-link.js";
 import { resolveLink } from "../mail/resolve-link.js";
 import { letFormsLeave } from "./server.js";
-import { type Site, scanContextOf, thresholdsOf } from "./site.js";
+import { scanContextOf, thresholdsOf, type WebParts } from "./site.js";
 import { Button } from "./ui/controls.js";
 import { SoloPage } from "./ui/frame.js";
 import { WebAddress } from "./ui/judgement.js";
@@ -21,7 +21,7 @@ const VIEW_LIMIT = { max: 600, timeWindow: "1 minute" };
 /** An assessment's target is the riskiest address that the link carries, and a bank's could be there only as a disguise. */
 const targetOf = ({ href }: URL): string => resolveLink(href) ?? href;
 
-export async function clickRoutes(server: FastifyInstance, site: Site): Promise<void> {
+export async function clickRoutes(server: FastifyInstance, site: WebParts): Promise<void> {
   const { store, policy, scanner } = site;
   const key = await store.keys.secret("click");
   server.route<{ Params: { token: string } }>({

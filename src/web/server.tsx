@@ -7,7 +7,7 @@ import files from "@fastify/static";
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import type { VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
-import type { Language } from "../catalogue/catalogue.js";
+import type { Language } from "../catalogue/words.js";
 import { installedPath } from "../installation.js";
 import { HOUR_MS, MINUTE_MS } from "../time.js";
 import { UserError } from "../user-error.js";
@@ -15,7 +15,7 @@ import { PUBLIC } from "./access/guard.js";
 import { AdministratorHint } from "./access/sign-in-pages.js";
 import { isApi } from "./access/visitor.js";
 import { Refusal } from "./refusal.js";
-import type { Site } from "./site.js";
+import type { WebParts } from "./site.js";
 import { SoloPage } from "./ui/frame.js";
 import { createView, useView, ViewContext } from "./ui/view.js";
 import { acceptedLanguage } from "./words/page-words.js";
@@ -38,7 +38,7 @@ export function letFormsLeave(reply: FastifyReply): FastifyReply {
   return reply.header("content-security-policy", OWN_CONTENT);
 }
 
-export async function createServer(site: Site): Promise<FastifyInstance> {
+export async function createServer(site: WebParts): Promise<FastifyInstance> {
   const server = Fastify({
     trustProxy: site.web.trustedProxies,
     requestTimeout: REQUEST_TIMEOUT_MS,
@@ -84,7 +84,7 @@ export async function createServer(site: Site): Promise<FastifyInstance> {
 }
 
 function readerOf(
-  { config, policy }: Site,
+  { config, policy }: WebParts,
   { visitor, headers }: FastifyRequest,
 ): { language: Language; timeZone: string } {
   if (!visitor)

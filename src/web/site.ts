@@ -1,8 +1,9 @@
 // Everything that the routes work with.
+
+import { clickPageUrlOf } from "../config/sections/web.js";
 import type { UrlAssessment } from "../detect/assessment.js";
 import type { ScanContext } from "../detect/context.js";
 import type { Thresholds } from "../detect/verdict.js";
-import { clickPageUrlOf } from "../gateway/editor.js";
 import type { Services } from "../jobs/services.js";
 import type { RunningJobs } from "../jobs/timer.js";
 import { type SettingValues, SITE } from "../policy/settings.js";
@@ -21,7 +22,7 @@ export interface WebDependencies {
   readonly scanner: Pick<Scanner, "scan"> & { checkUrl(url: string, context: ScanContext): Promise<UrlAssessment> };
 }
 
-export interface Site extends Services, Omit<WebDependencies, "services"> {
+export interface WebParts extends Services, Omit<WebDependencies, "services"> {
   readonly review: Review;
   readonly passes: Passes;
   readonly audit: Audit;
@@ -31,7 +32,7 @@ export interface Site extends Services, Omit<WebDependencies, "services"> {
 }
 
 /** What the gateway tells the scanner about the site, so that a check here gives the answer that mail would get. */
-export function scanContextOf({ config, policy }: Site): ScanContext {
+export function scanContextOf({ config, policy }: WebParts): ScanContext {
   return { ownDomains: config.domains, protectedNames: policy.protectedNames, clickPageUrl: clickPageUrlOf(config) };
 }
 
@@ -39,4 +40,4 @@ export function thresholdsIn(settings: Pick<SettingValues, `thresholds.${keyof T
   return { suspicious: settings["thresholds.suspicious"], phishing: settings["thresholds.phishing"] };
 }
 
-export const thresholdsOf = ({ policy }: Site): Thresholds => thresholdsIn(policy.settingsFor(SITE));
+export const thresholdsOf = ({ policy }: WebParts): Thresholds => thresholdsIn(policy.settingsFor(SITE));

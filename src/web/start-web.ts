@@ -3,12 +3,12 @@ import type { AddressInfo } from "node:net";
 import cookie from "@fastify/cookie";
 import multipart from "@fastify/multipart";
 import type { FastifyInstance } from "fastify";
-import { formatEndpoint } from "../config/values.js";
-import { listenError } from "../gateway/listen.js";
 import type { ReportLinks } from "../jobs/services.js";
+import { listenError } from "../net/listen.js";
 import { Review } from "../review/review.js";
 import { Audit } from "../store/access/audit.js";
 import { Passes } from "../store/access/passes.js";
+import { formatEndpoint } from "../values.js";
 import { guardRoutes } from "./access/guard.js";
 import { ADMINISTRATOR, issueLink, localUrlOf, reportLinks, type WebSettings } from "./access/links.js";
 import { oidcRoutes } from "./access/oidc.js";
@@ -30,7 +30,7 @@ import { Previews } from "./preview/previews.js";
 import { preferenceRoutes } from "./review/preferences.js";
 import { reviewRoutes } from "./review/routes.js";
 import { createServer } from "./server.js";
-import type { Site, WebDependencies } from "./site.js";
+import type { WebDependencies, WebParts } from "./site.js";
 
 const PAGES = [
   signInRoutes,
@@ -58,7 +58,7 @@ export interface Web {
   close(): Promise<void>;
 }
 
-async function addPages(server: FastifyInstance, site: Site): Promise<void> {
+async function addPages(server: FastifyInstance, site: WebParts): Promise<void> {
   await server.register(cookie);
   guardRoutes(server, site);
   for (const addRoutes of PAGES) addRoutes(server, site);
@@ -81,7 +81,7 @@ export async function startWeb(dependencies: WebDependencies): Promise<Web> {
   const publicUrl = (): string => web.publicUrl ?? url;
   const passes = new Passes(store);
   const links: Web["links"] = (user) => reportLinks(passes, publicUrl(), user);
-  const site: Site = {
+  const site: WebParts = {
     ...services,
     web,
     scanner,

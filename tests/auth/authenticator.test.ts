@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { sealMessage } from "mailauth/lib/arc/index.js";
-import { createSealer } from "../../src/auth/arc-sealer.js";
+import { onTestFinished, test, vi } from "vitest";
 import { createAuthenticator } from "../../src/auth/authenticator.js";
 import { dnsSection } from "../../src/config/sections/dns.js";
 import { applyEdits } from "../../src/edit/apply-edits.js";
+import { createSealer } from "../../src/edit/arc-sealer.js";
 import { planEdits } from "../../src/edit/plan-edits.js";
 import { dkimSigned, KEY_RECORD, PRIVATE_KEY } from "../support/dkim-key.js";
 import { startDnsStub, type Zone } from "../support/dns-stub.js";
@@ -31,7 +31,7 @@ const envelope = (sender = "b@bank.example", address = "198.51.100.9") => ({
 
 async function site(changes: Zone = {}, timeout = "20s") {
   const stub = await startDnsStub({ ...ZONE, ...changes });
-  after(() => stub.close());
+  onTestFinished(() => stub.close());
   const settings = dnsSection.dns.parse({
     servers: [stub.address],
     timeout,
@@ -122,15 +122,15 @@ test("a forger cannot turn a fail into unknown", async () => {
   for (const forgery of forgeries) assert.equal((await check(forgery, envelope("x@evil.example"))).dmarc, "fail");
 });
 
-test("a signature must cover the From header and the whole body", async (context) => {
+test("a signature must cover the From header and the whole body", async (_context) => {
   const { check } = await site();
-  const printed = context.mock.method(console, "log");
+  const printed = vi.spyOn(console, "log");
   const limited = await dkimSigned(mail(), "bank.example", { maxBodyLength: 17 });
   assert.equal((await check(limited)).dmarc, "pass");
   assert.equal((await check(`${limited}Now pay here.\r\n`)).dmarc, "fail");
   assert.equal((await check(limited.replace("statement", ""))).dmarc, "fail");
   assert.equal((await check(await dkimSigned(mail(), "bank.example", { headerList: "subject" }))).dmarc, "fail");
-  assert.equal(printed.mock.callCount(), 0);
+  assert.equal(printed.mock.calls.length, 0);
 });
 
 test("a flood of signatures costs few lookups", async () => {
@@ -225,7 +225,7 @@ test("a failure is excused only by a valid chain from a trusted sealer that saw 
 
 test("mail that we edit is sealed, so that the next receiver learns what we saw", async () => {
   const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
-  after(() => rmSync(folder, { recursive: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
   const settings = { domain: "gate.example", selector: "s", key: join(folder, "arc.pem") };
   await assert.rejects(createSealer(settings), /^UserError: arc\.key: cannot read/);
   writeFileSync(settings.key, "not a key");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test } from "vitest";
 import { hashBody } from "../../src/auth/body-hash.js";
 import { verifySignatures } from "../../src/auth/dkim.js";
 import { dkimSigned, KEY_RECORD } from "../support/dkim-key.js";

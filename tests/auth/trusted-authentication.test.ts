@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test } from "vitest";
 import { createAuthenticator } from "../../src/auth/authenticator.js";
 import { parseResults } from "../../src/auth/results-header.js";
 import { trustedAuthentication } from "../../src/auth/trusted-authentication.js";

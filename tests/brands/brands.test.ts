@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test } from "vitest";
 import { BRANDS } from "../../src/detect/brands/brand-table.js";
 import { brandsIn } from "../../src/detect/brands/brands-in.js";
 import { lookalikeOf } from "../../src/detect/brands/lookalike.js";

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { test } from "node:test";
+import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { find } from "linkifyjs";
+import { test } from "vitest";
 import { assessmentJson } from "../../src/catalogue/assessment-json.js";
-import { defangedReasonText, LANGUAGES, reasonText } from "../../src/catalogue/catalogue.js";
+import { defangedReasonText, reasonText } from "../../src/catalogue/catalogue.js";
 import { en } from "../../src/catalogue/languages/en.js";
+import { REASONS } from "../../src/catalogue/reasons.js";
+import { LANGUAGES } from "../../src/catalogue/words.js";
+import { installedPath } from "../../src/installation.js";
 
-const codes = Object.keys(en.reasons);
+const codes = Object.keys(REASONS.en);
 
 /** The evidence that a sentence names. */
 function evidenceOf(write) {
@@ -16,21 +19,24 @@ function evidenceOf(write) {
 }
 
 for (const language of LANGUAGES.filter((other) => other !== "en")) {
-  test(`${language} names the same evidence as English, in words of its own`, async () => {
-    const words = (await import(`../../src/catalogue/languages/${language}.js`))[language];
+  test(`${language} names the same evidence as English, in words of its own`, () => {
     for (const code of codes) {
-      assert.deepEqual(evidenceOf(words.reasons[code]), evidenceOf(en.reasons[code]), code);
+      assert.deepEqual(evidenceOf(REASONS[language][code]), evidenceOf(REASONS.en[code]), code);
       assert.notEqual(reasonText({ code, evidence: {} }, language), reasonText({ code, evidence: {} }, "en"));
     }
   });
 }
 
 test("every reason names evidence, uses no jargon and is documented", () => {
-  const page = readFileSync(new URL("../../docs/reasons.md", import.meta.url), "utf8");
+  const docs = installedPath("docs");
+  const page = readdirSync(docs)
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => readFileSync(`${docs}/${name}`, "utf8"))
+    .join("");
   for (const code of codes) {
-    assert.equal(evidenceOf(en.reasons[code]).length === 0, code === "ordinary-wording", code);
+    assert.equal(evidenceOf(REASONS.en[code]).length === 0, code === "ordinary-wording", code);
     assert.doesNotMatch(reasonText({ code, evidence: {} }, "en"), /DKIM|SPF|DMARC|\bURL|\bIP\b/);
-    assert.ok(page.includes(`\`${code}\``), `${code} is missing from docs/reasons.md`);
+    assert.ok(page.includes(`\`${code}\``), `${code} is missing from the docs`);
   }
 });
 

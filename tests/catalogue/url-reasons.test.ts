@@ -1,12 +1,12 @@
 // An address has reasons exactly when the site's own thresholds flag it.
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { test } from "vitest";
 import { urlAssessmentJson } from "../../src/catalogue/assessment-json.js";
 import { loadScanner } from "../../src/scan/load-scanner.js";
 
 test("a lowered threshold flags an address with its reasons", async (t) => {
   const scanner = await loadScanner();
-  t.after(() => scanner.close());
+  t.onTestFinished(() => scanner.close());
   const doubtful = ["login", "verify", "shop", "account", "mail", "pay"]
     .flatMap((word) => [`https://${word}-harbour.example/`, `https://harbour.example/${word}.php`])
     .map((url) => scanner.checkUrl(url))

@@ -3,15 +3,15 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { wrapped } from "../../src/cli/terminal/text.js";
+import { afterAll, test } from "vitest";
 import { installedPath } from "../../src/installation.js";
+import { wrapped } from "../../src/terminal/text.js";
 
 const CLEAN = installedPath("test-fixtures/samples/clean.eml");
 const PHISHING = installedPath("test-fixtures/samples/phishing.eml");
 const BAD_URL = "http://paypal.com.account-verify.top/login";
 const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
-after(() => rmSync(folder, { recursive: true }));
+afterAll(() => rmSync(folder, { recursive: true }));
 
 function mailweir(args, input = "") {
   const run = spawnSync(process.execPath, [installedPath("dist/src/cli/main.js"), ...args], {

@@ -4,16 +4,16 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import fc from "fast-check";
+import { afterAll, test } from "vitest";
 import { madeUrls } from "../../bench/speed/made-mail.js";
-import { pack, unpack } from "../../src/cli/sweep/packing.js";
+import { pack, unpack } from "../../src/sweep/packing.js";
 import { CLI } from "../support/gateway.js";
 import { writeArchive } from "../support/sweeps.js";
 import { until } from "../support/until.js";
 
 const cwd = mkdtempSync(join(tmpdir(), "mailweir-sweep-"));
-after(() => rmSync(cwd, { recursive: true }));
+afterAll(() => rmSync(cwd, { recursive: true }));
 const read = (name: string) => readFileSync(join(cwd, name), "utf8");
 
 function cli(args: string[], input = "") {

@@ -2,16 +2,16 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { after, test } from "node:test";
+import { afterAll, test } from "vitest";
 import { keysOf, variableOf } from "../../src/config/keys.js";
 import { loadConfig } from "../../src/config/load-config.js";
-import { inNetworks } from "../../src/config/networks.js";
 import { configSchema } from "../../src/config/schema.js";
-import { duration, listenAddress, size } from "../../src/config/values.js";
 import { installedPath } from "../../src/installation.js";
+import { inNetworks } from "../../src/net/networks.js";
+import { duration, listenAddress, size } from "../../src/values.js";
 
 const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
-after(() => rmSync(folder, { recursive: true }));
+afterAll(() => rmSync(folder, { recursive: true }));
 
 function load(text: string | Buffer, environment = {}) {
   writeFileSync(join(folder, "mailweir.yaml"), text);

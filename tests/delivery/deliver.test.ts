@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, beforeEach, test } from "node:test";
+import { afterAll, beforeEach, test } from "vitest";
 import { configSchema } from "../../src/config/schema.js";
 import { createDeliver } from "../../src/delivery/deliver.js";
 import { makeCertificate } from "../support/certificate.js";
@@ -19,7 +19,7 @@ beforeEach(() => {
   hop.reset();
   hop.tls = undefined;
 });
-after(() => hop.stop().then(() => rmSync(folder, { recursive: true })));
+afterAll(() => hop.stop().then(() => rmSync(folder, { recursive: true })));
 
 test("8-bit mail is declared as such, and arrives byte for byte", async () => {
   for (const extensions of [["8BITMIME", "PIPELINING"], ["8BITMIME"]]) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
+import { afterAll, test } from "vitest";
 import { verdictOf } from "../../src/detect/verdict.js";
 import { loadScanner } from "../../src/scan/load-scanner.js";
 import { composed } from "../../training/export/written.js";
@@ -8,7 +8,7 @@ import { compose } from "../support/compose.js";
 import { HARMLESS, LEGITIMATE, LURES } from "./mail.js";
 
 const scanner = await loadScanner();
-after(() => scanner.close());
+afterAll(() => scanner.close());
 const assess = async (draft, context) => (await scanner.scan(compose(draft), context)).assessment;
 const contribution = ({ contributions }, code) => contributions.find((each) => each.code === code);
 

@@ -1,10 +1,10 @@
 // Our WordPiece gives the IDs that Hugging Face's does, and words are cut as training expects.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
 import { WordPiece } from "@huggingface/tokenizers";
 import fc from "fast-check";
-import { createTokenizer } from "../../src/detect/wording/tokenizer.js";
+import { test } from "vitest";
+import { createTokenizer } from "../../src/detect/wording/word-pieces.js";
 import { wordsOf } from "../../src/detect/wording/words.js";
 import { installedPath } from "../../src/installation.js";
 

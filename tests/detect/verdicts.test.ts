@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { after, describe, test } from "node:test";
+import { afterAll, describe, test } from "vitest";
 import { verdictOf } from "../../src/detect/verdict.js";
 import { loadScanner } from "../../src/scan/load-scanner.js";
 import { EVASIONS, evade } from "../../training/export/evasions.js";
@@ -7,7 +7,7 @@ import { compose } from "../support/compose.js";
 import { HARMLESS, LEGITIMATE, LURES } from "./mail.js";
 
 const scanner = await loadScanner();
-after(() => scanner.close());
+afterAll(() => scanner.close());
 const assess = async (raw) => (await scanner.scan(raw)).assessment;
 
 for (const [lure, draft] of Object.entries(LURES)) {

@@ -1,24 +1,24 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
 import fc from "fast-check";
+import { afterAll, test } from "vitest";
 import { loadGist } from "../../src/detect/wording/gist.js";
 import { loadStudent, WINDOW } from "../../src/detect/wording/student.js";
-import { loadTokeniser } from "../../src/detect/wording/tokenise.js";
+import { loadTextLayout } from "../../src/detect/wording/text-layout.js";
 import { loadWordingModel } from "../../src/detect/wording/wording-model.js";
 import { sentencesOf, wordsOf } from "../../src/detect/wording/words.js";
 
 const student = await loadStudent("models/wording/student.onnx");
 const model = await loadWordingModel("models/wording");
-after(() => Promise.all([student.close(), model.close()]));
+afterAll(() => Promise.all([student.close(), model.close()]));
 
 test("TypeScript gives the tokens and scores that Python gave", async () => {
-  const tokenise = loadTokeniser("models/wording");
+  const layOut = loadTextLayout("models/wording");
   const gistOf = loadGist("models/wording");
   const probes = readFileSync("models/wording/probes.jsonl", "utf8").trim().split("\n").map(JSON.parse);
   assert.ok(probes.length >= 40);
   for (const { subject, text, tokens, student: read, skimmer, gist } of probes) {
-    const tokenised = tokenise(subject, text);
+    const tokenised = layOut(subject, text);
     assert.deepEqual(tokenised.tokens.slice(0, WINDOW), tokens);
     const { shares } = await student.read(tokens);
     // Processors round differently, which can move an activation by one int8 step.

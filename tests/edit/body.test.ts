@@ -1,11 +1,12 @@
 // Results are read with mailparser, which shares no MIME walker with the product.
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { encode, wrap } from "libqp";
 import { simpleParser } from "mailparser";
-import { bannerWords, LANGUAGES } from "../../src/catalogue/catalogue.js";
+import { test } from "vitest";
+import { bannerWords } from "../../src/catalogue/catalogue.js";
+import { LANGUAGES } from "../../src/catalogue/words.js";
 import { bannerFor } from "../../src/edit/banner.js";
 import { unwrapClickLinks } from "../../src/edit/click-link.js";
 import { BANNER_SHIELD, placeBanner } from "../../src/edit/place-banner.js";

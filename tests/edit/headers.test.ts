@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import fc from "fast-check";
-import { LANGUAGES, reasonText, subjectTag } from "../../src/catalogue/catalogue.js";
+import { test } from "vitest";
+import { reasonText, subjectTag } from "../../src/catalogue/catalogue.js";
+import { LANGUAGES } from "../../src/catalogue/words.js";
 import { applyEdits } from "../../src/edit/apply-edits.js";
 import { planEdits } from "../../src/edit/plan-edits.js";
 import { decodeHeaderText } from "../../src/mail/address.js";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test } from "vitest";
 import { CLICK_PATH, clickLink, clickTarget, verifyClick } from "../../src/edit/click-link.js";
 import { createWrap, rewriteHtmlLinks, rewriteTextLinks } from "../../src/edit/rewrite-links.js";
 import { findTextLinks } from "../../src/mail/links/text-links.js";

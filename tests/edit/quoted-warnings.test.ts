@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { LANGUAGES } from "../../src/catalogue/catalogue.js";
-import { en } from "../../src/catalogue/languages/en.js";
+import { test } from "vitest";
+import { REASONS } from "../../src/catalogue/reasons.js";
+import { LANGUAGES } from "../../src/catalogue/words.js";
 import { bannerFor } from "../../src/edit/banner.js";
 import { clickLink } from "../../src/edit/click-link.js";
 import { withoutQuotedWarnings } from "../../src/edit/quoted-warnings.js";
@@ -46,7 +46,7 @@ test("so does HTML", () => {
 
 test("every reason of every language is recognised", () => {
   for (const language of LANGUAGES) {
-    for (const [code, write] of Object.entries(en.reasons)) {
+    for (const [code, write] of Object.entries(REASONS.en)) {
       const evidence = {};
       write(new Proxy(evidence, { get: (seen, key) => (seen[key] = "Seen") }) as never);
       const { text } = bannerFor(withReasons([code, evidence]), "phishing", language);

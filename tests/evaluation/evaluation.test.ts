@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test } from "vitest";
 import { evaluate } from "../../src/evaluation/evaluation.js";
 
 const THRESHOLDS = { suspicious: 0.5, phishing: 0.9 };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test } from "vitest";
 import { clientIn, receivedLine, signedInUser } from "../../src/gateway/received.js";
 
 test("the client is read from the lines of Postfix and Exim, whatever address it greets with", () => {

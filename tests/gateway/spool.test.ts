@@ -3,15 +3,15 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { setImmediate as tick } from "node:timers/promises";
 import fc from "fast-check";
+import { afterAll, test } from "vitest";
 import { Spool } from "../../src/gateway/spool.js";
 
 const MB = 2 ** 20;
 const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
 const spool = new Spool(folder, { messageSize: 10 * MB, memory: 7 * MB });
-after(() => rmSync(folder, { recursive: true }));
+afterAll(() => rmSync(folder, { recursive: true }));
 
 function filled(size: number, from = spool) {
   const intake = from.open();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { sql } from "kysely";
+import { test } from "vitest";
 import { startJobs } from "../../src/jobs/timer.js";
 import { DAY_MS } from "../../src/time.js";
 import { openSite } from "../support/site.js";
@@ -12,7 +12,7 @@ test("a job that failed is listed, and a retry runs it long before its next turn
   await db.insertInto("senders").values({ address: "a@b.example", known_from: 0, last_seen: DAY_MS }).execute();
   await sql`alter table senders rename to gone`.execute(db);
   const jobs = startJobs(site.services);
-  t.after(() => jobs.close());
+  t.onTestFinished(() => jobs.close());
   const failed = await until("a failure", async () => (await jobs.failed())[0]);
   assert.equal(failed.name, "retention");
   assert.match(failed.cause, /senders/);

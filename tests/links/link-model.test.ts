@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { cpSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test } from "vitest";
 import { loadLinkModel } from "../../src/detect/links/link-model.js";
 import { installedPath } from "../../src/installation.js";
 import { resolveLink } from "../../src/mail/resolve-link.js";
@@ -157,7 +157,7 @@ test("huge and odd targets get a score and reasons", () => {
 
 test("a missing, cut or outdated model is refused with its cause", (t) => {
   const copy = mkdtempSync(join(tmpdir(), "link-model-"));
-  t.after(() => rmSync(copy, { recursive: true }));
+  t.onTestFinished(() => rmSync(copy, { recursive: true }));
   assert.throws(() => loadLinkModel(copy), { name: "UserError", message: /model\.json/ });
   cpSync(folder, copy, { recursive: true });
   writeFileSync(join(copy, "model.json"), readFileSync(join(folder, "model.json"), "utf8").replace("tenant", "other"));

@@ -1,7 +1,7 @@
 // probes.jsonl holds what LightGBM itself computed when the shipped model was trained.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
+import { test } from "vitest";
 import { loadLinkModel } from "../../src/detect/links/link-model.js";
 import { readModelFiles } from "../../src/detect/links/model-files.js";
 import { treeShap } from "../../src/detect/links/tree-shap.js";

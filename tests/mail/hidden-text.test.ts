@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { test } from "vitest";
 import { readMessage } from "../../src/mail/read-message.js";
 import { htmlPart, mail } from "../support/mime.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test } from "vitest";
 import { UnreadableMessageError } from "../../src/mail/message.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { htmlPart, mail, multipart, part, plainPart } from "../support/mime.js";

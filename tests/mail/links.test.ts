@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { test } from "vitest";
 import { readMessage } from "../../src/mail/read-message.js";
 import { resolveLink } from "../../src/mail/resolve-link.js";
 import { htmlPart, mail, plainPart } from "../support/mime.js";

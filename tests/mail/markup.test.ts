@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import fc from "fast-check";
 import { Parser } from "htmlparser2";
+import { test } from "vitest";
 import { parseHtml } from "../../src/mail/html/document.js";
 import { readHtml } from "../../src/mail/html/read-html.js";
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { encode, wrap } from "libqp";
 import { simpleParser } from "mailparser";
 import addressparser from "nodemailer/lib/addressparser";
 import MailComposer from "nodemailer/lib/mail-composer";
+import { test } from "vitest";
 import { decodeHeaderText, normaliseAddress, parseMailboxes } from "../../src/mail/address.js";
 import { splitHeaderBlock } from "../../src/mail/header-block.js";
 import { decodeQuotedPrintable } from "../../src/mail/mime/quoted-printable.js";

@@ -3,14 +3,14 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test, vi } from "vitest";
 import { MailError } from "../../src/delivery/mail-error.js";
 import { unwrapFile } from "../../src/edit/unwrap.js";
-import { unscanned } from "../../src/gateway/headers.js";
 import { ANSWER_DEADLINE_MS } from "../../src/gateway/milter/connection.js";
 import { encodePackets, MAX_CHUNK_BYTES } from "../../src/gateway/milter/packet.js";
 import { startMilter } from "../../src/gateway/milter/server.js";
+import { unscanned } from "../../src/scan/unscanned.js";
 import { dkimSigned, KEY_RECORD } from "../support/dkim-key.js";
 import { startDnsStub } from "../support/dns-stub.js";
 import { edited, lines } from "../support/edited.js";
@@ -50,7 +50,7 @@ test("clean mail gets its header and nothing else, with or without the no-reply 
 
 test("DKIM verifies whether or not header values come with their leading space", async (t) => {
   const dns = await startDnsStub({ "s._domainkey.sender.example": KEY_RECORD });
-  t.after(() => dns.close());
+  t.onTestFinished(() => dns.close());
   const { address } = await startSite(t, { dns: { servers: [dns.address], timeout: "20s" } });
   for (const [offer, to] of [
     [ALL_FLAGS, "To:tight@example.org"],
@@ -165,7 +165,7 @@ test("too large is refused, a fault of ours is deferred, and the connection goes
   assert.match((await client.send(mail(0, "x".repeat(2_000_000)))).answer, /^552 5\.3\.4 /);
   assert.equal(log[0].result, "refused");
   assert.match((await client.send({ ...mail(0), to: [] })).answer, /^451 /);
-  t.mock.method(store.quarantine, "hold", () => Promise.reject(new Error("disk full")));
+  vi.spyOn(store.quarantine, "hold").mockImplementation(() => Promise.reject(new Error("disk full")));
   assert.match((await client.send(mail(0.99))).answer, /^451 4\.3\.0 /);
   assert.equal((await client.send(mail(0))).answer, "accept");
   scanner.gate = () => Promise.reject(new Error("no scanner"));
@@ -201,14 +201,14 @@ test("if the mail server leaves during a scan, no copy stays held", async (t) =>
 });
 
 test("a message that hangs is deferred before Postfix gives up, and its late result answers no other", async (t) => {
-  t.mock.timers.enable({ apis: ["setInterval"] });
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
   const { address, scanner, pipeline, store } = await startSite(t);
   const client = await MilterClient.connect(address);
   const resume = pause(scanner);
   const first = client.send(mail(0.99));
   await until("the scan", () => scanner.scanned.length);
   assert.ok(ANSWER_DEADLINE_MS < 300_000);
-  t.mock.timers.tick(ANSWER_DEADLINE_MS);
+  vi.advanceTimersByTime(ANSWER_DEADLINE_MS);
   assert.match((await first).answer, /^451 /);
   const second = client.send(mail(0));
   await until("the second scan", () => scanner.scanned.length === 2);
@@ -219,13 +219,13 @@ test("a message that hangs is deferred before Postfix gives up, and its late res
 });
 
 test("a connection is closed after two silent hours, and each command starts them anew", async (t) => {
-  t.mock.timers.enable({ apis: ["setInterval"] });
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
   const client = await MilterClient.connect((await startSite(t)).address);
   for (const _ of [1, 2]) {
-    t.mock.timers.tick(1.9 * 3_600_000);
+    vi.advanceTimersByTime(1.9 * 3_600_000);
     assert.equal((await client.send(mail(0))).answer, "accept");
   }
-  t.mock.timers.tick(2 * 3_600_000);
+  vi.advanceTimersByTime(2 * 3_600_000);
   await client.closed;
 });
 
@@ -260,7 +260,7 @@ test("a Unix socket replaces a dead one, but no live socket or other file", asyn
   ]);
   assert.ok(existsSync(path));
   const { address, parts } = await startSite(t, { milter: { listen: `unix:${path}` } });
-  t.after(() => rmSync(folder, { recursive: true }));
+  t.onTestFinished(() => rmSync(folder, { recursive: true }));
   assert.equal(statSync(path).mode & 0o777, 0o660);
   writeFileSync(`${path}.txt`, "");
   for (const taken of [path, `${path}.txt`])

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { test } from "vitest";
 import { ANY_PORT, Gateway } from "../support/gateway.js";
 import { MilterClient } from "../support/milter-client.js";
 import { FakeNextHop } from "../support/next-hop.js";
@@ -7,13 +7,13 @@ import { sample } from "../support/samples.js";
 
 test("in `mailweir serve`, the milter and the proxy give the same outcomes", async (t) => {
   const nextHop = await FakeNextHop.start();
-  t.after(() => nextHop.stop());
+  t.onTestFinished(() => nextHop.stop());
   const gateway = await Gateway.start({
     milter: { listen: ANY_PORT },
     relay: { to: nextHop.address },
     policy: { users: { "warned@example.org": { actions: { phishing: "rewrite" } } } },
   });
-  t.after(() => gateway.stop());
+  t.onTestFinished(() => gateway.stop());
   const milter = await MilterClient.connect(gateway.addresses.milter);
 
   for (const name of ["clean", "phishing"] as const) {

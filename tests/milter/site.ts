@@ -3,18 +3,18 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { TestContext } from "node:test";
 import { pino } from "pino";
+import type { TestContext } from "vitest";
 import { configSchema } from "../../src/config/schema.js";
 import { planEdits } from "../../src/edit/plan-edits.js";
-import { openFilter } from "../../src/gateway/filter.js";
 import { startMilter } from "../../src/gateway/milter/server.js";
+import { openPolicy } from "../../src/live-policy/live-policy.js";
 import { readMessage } from "../../src/mail/read-message.js";
-import { openPolicy } from "../../src/policy/live-policy.js";
+import { openFilter } from "../../src/service/open-filter.js";
 import { openStore } from "../../src/store/store.js";
 import { ASSESSMENT, CLICK } from "../support/edited.js";
 
-export async function startSite(context: Pick<TestContext, "after">, settings = {}) {
+export async function startSite(context: Pick<TestContext, "onTestFinished">, settings = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), "mailweir-"));
   const usual = { dataDir, hostname: "mx.example.org", milter: { listen: "127.0.0.1:0" }, dns: { enabled: false } };
   const config = configSchema.parse({ ...usual, web: { publicUrl: CLICK.publicUrl }, ...settings });
@@ -42,7 +42,7 @@ export async function startSite(context: Pick<TestContext, "after">, settings = 
   const parts = await openFilter({ config, store, policy, scanner, logger });
   const { pipeline } = parts;
   const milter = await startMilter(config.milter.listen, parts);
-  context.after(async () => {
+  context.onTestFinished(async () => {
     await milter.close();
     await pipeline.settled();
     await policy.close();

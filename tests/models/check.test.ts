@@ -2,15 +2,15 @@ import assert from "node:assert/strict";
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { checkModelFolder } from "../../src/models/check.js";
+import { afterAll, test } from "vitest";
 import { writeManifest } from "../../src/models/checksums.js";
 import { FEATURE_VERSION } from "../../src/models/manifest.js";
+import { checkModelFolder } from "../../src/scan/check-models.js";
 import { runCli } from "../support/gateway.js";
 import { changeJson, copyOfModels, modelsThatHold } from "../support/model-folder.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "mailweir-models-"));
-after(() => rmSync(scratch, { recursive: true }));
+afterAll(() => rmSync(scratch, { recursive: true }));
 const copy = () => copyOfModels(mkdtempSync(join(scratch, "copy-")));
 
 test("the shipped models match their manifest and their probes", async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
+import { test } from "vitest";
 import { modelsInUse } from "../../src/models/choice.js";
 import { Gateway } from "../support/gateway.js";
 import { changeJson, modelsThatHold } from "../support/model-folder.js";
@@ -23,7 +23,7 @@ async function stop(gateway: Gateway): Promise<void> {
 
 test("a choice outlasts its folder and a restart, and `back` undoes one choice at a time", async (t) => {
   const gateway = await Gateway.start();
-  t.after(() => gateway.stop());
+  t.onTestFinished(() => gateway.stop());
   assert.match((await gateway.cli("models", "back")).stderr, /no earlier models/);
   const all = modelsThatHold("all", join(gateway.folder, "all"));
   assert.match((await gateway.cli("models", "use", all)).stdout, /has switched/);
@@ -46,7 +46,7 @@ test("a choice outlasts its folder and a restart, and `back` undoes one choice a
 
 test("the old models stay if a new scanner cannot start", async (t) => {
   const gateway = await Gateway.start();
-  t.after(() => gateway.stop());
+  t.onTestFinished(() => gateway.stop());
   await stop(gateway);
   const plugin = join(gateway.folder, "plugin.mjs");
   writeFileSync(plugin, "export default () => ({ inspectUrl() {} });");
@@ -63,7 +63,7 @@ test("the old models stay if a new scanner cannot start", async (t) => {
 
 test("after an upgrade to other features, the gateway starts on the shipped models and says so", async (t) => {
   const gateway = await Gateway.start();
-  t.after(() => gateway.stop());
+  t.onTestFinished(() => gateway.stop());
   await gateway.cli("models", "use", modelsThatHold("all", join(gateway.folder, "all")));
   await stop(gateway);
   changeJson(join(modelsInUse({ dataDir: join(gateway.folder, "data") }), "manifest.json"), { featureVersion: 0 });

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { afterAll, test, vi } from "vitest";
 import { readMessage } from "../../src/mail/read-message.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
 import { mail, plainPart } from "../support/mime.js";
 
 const folder = mkdtempSync(join(tmpdir(), "mailweir-lists-"));
-after(() => rmSync(folder, { recursive: true }));
+afterAll(() => rmSync(folder, { recursive: true }));
 const file = join(folder, "list.txt");
 const PAGE = "https://evil.example/login";
 
@@ -77,9 +77,9 @@ test("a blocked link behind a redirector is reported with its list", async () =>
   );
 });
 
-test("a changed file is read again, and a spoilt one leaves the last list in force", async (context) => {
-  context.mock.timers.enable({ apis: ["Date"] });
-  const warned = context.mock.method(process, "emitWarning", () => {});
+test("a changed file is read again, and a spoilt one leaves the last list in force", async (_context) => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  const warned = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
   const { blocks } = await load("old.example");
   for (const change of [
     () => writeFileSync(file, "evil.example"),
@@ -87,10 +87,10 @@ test("a changed file is read again, and a spoilt one leaves the last list in for
     () => rmSync(file),
   ]) {
     change();
-    context.mock.timers.tick(2000);
+    vi.advanceTimersByTime(2000);
     assert.deepEqual([blocks(PAGE), blocks("https://old.example/")], [true, false]);
   }
-  assert.equal(warned.mock.callCount(), 2);
+  assert.equal(warned.mock.calls.length, 2);
 });
 
 test("a file that is missing or no list stops the start, and says why", async () => {
@@ -102,12 +102,12 @@ test("a file that is missing or no list stops the start, and says why", async ()
   await assert.rejects(load("just some words"), { name: "UserError", message: /one on each line/ });
 });
 
-test("a file that is being written in place leaves the last list in force until it rests", async (context) => {
-  context.mock.timers.enable({ apis: ["Date"], now: 0 });
+test("a file that is being written in place leaves the last list in force until it rests", async (_context) => {
+  vi.useFakeTimers({ toFake: ["Date"], now: 0 });
   const { blocks } = await load("evil.example");
   const written = (content, secondsAgo) => {
     if (content !== undefined) writeFileSync(file, content);
-    context.mock.timers.setTime(statSync(file).ctimeMs + secondsAgo * 1000);
+    vi.setSystemTime(statSync(file).ctimeMs + secondsAgo * 1000);
     return [blocks(PAGE), blocks("https://new.example/")];
   };
   assert.deepEqual(written("", 20), [true, false]);

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { afterAll, test } from "vitest";
 import { installedPath } from "../../src/installation.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
 import { attachment, mail, multipart, plainPart } from "../support/mime.js";
 
 const folder = mkdtempSync(join(tmpdir(), "mailweir-plugins-"));
-after(() => rmSync(folder, { recursive: true }));
+afterAll(() => rmSync(folder, { recursive: true }));
 const message = readMessage(mail(multipart("mixed", plainPart("Our IBAN has changed"), attachment("a.exe", "x"))));
 let modules = 0;
 

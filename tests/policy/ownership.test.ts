@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { test } from "node:test";
+import { test } from "vitest";
 import { parseAliases } from "../../src/policy/aliases.js";
 import { openSite, user } from "../support/site.js";
 import { until } from "../support/until.js";

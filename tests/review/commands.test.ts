@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
+import { test } from "vitest";
 import { notScanned } from "../../src/detect/assessment.js";
 import { Audit } from "../../src/store/access/audit.js";
 import { DAY_MS } from "../../src/time.js";

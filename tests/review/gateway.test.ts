@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
+import { test } from "vitest";
 import { parse, stringify } from "yaml";
 import { Gateway } from "../support/gateway.js";
 import { FakeNextHop } from "../support/next-hop.js";
@@ -8,9 +8,9 @@ import { sample } from "../support/samples.js";
 
 test("held mail outlives a killed gateway, and a release into the filter is told as a loop", async (t) => {
   const hop = await FakeNextHop.start();
-  t.after(() => hop.stop());
+  t.onTestFinished(() => hop.stop());
   const gateway = await Gateway.start({ relay: { to: hop.address }, policy: { block: ["bad.example"] } });
-  t.after(() => gateway.stop());
+  t.onTestFinished(() => gateway.stop());
   const raw = sample("clean");
   assert.match(await gateway.send({ from: "x@bad.example", to: ["ann@example.org"], raw }), /^250/);
   gateway.process.kill("SIGKILL");

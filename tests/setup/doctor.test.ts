@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { chmodSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, beforeEach, test } from "node:test";
+import { afterAll, beforeEach, test, vi } from "vitest";
 import { configSchema } from "../../src/config/schema.js";
 import { type Check, findingsOf } from "../../src/setup/checks/check.js";
 import { checkCertificate, checkDns, checkModels, checkStore } from "../../src/setup/checks/machine.js";
@@ -27,7 +27,7 @@ await (await openStore({ dataDir })).close();
 const hop = await FakeNextHop.start();
 const closed = `127.0.0.1:${await freePort()}`;
 beforeEach(() => hop.reset());
-after(() => hop.stop().then(() => rmSync(folder, { recursive: true })));
+afterAll(() => hop.stop().then(() => rmSync(folder, { recursive: true })));
 
 const USUAL_MAIN = "message_size_limit = 10240000\nmilter_default_action = tempfail\n";
 const smtpd = (options = "") => `${hop.port} inet n - n - - smtpd ${options}\n`;
@@ -66,14 +66,14 @@ test("store", async () => {
 
 test("DNS", async (t) => {
   const stub = await startDnsStub();
-  t.after(() => stub.close());
+  t.onTestFinished(() => stub.close());
   const dns = { servers: [stub.address], timeout: "20s" };
   assert.match(await examine(checkDns, { dns }), /^ok/);
   stub.zone["_dmarc.example.org"] = "servfail";
   assert.match(await examine(checkDns, { dns }), /^FAIL the lookup .*name a working resolver in dns.servers/);
 });
 
-test("certificate", async (t) => {
+test("certificate", async (_t) => {
   const [tls, other] = ["one", "other"].map((name) => makeCertificate(folder, name));
   assert.match(
     await examine(checkCertificate, { smtp: { listen: "0.0.0.0:25" } }),
@@ -81,7 +81,7 @@ test("certificate", async (t) => {
   );
   assert.match(await examine(checkCertificate, { smtp: { tls: { ...tls, key: other.key } } }), /^FAIL .*and its key/);
   assert.match(await examine(checkCertificate, { smtp: { tls } }), /^warn .*valid until.*renew/);
-  t.mock.timers.enable({ apis: ["Date"], now: Date.now() + 3 * DAY_MS });
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 3 * DAY_MS });
   assert.match(await examine(checkCertificate, { smtp: { tls } }), /^FAIL .*expired on.*renew/);
 });
 

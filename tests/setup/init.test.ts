@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type TestContext, test } from "node:test";
+import { type TestContext, test } from "vitest";
 import { loadConfig } from "../../src/config/load-config.js";
 import { installedPath } from "../../src/installation.js";
 import { CLI, runCli } from "../support/gateway.js";
@@ -15,7 +15,7 @@ const MASTER = "smtp inet n - y - - smtpd\nsubmission inet n - y - - smtpd\n";
 
 function machine(t: TestContext, main = "", master = MASTER) {
   const folder = mkdtempSync(join(tmpdir(), "mailweir-init-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+  t.onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, "postconf-x"), MAIN + main);
   writeFileSync(join(folder, "postconf-Mx"), master);
   writeFileSync(join(folder, "postconf"), '#!/bin/sh\ncat "$0$1"\n', { mode: 0o755 });

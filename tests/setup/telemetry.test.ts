@@ -3,13 +3,13 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { test } from "node:test";
+import { test } from "vitest";
 import { installedPath } from "../../src/installation.js";
 import { runCli } from "../support/gateway.js";
 
 test("running the models starts no telemetry", async (t) => {
   const home = mkdtempSync(join(tmpdir(), "mailweir-home-"));
-  t.after(() => rmSync(home, { recursive: true }));
+  t.onTestFinished(() => rmSync(home, { recursive: true }));
   const { stdout } = await runCli(["scan", "--json", installedPath("test-fixtures/samples")], { env: { HOME: home } });
   assert.match(stdout, /"verdict":"phishing"/);
   assert.deepEqual(readdirSync(home), []);

@@ -1,7 +1,7 @@
 // What a client says reaches the next hop as it was said, or is refused.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
+import { test } from "vitest";
 import { relaying } from "../support/relaying.js";
 import { largeMessage, sample } from "../support/samples.js";
 import { until } from "../support/until.js";

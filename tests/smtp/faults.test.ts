@@ -1,8 +1,8 @@
 // Whatever breaks, a client that got 250 can forget its message, and any other client still has it.
 import assert from "node:assert/strict";
 import { readdirSync, readlinkSync } from "node:fs";
-import { test } from "node:test";
 import Database from "better-sqlite3";
+import { test } from "vitest";
 import { loadConfig } from "../../src/config/load-config.js";
 import { storeFile } from "../../src/store/sqlite.js";
 import { relaying } from "../support/relaying.js";

@@ -1,6 +1,6 @@
 // The main process, on which all mail depends, reads only a bounded part of any header.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { afterAll, test } from "vitest";
 import { startDnsStub } from "../support/dns-stub.js";
 import { relaying } from "../support/relaying.js";
 import { sample } from "../support/samples.js";
@@ -8,7 +8,7 @@ import { sample } from "../support/samples.js";
 // The gateway inherits this, and dies if it needs more. Its scanners set their own.
 process.env.NODE_OPTIONS = "--max-old-space-size=200";
 const dns = await startDnsStub();
-after(() => dns.close());
+afterAll(() => dns.close());
 const site = relaying({ dns: { servers: [dns.address] } });
 
 const FLOODS = {

@@ -1,6 +1,6 @@
 // Each recipient's copy is either delivered or held, and the one reply is true for all of them.
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { test } from "vitest";
 import { relaying } from "../support/relaying.js";
 import { sample } from "../support/samples.js";
 

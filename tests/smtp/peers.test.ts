@@ -1,6 +1,6 @@
 // Who the client is, in front of Postfix and behind it. 127.0.0.2 plays a load balancer, .3 a proxy and .4 a backup MX.
 import assert from "node:assert/strict";
-import { after, describe, test } from "node:test";
+import { afterAll, describe, test } from "vitest";
 import { startDnsStub } from "../support/dns-stub.js";
 import { ANY_PORT } from "../support/gateway.js";
 import { relaying } from "../support/relaying.js";
@@ -13,7 +13,7 @@ const dns = await startDnsStub({
   "mx.supplier.example": { A: ["203.0.113.5"] },
   "supplier.example": { TXT: ["v=spf1 ip4:203.0.113.5 -all"] },
 });
-after(() => dns.close());
+afterAll(() => dns.close());
 const balanced = (address: string) => ({ localAddress: "127.0.0.2", first: `PROXY TCP4 ${address} 192.0.2.1 4711 25` });
 const received = (address: string, protocol = "ESMTP") =>
   `Received: from a.example (unknown [${address}])\r\n\tby mx.example.org (Postfix) with ${protocol} id 4F1; Mon, 4 Jan 2027 09:10:00 +0000\r\n`;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { afterAll, test } from "vitest";
 import { makeCertificate } from "../support/certificate.js";
 import { ANY_PORT } from "../support/gateway.js";
 import { relaying } from "../support/relaying.js";
@@ -11,7 +11,7 @@ import { sample } from "../support/samples.js";
 const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
 const tls = makeCertificate(folder, "old");
 const site = relaying({ smtp: { listen: ANY_PORT, tls } });
-after(() => rmSync(folder, { recursive: true }));
+afterAll(() => rmSync(folder, { recursive: true }));
 
 async function servedName() {
   const client = await site.gateway.connect();

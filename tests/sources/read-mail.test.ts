@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
+import { test } from "vitest";
 import { splitMessages } from "../../src/sources/mbox.js";
 import { readMail } from "../../src/sources/read-mail.js";
 
@@ -13,7 +13,7 @@ const FROM = "From anna@example.org Mon Jan  5 10:00:00 2026\n";
 
 function folderWith(t, files) {
   const root = mkdtempSync(join(tmpdir(), "mailweir-"));
-  t.after(() => rmSync(root, { recursive: true }));
+  t.onTestFinished(() => rmSync(root, { recursive: true }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });
     writeFileSync(join(root, name), content);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Readable } from "node:stream";
-import { test } from "node:test";
+import { test } from "vitest";
 import { lineBatches, pastedUrl } from "../../src/sources/read-urls.js";
 
 test("takes addresses as people paste them", () => {

@@ -32,7 +32,7 @@ export class Gateway {
   exited!: Promise<number | null>;
 
   /**
-   * `settings` replace these, key by key: the proxy for example.org on a free port, no DNS, no warm-up, and a Maildir in
+   * `settings` replace these, key by key: the proxy for example.org on a free port, no DNS, and a Maildir in
    * `folder`/Maildir unless there is a relay. Other fronts take `listen: ANY_PORT`.
    */
   static async start(settings: Record<string, unknown> = {}): Promise<Gateway> {
@@ -44,8 +44,7 @@ export class Gateway {
       dns: { enabled: false },
       maildir: settings.relay ? undefined : "Maildir",
     };
-    const scanners = { warmUp: false, ...(settings.scanners as object) };
-    writeFileSync(gateway.configFile, stringify({ ...usual, ...settings, scanners }));
+    writeFileSync(gateway.configFile, stringify({ ...usual, ...settings }));
     return gateway.run();
   }
 

@@ -1,17 +1,17 @@
 // Sets up a gateway in front of a fake next hop for the tests of one file or suite.
-import { after, before, beforeEach } from "node:test";
+import { afterAll, beforeAll, beforeEach } from "vitest";
 import { Gateway } from "./gateway.js";
 import { FakeNextHop } from "./next-hop.js";
 
 /** The hop is reset before each test. `settings` may be a function, for values that an earlier hook makes. */
 export function relaying(settings: Record<string, unknown> | (() => Record<string, unknown>) = {}) {
   const site = {} as { gateway: Gateway; hop: FakeNextHop };
-  before(async () => {
+  beforeAll(async () => {
     const { relay, ...rest } = typeof settings === "function" ? settings() : settings;
     site.hop = await FakeNextHop.start();
     site.gateway = await Gateway.start({ ...rest, relay: { to: site.hop.address, ...(relay as object) } });
   });
   beforeEach(() => site.hop.reset());
-  after(() => Promise.all([site.gateway?.stop(), site.hop.stop()]));
+  afterAll(() => Promise.all([site.gateway?.stop(), site.hop.stop()]));
   return site;
 }

@@ -2,15 +2,15 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { TestContext } from "node:test";
 import { simpleParser } from "mailparser";
+import { inject, type TestContext } from "vitest";
 import { stringify } from "yaml";
 import { loadConfig } from "../../src/config/load-config.js";
 import type { Assessment } from "../../src/detect/assessment.js";
 import type { Authentication } from "../../src/detect/context.js";
 import { JOBS } from "../../src/jobs/jobs.js";
 import { createServices } from "../../src/jobs/services.js";
-import { openPolicy } from "../../src/policy/live-policy.js";
+import { openPolicy } from "../../src/live-policy/live-policy.js";
 import { Review } from "../../src/review/review.js";
 import { newId } from "../../src/store/ids.js";
 import { openStore } from "../../src/store/store.js";
@@ -89,8 +89,8 @@ export async function openSite(t: TestContext, { aliases, ...settings }: Record<
   const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
   const hop = await FakeNextHop.start();
   const configFile = join(folder, "mailweir.yaml");
-  // tests/system/store-postgres.test.ts runs the same tests on PostgreSQL.
-  const store = process.env.TEST_POSTGRES ? { url: await newDatabase(process.env.TEST_POSTGRES) } : undefined;
+  const postgres = inject("postgres");
+  const store = postgres ? { url: await newDatabase(postgres) } : undefined;
   const usual = {
     store,
     dataDir: "data",
@@ -110,7 +110,7 @@ export async function openSite(t: TestContext, { aliases, ...settings }: Record<
     }),
   );
   const closers: (() => Promise<void>)[] = [];
-  t.after(async () => {
+  t.onTestFinished(async () => {
     for (const close of closers) await close();
     await hop.stop();
     rmSync(folder, { recursive: true, force: true });

@@ -1,7 +1,7 @@
 // The pages on top of `openSite`, in this process, with the real scanner and mail whose risk the test chooses.
 import assert from "node:assert/strict";
-import type { TestContext } from "node:test";
 import { sql } from "kysely";
+import type { TestContext } from "vitest";
 import { loadScanner } from "../../src/scan/load-scanner.js";
 import { Audit } from "../../src/store/access/audit.js";
 import { Passes } from "../../src/store/access/passes.js";
@@ -18,7 +18,7 @@ const usualScanner = await loadScanner({});
 
 export async function openWeb(t: TestContext, settings: Record<string, unknown> = {}) {
   const running: { close(): Promise<void> }[] = [];
-  t.after(() => Promise.all(running.map((part) => part.close())));
+  t.onTestFinished(() => Promise.all(running.map((part) => part.close())));
   const site = await openSite(t, {
     policy: HOLD_DOUBTFUL,
     ...settings,

@@ -1,15 +1,15 @@
 // The banner in Chromium, which allows a message more than most mail clients do: it must look the same, whatever
 // the sender's markup and styles.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
 import { simpleParser } from "mailparser";
 import sharp from "sharp";
+import { afterAll, test } from "vitest";
 import { launchBrowser } from "../support/browser.js";
 import { compose } from "../support/compose.js";
 import { edited } from "../support/edited.js";
 
 const browser = await launchBrowser();
-after(() => browser.close());
+afterAll(() => browser.close());
 const page = await browser.newPage({ viewport: { width: 700, height: 400 } });
 page.setDefaultTimeout(90_000);
 

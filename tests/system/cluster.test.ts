@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
-import { after, describe, type TestContext, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
+import { afterAll, describe, type TestContext, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { mailOf } from "../../bench/traffic/mail.js";
 import { backendOf } from "../../src/queue/backend.js";
@@ -22,7 +22,7 @@ import { until } from "../support/until.js";
 import { WebClient } from "../support/web-client.js";
 
 const steady = await startPostgres();
-after(() => steady.remove());
+afterAll(() => steady.remove());
 
 const USERS = ["ann", "bob", "cy"].map((name) => `${name}@example.org`);
 const phishing = (name: string, to = USERS[0]) => mailOf(name, "phishing", [to], 100);
@@ -38,10 +38,10 @@ async function openCluster(t: TestContext, url: string, settings: object) {
   const gateways = await Promise.all(
     [1, 2].map(async () => Gateway.start({ ...all, smtp: { listen: await freePort() } })),
   );
-  t.after(() => Promise.all(gateways.map((gateway) => gateway.stop())));
+  t.onTestFinished(() => Promise.all(gateways.map((gateway) => gateway.stop())));
   async function startWorker() {
     const worker = await Command.worker(gateways[0].configFile);
-    t.after(() => worker.kill());
+    t.onTestFinished(() => worker.kill());
     return worker;
   }
   const reports = async () => (await site.letters()).filter(({ from }) => from?.value[0].name === "Mailweir");
@@ -49,7 +49,7 @@ async function openCluster(t: TestContext, url: string, settings: object) {
   return { site, gateways, startWorker, reports, copiesOf };
 }
 
-describe("several nodes", { concurrency: true }, () => {
+describe("several nodes", { concurrent: true }, () => {
   test("share held mail, sign-ins, settings and jobs through PostgreSQL alone", async (t) => {
     const url = await newDatabase(steady.folder);
     const { site, gateways, startWorker, reports, copiesOf } = await openCluster(t, url, {
@@ -79,7 +79,7 @@ describe("several nodes", { concurrency: true }, () => {
 
     await sql`alter table senders rename to gone`.execute(site.store.db);
     const queue = (await backendOf(url, site.store, "jobs")).queue().on("error", () => {});
-    t.after(() => queue.close());
+    t.onTestFinished(() => queue.close());
     const job = await queue.add("retention", {});
     await until("the failure", async () => (await onA.get("/jobs")).body.includes(`value="${job.id}"`));
     assert.match((await onB.get("/jobs")).text, /Deleting old mail.*"senders" does not exist/);
@@ -101,7 +101,7 @@ describe("several nodes", { concurrency: true }, () => {
     const [postgres, redis, dns] = await Promise.all([startPostgres(), startRedis(), startDnsStub()]);
     const settings = { queue: { url: redis.url }, dns: { servers: [dns.address] } };
     const cluster = await openCluster(t, await newDatabase(postgres.folder), settings);
-    t.after(() => Promise.all([postgres.remove(), redis.stop(), dns.close()]));
+    t.onTestFinished(() => Promise.all([postgres.remove(), redis.stop(), dns.close()]));
     const { site, gateways, reports, copiesOf } = cluster;
     const [a, b] = gateways;
     const worker = await cluster.startWorker();
@@ -111,7 +111,7 @@ describe("several nodes", { concurrency: true }, () => {
     /** Only a gateway that dies before its reply can make a sender deliver twice. */
     const cutOff = new Set<string>();
     let sending = true;
-    t.after(() => (sending = false));
+    t.onTestFinished(() => (sending = false));
     const senders = [0, 1, 2, 3].map(async (sender) => {
       for (let number = 0; sending; number++) {
         const name = `${sender % 2 ? "p" : "c"}${sender}-${number}`;
@@ -189,7 +189,7 @@ describe("several nodes", { concurrency: true }, () => {
     const [, database] = /\/(\w+)\?/.exec(await newDatabase(steady.folder)) ?? [];
     const url = `postgres://mailweir@127.0.0.1:${(wire.address() as AddressInfo).port}/${database}`;
     const store = await openStore({ dataDir: "", store: { url } });
-    t.after(async () => {
+    t.onTestFinished(async () => {
       await store.close();
       for (const socket of sockets) socket.destroy();
       wire.close();

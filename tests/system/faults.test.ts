@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { test } from "node:test";
+import { test } from "vitest";
 import { Ledger } from "../../bench/faults/ledger.js";
 import { mailOf } from "../../bench/traffic/mail.js";
 import { installedPath } from "../../src/installation.js";

@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { after, type TestContext, test } from "node:test";
 import { simpleParser } from "mailparser";
 import type { Page } from "playwright-core";
+import { afterAll, type TestContext, test } from "vitest";
 import { withSession } from "../../src/cli/quarantine/session.js";
 import { JOBS } from "../../src/jobs/jobs.js";
 import { Passes } from "../../src/store/access/passes.js";
@@ -27,7 +27,7 @@ const landingUrl = `http://127.0.0.1:${(landing.address() as AddressInfo).port}`
 const publicUrl = `http://127.0.0.1:${await freePort()}`;
 
 const browser = await launchBrowser();
-after(() => Promise.all([browser.close(), landing.close()]));
+afterAll(() => Promise.all([browser.close(), landing.close()]));
 const site = relaying({
   web: { listen: new URL(publicUrl).host, publicUrl },
   policy: {
@@ -50,7 +50,7 @@ async function newPage(t: TestContext, options = {}): Promise<Page> {
   const faults: string[] = [];
   page.on("pageerror", ({ message }) => faults.push(message));
   page.on("console", (line) => void (/Content Security Policy/.test(line.text()) && faults.push(line.text())));
-  t.after(() => page.close().then(() => assert.deepEqual(faults, [])));
+  t.onTestFinished(() => page.close().then(() => assert.deepEqual(faults, [])));
   return page;
 }
 

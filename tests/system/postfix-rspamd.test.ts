@@ -1,6 +1,6 @@
 // Mailweir's milter in a chain with Debian's Rspamd, which Postfix had before.
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { test } from "vitest";
 import { dkimSigned } from "../support/dkim-key.js";
 import { install, startZone } from "../support/installed.js";
 import { startRspamd } from "../support/rspamd.js";
@@ -8,13 +8,13 @@ import { sample } from "../support/samples.js";
 
 test("Rspamd stays in the chain, and verifies mail before Mailweir edits it", async (t) => {
   const dns = await startZone();
-  t.after(() => dns.close());
+  t.onTestFinished(() => dns.close());
   const rspamd = await startRspamd(dns.address);
-  t.after(() => rspamd.stop());
+  t.onTestFinished(() => rspamd.stop());
   const { postfix, gateway, send, doctor, stop } = await install("milter", dns.address, [
     `smtpd_milters = ${rspamd.milter}`,
   ]);
-  t.after(stop);
+  t.onTestFinished(stop);
 
   const raw = await dkimSigned(sample("clean", "in a chain").toString(), "supplier.example");
   assert.match(await send({ raw, to: ["wary@example.org"] }), /^250 /);

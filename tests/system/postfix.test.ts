@@ -1,7 +1,7 @@
 // Mailweir in each of its three places, with Debian's Postfix and the files in config/.
 import assert from "node:assert/strict";
-import { after, before, describe, test } from "node:test";
 import { dkimVerify } from "mailauth/lib/dkim/verify.js";
+import { afterAll, beforeAll, describe, test } from "vitest";
 import { PLACES } from "../../src/setup/places.js";
 import { dkimSigned, KEY_RECORD } from "../support/dkim-key.js";
 import { type Installed, install, OUTSIDE, startZone } from "../support/installed.js";
@@ -10,7 +10,7 @@ import { until } from "../support/until.js";
 
 const SIZE_LIMIT = 300_000;
 const dns = await startZone();
-after(() => dns.close());
+afterAll(() => dns.close());
 
 const text = (name: "clean" | "phishing", subject: string) => sample(name, subject).toString("latin1");
 const bodyOf = (mail: string) => mail.slice(mail.indexOf("\r\n\r\n") + 4);
@@ -23,13 +23,13 @@ async function dkimResult(mail: string): Promise<string> {
 for (const place of PLACES) {
   describe(`as ${place}`, () => {
     let site: Installed;
-    before(async () => {
+    beforeAll(async () => {
       site = await install(place, dns.address, [
         `message_size_limit = ${SIZE_LIMIT}`,
         "smtpd_client_restrictions = check_client_access inline:{192.0.2.66=REJECT}",
       ]);
     });
-    after(() => site?.stop());
+    afterAll(() => site?.stop());
 
     async function accepted(raw: string, to = ["you"], from?: string) {
       const mail = { raw: Buffer.from(raw, "latin1"), to: to.map((name) => `${name}@example.org`), from };

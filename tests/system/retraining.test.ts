@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, test } from "vitest";
 import { installedPath } from "../../src/installation.js";
 import { compose } from "../support/compose.js";
 import { Gateway, runCli } from "../support/gateway.js";
@@ -12,7 +12,7 @@ import { FakeNextHop } from "../support/next-hop.js";
 import { sample } from "../support/samples.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "mailweir-retraining-"));
-after(() => rmSync(scratch, { recursive: true }));
+afterAll(() => rmSync(scratch, { recursive: true }));
 const env = { ...process.env, TRAINING_PYTHON: process.env.TRAINING_PYTHON ?? installedPath(".venv/bin/python") };
 const train = (...args: string[]) => runCli(["train", ...args], { cwd: scratch, env });
 
@@ -65,7 +65,7 @@ test("a gateway serves retrained models, and goes back, without dropping a messa
   const hop = await FakeNextHop.start();
   const thresholds = { suspicious: (before + adapted) / 2, phishing: 1 };
   const gateway = await Gateway.start({ relay: { to: hop.address }, policy: { thresholds } });
-  t.after(() => Promise.all([gateway.stop(), hop.stop()]));
+  t.onTestFinished(() => Promise.all([gateway.stop(), hop.stop()]));
   const replies: string[] = [];
   let flowing = true;
   const senders = [1, 2, 3].map(async () => {

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { after, test } from "node:test";
 import { Kysely, sql } from "kysely";
+import { afterAll, test } from "vitest";
 import { MIGRATIONS, migrate } from "../../src/store/migrations.js";
 import { postgresDialect } from "../../src/store/postgres.js";
 import { openStore } from "../../src/store/store.js";
@@ -11,31 +10,7 @@ import { sample } from "../support/samples.js";
 import { ADMIN, openSite } from "../support/site.js";
 
 const server = await startPostgres();
-after(() => server.remove());
-
-for (const suite of [
-  "store/quarantine",
-  "store/log",
-  "policy/decide",
-  "policy/list-csv",
-  "review/release",
-  "jobs/reports",
-  "cli/sweep-log",
-  "web/access",
-  "web/review",
-  "web/admin",
-  "web/api",
-]) {
-  test(`tests/${suite} passes unchanged on PostgreSQL`, () => {
-    const env = { ...process.env, NODE_TEST_CONTEXT: undefined, TEST_POSTGRES: server.folder };
-    const { status, stdout } = spawnSync(process.execPath, ["--import", "tsx", "--test", `tests/${suite}.test.ts`], {
-      env,
-      encoding: "utf8",
-    });
-    assert.equal(status, 0, stdout);
-    assert.match(stdout, /pass [1-9]/);
-  });
-}
+afterAll(() => server.remove());
 
 test("nodes that start together on an empty database make one store and one key", async () => {
   const settings = { dataDir: "", store: { url: await newDatabase(server.folder) } };
@@ -59,7 +34,7 @@ test("while the server is away a hold fails, and afterwards nothing is missing",
 
 test("a node that starts while the server is away ends with one line, and its next start serves", async (t) => {
   const gateway = await Gateway.start({ store: { url: await newDatabase(server.folder) } });
-  t.after(() => gateway.stop());
+  t.onTestFinished(() => gateway.stop());
   gateway.process.kill();
   await gateway.exited;
   await server.stop();
@@ -78,7 +53,7 @@ test("an upgrade first copies the tables into a schema of their own", async (t) 
   await site.receive();
   const dialect = postgresDialect(url, assert.ifError);
   const db = new Kysely<never>({ dialect: dialect.kysely });
-  t.after(() => db.destroy());
+  t.onTestFinished(() => db.destroy());
   await migrate(db, dialect, {
     ...MIGRATIONS,
     "9999-later": async (on) => void (await sql`delete from held_copies`.execute(on)),

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, describe, type TestContext, test } from "node:test";
+import { afterAll, describe, type TestContext, test } from "vitest";
 import { madeUrls } from "../../bench/speed/made-mail.js";
 import { Command } from "../support/command.js";
 import { CLI, runCli } from "../support/gateway.js";
@@ -14,7 +14,7 @@ import { begun, writeArchive } from "../support/sweeps.js";
 import { until } from "../support/until.js";
 
 const folder = mkdtempSync(join(tmpdir(), "mailweir-sweep-"));
-after(() => rmSync(folder, { recursive: true }));
+afterAll(() => rmSync(folder, { recursive: true }));
 
 /** Holds a worker at the link to gate.example while a file exists, and says so. No fault then comes too late. */
 const GATE = `
@@ -34,7 +34,7 @@ function setUp(t: TestContext, name: string, settings: object) {
   const plugins = { timeLimit: "10m", modules: [{ module: "gate.mjs", options: { file: gate } }] };
   writeFileSync(config, JSON.stringify({ maildir: "Maildir", domains: ["example.org"], plugins, ...settings }));
   const commands: Command[] = [];
-  t.after(() => Promise.all(commands.map((command) => command.kill())));
+  t.onTestFinished(() => Promise.all(commands.map((command) => command.kill())));
   const own = (command: Command) => commands[commands.push(command) - 1];
   return { config, gate, input, output, own, worker: async () => own(await Command.worker(config)) };
 }
@@ -42,13 +42,13 @@ function setUp(t: TestContext, name: string, settings: object) {
 const atGate = (workers: Command[]) =>
   until("a worker at the gate", () => workers.find(({ said }) => said.includes("at the gate")));
 
-describe("sweeps", { concurrency: true }, () => {
+describe("sweeps", { concurrent: true }, () => {
   test("on PostgreSQL, mail gets scan's results although a worker is killed and the server restarts", async (t) => {
     const postgres = await startPostgres();
     const { config, gate, input, output, own, worker } = setUp(t, "mail", {
       store: { url: await newDatabase(postgres.folder) },
     });
-    t.after(() => postgres.remove());
+    t.onTestFinished(() => postgres.remove());
     writeArchive(input, 900);
     const gated = join(folder, "gated.eml");
     writeFileSync(gated, `${sample("clean")}\r\nhttps://gate.example/\r\n`);
@@ -74,7 +74,7 @@ describe("sweeps", { concurrency: true }, () => {
 
   test("on Redis, a list gets check-url's results although the sweep is killed and Redis loses all", async (t) => {
     const redis = await startRedis();
-    t.after(() => redis.stop());
+    t.onTestFinished(() => redis.stop());
     const { config, gate, input, output, own, worker } = setUp(t, "urls", { queue: { url: redis.url } });
     await runCli(["sweep", "urls", "--config", config, "-"]);
     const urls = madeUrls(12_000).split("\n").toSpliced(7000, 0, "gate.example", "no address").join("\n");

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { test } from "node:test";
+import { test } from "vitest";
 import { type Click, clickLink } from "../../src/edit/click-link.js";
 import { ANY_PORT } from "../support/gateway.js";
 import { until } from "../support/until.js";
@@ -50,7 +50,7 @@ test("a link that we did not sign leads nowhere", async (t) => {
 
 test("a target that is blocked after delivery cannot be reached", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+  t.onTestFinished(() => rmSync(folder, { recursive: true }));
   const list = join(folder, "blocked.txt");
   writeFileSync(list, "other.example\n");
   const site = await openWeb(t, { plugins: { blockLists: [list] } });

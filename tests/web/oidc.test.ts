@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { type TestContext, test } from "node:test";
+import { type TestContext, test } from "vitest";
 import { openWeb } from "../support/web-site.js";
 
 const { privateKey, publicKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
@@ -49,7 +49,7 @@ async function siteWithProvider(t: TestContext, settings: object = {}) {
     });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  t.onTestFinished(() => server.close().closeAllConnections());
   const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const site = await openWeb(t, {
     web: { oidc: { issuer, clientId: "mailweir", clientSecret: "s3cret", name: "Acme ID", ...settings } },

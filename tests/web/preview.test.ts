@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { test } from "node:test";
 import fc from "fast-check";
+import { test } from "vitest";
 import { previewPage } from "../../src/web/preview/preview-page.js";
 import { Previews } from "../../src/web/preview/previews.js";
 import { sanitise } from "../../src/web/preview/sanitise.js";

@@ -1,8 +1,8 @@
 // Walks every route that the server registers, so a new route is covered without being named here.
 import assert from "node:assert/strict";
 import { subscribe } from "node:diagnostics_channel";
-import { type TestContext, test } from "node:test";
 import type { FastifyInstance } from "fastify";
+import { type TestContext, test } from "vitest";
 import { clickLink } from "../../src/edit/click-link.js";
 import { DAY_MS } from "../../src/time.js";
 import { DECISIONS } from "../../src/web/review/decisions.js";

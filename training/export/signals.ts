@@ -3,8 +3,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import { buildCase, signalsOf } from "../../src/detect/fusion/case.js";
+import { buildCase } from "../../src/detect/case.js";
 import { type LinkModel, loadLinkModel } from "../../src/detect/links/link-model.js";
+import { signalsOf } from "../../src/detect/signals/signals-of.js";
 import { withoutQuotedWarnings } from "../../src/edit/quoted-warnings.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { corpusMail, type Entry } from "./corpus.js";

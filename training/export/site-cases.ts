@@ -2,15 +2,16 @@
 // With FOLDS, each message's wording is judged by the model of its fold: node site-cases.js "" MODELS OUT [FOLDS]
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { siteContext } from "../../src/cli/judging/judge.js";
 import { configFile, loadSettings } from "../../src/config/load-config.js";
-import { buildCase, signalsOf } from "../../src/detect/fusion/case.js";
-import { fuse } from "../../src/detect/fusion/fusion.js";
+import { buildCase } from "../../src/detect/case.js";
+import { reasonedPart } from "../../src/detect/fusion.js";
 import { loadLinkModel } from "../../src/detect/links/link-model.js";
+import { signalsOf } from "../../src/detect/signals/signals-of.js";
 import { WINDOW } from "../../src/detect/wording/student.js";
-import { loadTokeniser } from "../../src/detect/wording/tokenise.js";
+import { loadTextLayout } from "../../src/detect/wording/text-layout.js";
 import { loadWordingModel } from "../../src/detect/wording/wording-model.js";
 import { withoutQuotedWarnings } from "../../src/edit/quoted-warnings.js";
+import { siteContext } from "../../src/judging/judge.js";
 import { type Message, UnreadableMessageError } from "../../src/mail/message.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import type { Inspected } from "../../src/plugins/inspection.js";
@@ -32,7 +33,7 @@ const config = configFile(undefined) ? loadSettings() : undefined;
 const context = config ? await siteContext(config) : {};
 const plugins = await loadPlugins(config?.plugins);
 const links = loadLinkModel(join(models, "links"));
-const tokenise = loadTokeniser(join(models, "wording"));
+const layOut = loadTextLayout(join(models, "wording"));
 const whole = await loadWordingModel(join(models, "wording"));
 const foldOf = foldsFolder ? await loadFolds(foldsFolder) : () => ({ fold: undefined, wording: whole });
 
@@ -57,10 +58,8 @@ for await (const [entry, raw] of allMail()) {
   const { message, reasons } = await inspect(withoutQuotedWarnings(readMessage(raw), context.clickPageUrl));
   const of = await buildCase(message, context, { links, wording });
   const signals = Object.fromEntries(signalsOf(of, links).map(({ name, value }) => [name, value]));
-  // With no fitted weights, what is left is the plugins' findings and the sender's standing.
-  const { contributions } = fuse(of, reasons, { intercept: 0, weights: {} }, links);
-  const reasoned = contributions.reduce((sum, { weight }) => sum + weight, 0);
-  const tokens = tokenise(message.subject, message.text).tokens.slice(0, WINDOW);
+  const reasoned = reasonedPart(of, reasons).reduce((sum, { weight }) => sum + weight, 0);
+  const tokens = layOut(message.subject, message.text).tokens.slice(0, WINDOW);
   records.push({ ...entry, fold, tokens, wording: of.wording.logOdds, signals, reasoned });
 }
 writeFileSync(out, records.map((record) => `${JSON.stringify(record)}\n`).join(""));

@@ -3,12 +3,12 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { safe } from "../../src/cli/terminal/text.js";
 import { sentencesOf, wordsOf } from "../../src/detect/wording/words.js";
 import { UnreadableMessageError } from "../../src/mail/message.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { fingerprint } from "../../src/models/checksums.js";
 import { readMail } from "../../src/sources/read-mail.js";
+import { safe } from "../../src/terminal/text.js";
 import type { Entry } from "./corpus.js";
 
 const PATHS = { type: "string", multiple: true } as const;

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from training.constants import PAIR_SLOTS, SKIM_SHARE
 from training.logistic import Examples, Floats, fit_near
 from training.records import Record
-from training.wording.terms import PAIR_SLOTS, term_matrix
+from training.wording.terms import term_matrix
 
-# The skimmer's part in the wording's log-odds, as in src/detect/wording/passage.ts.
-SKIM_SHARE = 0.2
 # How far a term's weight is expected to move, and the most that it may.
 TERM_SPREAD = 8.0
 TERM_LIMIT = 12.0

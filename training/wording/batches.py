@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from training.constants import WINDOW
 from training.wording.vocabulary import NEIGHBOURS, PAD, SPECIAL
 
-WINDOW = 128
 NONSENSE = 0.015
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import onnxruntime
 import torch
 
-from training.wording.batches import WINDOW
+from training.constants import WINDOW
 from training.wording.fit import SHAPE
 from training.wording.graph import Int8Graph, write_graph
 from training.wording.networks import Encoder

@@ -15,8 +15,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from training.constants import WINDOW
 from training.records import FOLDS
-from training.wording.batches import WINDOW, Batch, Mix, Sampler, Texts, by_length
+from training.wording.batches import Batch, Mix, Sampler, Texts, by_length
 from training.wording.learn import Lessons, distil, fine_tune, optimise, teach
 from training.wording.networks import Encoder, Shape, Student, Teacher
 from training.wording.settle import settle

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
-from training.wording.batches import WINDOW
+from training.constants import WINDOW
 from training.wording.fit import SHAPE
 
 RUNTIME = "com.microsoft"

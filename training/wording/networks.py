@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel
 
-from training.records import LURES
-from training.wording.batches import WINDOW
+from training.constants import LURES, WINDOW
 from training.wording.vocabulary import PAD, START
 
 FROZEN_LAYERS = 3

@@ -9,11 +9,11 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 from transformers import AutoModel
 
-from training.records import LURES, Record, assign_folds, balance, read_records
+from training.constants import GIST_TOKENS, LURES
+from training.records import Record, assign_folds, balance, read_records
 from training.wording.vocabulary import BODY, build_tokenizer, nearest_pieces, prune
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-KEPT_TOKENS = 512
 SUBJECT_TOKENS = 32
 LABELS = {"legit": 0, "phishing": 1, "spam": -1}
 
@@ -35,10 +35,10 @@ def prepare(exported: Path, work: Path) -> None:
     teacher.save_pretrained(work / "pretrained")
     tokenizer.save(str(work / "tokenizer.json"), pretty=False)
 
-    tokens = np.zeros((len(records), KEPT_TOKENS), np.uint16)
+    tokens = np.zeros((len(records), GIST_TOKENS), np.uint16)
     body_starts = np.zeros(len(records), np.int64)
     for row, record in enumerate(records):
-        ids = encode(tokenizer, record)[:KEPT_TOKENS]
+        ids = encode(tokenizer, record)[:GIST_TOKENS]
         tokens[row, : len(ids)] = ids
         body_starts[row] = ids.index(BODY)
     tokenizer.enable_padding()

@@ -8,8 +8,8 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from training.records import LURES, Record
-from training.wording.batches import WINDOW
+from training.constants import LURES, WINDOW
+from training.records import Record
 from training.wording.gist import gist_of
 from training.wording.prepare import encode
 from training.wording.terms import term_matrix

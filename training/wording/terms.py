@@ -1,12 +1,10 @@
-"""The skimmer's terms: tokens and hashed pairs of tokens. src/detect/wording/skim.ts has the same constants."""
+"""The skimmer's terms: tokens and hashed pairs of tokens."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-PAIR_SLOTS = 1 << 18
-PAIR_FACTOR = 40503
-SHORTEST = 40
+from training.constants import PAIR_FACTOR, PAIR_SLOTS, SHORTEST
 
 
 def term_matrix(tokens: NDArray[np.int64], pieces: int) -> sparse.csr_matrix:

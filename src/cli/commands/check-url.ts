@@ -1,6 +1,7 @@
 // `mailweir check-url`: judges web addresses by their text alone. None is ever opened.
 import type { Command } from "commander";
-import { type JudgingOptions, withJudgingOptions } from "../judging-options.js";
+import type { JudgingOptions } from "../../judging/judge.js";
+import { withJudgingOptions } from "../judging-options.js";
 
 const EXAMPLES = `
 Examples:

@@ -1,6 +1,7 @@
 // `mailweir evaluate`: measures the detector on a site's own mail, to help choose its thresholds.
 import type { Command } from "commander";
-import { type JudgingOptions, trustOption, withJudgingOptions } from "../judging-options.js";
+import type { JudgingOptions } from "../../judging/judge.js";
+import { trustOption, withJudgingOptions } from "../judging-options.js";
 
 const EXAMPLES = `
 Examples:

@@ -1,6 +1,7 @@
 // `mailweir models`: shows, checks, compares and switches the models that judge mail.
 import type { Command } from "commander";
-import { type JudgingOptions, trustOption, withJudgingOptions } from "../judging-options.js";
+import type { JudgingOptions } from "../../judging/judge.js";
+import { trustOption, withJudgingOptions } from "../judging-options.js";
 import { type ConfigOption, withConfigOption } from "../quarantine/options.js";
 
 const EXAMPLES = `

@@ -1,6 +1,6 @@
 // `mailweir quarantine`: lists, shows, releases and deletes held mail, whether or not a gateway is running.
 import { type Command, Option } from "commander";
-import { LURES } from "../../detect/reason.js";
+import { LURES } from "../../detect/lure.js";
 import { HELD_STATES } from "../../store/tables.js";
 import { withConfigOption } from "../quarantine/options.js";
 

@@ -1,6 +1,7 @@
 // `mailweir scan`: judges stored mail, one result a message, without the network or the store.
 import type { Command } from "commander";
-import { type JudgingOptions, trustOption, withJudgingOptions } from "../judging-options.js";
+import type { JudgingOptions } from "../../judging/judge.js";
+import { trustOption, withJudgingOptions } from "../judging-options.js";
 
 const EXAMPLES = `
 Examples:

@@ -2,7 +2,7 @@
 // A person gets its addresses and a sign-in link; a log collector gets JSON lines, and no link.
 import type { Command } from "commander";
 import type { Logger } from "pino";
-import type { Service } from "../../gateway/service.js";
+import type { Service } from "../../service/service.js";
 import { stopOnSignals } from "../signals.js";
 
 export function register(program: Command): void {
@@ -24,9 +24,9 @@ async function serve(file: string | undefined): Promise<void> {
   const { configFile, loadConfig } = await import("../../config/load-config.js");
   const config = loadConfig(file);
   const [{ createLogger }, { startService }, { formatEndpoint }] = await Promise.all([
-    import("../../gateway/logger.js"),
-    import("../../gateway/service.js"),
-    import("../../config/values.js"),
+    import("../../service/logger.js"),
+    import("../../service/service.js"),
+    import("../../values.js"),
   ]);
   // Held mail and keys are for this user alone, whichever library creates the file.
   process.umask(0o077);

@@ -1,7 +1,7 @@
 // `mailweir store copy`: moves an installation from SQLite to PostgreSQL.
 import type { Command } from "commander";
+import { counted } from "../../terminal/text.js";
 import { type ConfigOption, withConfigOption } from "../quarantine/options.js";
-import { counted } from "../terminal/text.js";
 
 const STEPS = `
 Stop the gateway, set store.url to an empty database, run this, and start the gateway again.

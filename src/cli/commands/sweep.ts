@@ -1,6 +1,7 @@
 // `mailweir sweep`: bulk work that can be interrupted and taken up again, spread over the workers if there are any.
 import type { Command } from "commander";
-import { type JudgingOptions, trustOption, withJudgingOptions } from "../judging-options.js";
+import type { JudgingOptions } from "../../judging/judge.js";
+import { trustOption, withJudgingOptions } from "../judging-options.js";
 import { withConfigOption } from "../quarantine/options.js";
 
 export interface SweepOptions extends JudgingOptions {

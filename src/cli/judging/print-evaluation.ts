@@ -2,14 +2,14 @@
 import { existsSync } from "node:fs";
 import { reasonText } from "../../catalogue/catalogue.js";
 import { evaluate } from "../../evaluation/evaluation.js";
+import type { JudgingOptions } from "../../judging/judge.js";
+import { type Judge, withJudge } from "../../judging/judge.js";
 import { STANDARD_INPUT, totalBytes } from "../../sources/mail-files.js";
 import { readMail } from "../../sources/read-mail.js";
+import { type EvaluationReport, evaluationText, type Mistake } from "../../terminal/evaluation-text.js";
+import { Output } from "../../terminal/output.js";
+import { counted, jsonLine, safe } from "../../terminal/text.js";
 import { UserError } from "../../user-error.js";
-import type { JudgingOptions } from "../judging-options.js";
-import { type EvaluationReport, evaluationText, type Mistake } from "../terminal/evaluation-text.js";
-import { Output } from "../terminal/output.js";
-import { counted, jsonLine, safe } from "../terminal/text.js";
-import { type Judge, withJudge } from "./judge.js";
 
 interface Sample {
   readonly risks: number[];

@@ -1,10 +1,11 @@
 // Runs `mailweir scan`: every message gets a result, also one that could not be read.
+
+import type { JudgingOptions } from "../../judging/judge.js";
+import { withJudge } from "../../judging/judge.js";
+import { closingOfScan, complaintOf, emptyTally, messageResult } from "../../judging/results.js";
 import { totalBytes } from "../../sources/mail-files.js";
 import { readMail } from "../../sources/read-mail.js";
-import type { JudgingOptions } from "../judging-options.js";
-import { Output } from "../terminal/output.js";
-import { withJudge } from "./judge.js";
-import { closingOfScan, complaintOf, emptyTally, messageResult } from "./results.js";
+import { Output } from "../../terminal/output.js";
 
 export function printScans(paths: readonly string[], options: JudgingOptions): Promise<void> {
   return withJudge(options, async (judge) => {

@@ -1,11 +1,12 @@
 // Runs `mailweir check-url`: one result for each address, in order. Text that is no address does not stop the rest.
+
+import type { JudgingOptions } from "../../judging/judge.js";
+import { withJudge } from "../../judging/judge.js";
+import { urlResult } from "../../judging/results.js";
 import { STANDARD_INPUT } from "../../sources/mail-files.js";
 import { lineBatches } from "../../sources/read-urls.js";
-import type { JudgingOptions } from "../judging-options.js";
-import { Output } from "../terminal/output.js";
-import { counted } from "../terminal/text.js";
-import { withJudge } from "./judge.js";
-import { urlResult } from "./results.js";
+import { Output } from "../../terminal/output.js";
+import { counted } from "../../terminal/text.js";
 
 export function printUrlChecks(urls: readonly string[], options: JudgingOptions): Promise<void> {
   return withJudge(options, async (judge) => {

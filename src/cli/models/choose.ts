@@ -3,13 +3,13 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { loadSettings } from "../../config/load-config.js";
 import { installedPath } from "../../installation.js";
-import { checkModelFolder } from "../../models/check.js";
 import { type ModelSettings, modelsInUse, readChoice } from "../../models/choice.js";
 import { CARD, readManifest } from "../../models/manifest.js";
 import { keepCopy, runningAnswers, switchTo } from "../../models/switching.js";
+import { checkModelFolder } from "../../scan/check-models.js";
+import { counted, safe } from "../../terminal/text.js";
 import { UserError } from "../../user-error.js";
 import type { ConfigOption } from "../quarantine/options.js";
-import { counted, safe } from "../terminal/text.js";
 
 function say(...lines: string[]): void {
   process.stdout.write(`${lines.map((line) => safe(line)).join("\n")}\n`);

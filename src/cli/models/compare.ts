@@ -2,15 +2,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { OperatingPoint } from "../../evaluation/evaluation.js";
-import { checkModelFolder } from "../../models/check.js";
+import type { JudgingOptions } from "../../judging/judge.js";
 import { fingerprint, LEARNT } from "../../models/checksums.js";
+import { checkModelFolder } from "../../scan/check-models.js";
 import { STANDARD_INPUT } from "../../sources/mail-files.js";
 import { readMail } from "../../sources/read-mail.js";
+import { COLUMNS, cells, type EvaluationReport } from "../../terminal/evaluation-text.js";
+import { counted, jsonLine, styled, table } from "../../terminal/text.js";
 import { UserError } from "../../user-error.js";
 import { measure } from "../judging/print-evaluation.js";
-import type { JudgingOptions } from "../judging-options.js";
-import { COLUMNS, cells, type EvaluationReport } from "../terminal/evaluation-text.js";
-import { counted, jsonLine, styled, table } from "../terminal/text.js";
 
 export async function printComparison(
   folder: string,

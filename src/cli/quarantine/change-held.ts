@@ -2,8 +2,8 @@
 import { everyCopy, releaseAll } from "../../review/bulk-release.js";
 import { described, type Release, type ReleaseOptions } from "../../review/review.js";
 import type { HeldCopy } from "../../store/held-mail.js";
+import { counted, jsonLine, safe } from "../../terminal/text.js";
 import { UserError } from "../../user-error.js";
-import { counted, jsonLine, safe } from "../terminal/text.js";
 import { filterOf } from "./filter.js";
 import type { FilterOptions } from "./options.js";
 import { noSuchCopy, printCopies } from "./print-held.js";

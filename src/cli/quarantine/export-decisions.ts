@@ -3,8 +3,8 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decisions } from "../../review/decisions.js";
+import { counted, safe } from "../../terminal/text.js";
 import { UserError } from "../../user-error.js";
-import { counted, safe } from "../terminal/text.js";
 import type { ConfigOption } from "./options.js";
 import { withSession } from "./session.js";
 

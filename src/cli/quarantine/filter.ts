@@ -1,11 +1,11 @@
 // Reads a command's filter options. One that cannot be meant is refused, as it would select the wrong mail.
 import { DateTime } from "luxon";
-import { en } from "../../catalogue/languages/en.js";
+import { REASONS } from "../../catalogue/reasons.js";
 import { closest } from "../../config/keys.js";
-import { duration } from "../../config/values.js";
 import type { ReasonCode } from "../../detect/reason.js";
 import type { HeldFilter } from "../../review/bulk-release.js";
 import { UserError } from "../../user-error.js";
+import { duration } from "../../values.js";
 import type { FilterOptions } from "./options.js";
 import type { Session } from "./session.js";
 
@@ -23,8 +23,8 @@ export function readTime(option: string, text: string | undefined, zone: string)
 }
 
 function readReason(code: string | undefined): ReasonCode | undefined {
-  if (code === undefined || Object.hasOwn(en.reasons, code)) return code as ReasonCode | undefined;
-  const meant = closest(code, Object.keys(en.reasons), MAX_TYPO_EDITS);
+  if (code === undefined || Object.hasOwn(REASONS.en, code)) return code as ReasonCode | undefined;
+  const meant = closest(code, Object.keys(REASONS.en), MAX_TYPO_EDITS);
   throw new UserError(
     `${JSON.stringify(code)} is no reason code; ${meant ? `did you mean ${meant}?` : "docs/reasons.md lists them"}`,
   );

@@ -1,6 +1,6 @@
 // The options of the commands that work on the store.
 import { type Command, Option } from "commander";
-import type { Lure } from "../../detect/reason.js";
+import type { Lure } from "../../detect/lure.js";
 
 export interface ConfigOption {
   readonly config?: string;

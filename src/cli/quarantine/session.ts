@@ -2,7 +2,7 @@
 import { userInfo } from "node:os";
 import { loadConfig } from "../../config/load-config.js";
 import { createServices, type Services } from "../../jobs/services.js";
-import { Policy } from "../../policy/live-policy.js";
+import { Policy } from "../../live-policy/live-policy.js";
 import { type Actor, Review } from "../../review/review.js";
 import { Audit } from "../../store/access/audit.js";
 import { requireStore } from "../../store/backup.js";

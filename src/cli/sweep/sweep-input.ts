@@ -2,16 +2,16 @@
 // the order of the input. A resumed sweep reads past what is done, and checks by a digest that it is the same.
 import { createHash } from "node:crypto";
 import { loadSettings } from "../../config/load-config.js";
+import { termsOf } from "../../judging/judge.js";
+import { closingOfScan, emptyTally, type Tally, tallyLine, totalOf } from "../../judging/results.js";
 import { totalBytes } from "../../sources/mail-files.js";
+import { type Batch, type BatchResult, cut, type Kind } from "../../sweep/batch.js";
+import { openJudges } from "../../sweep/judges.js";
+import { pack } from "../../sweep/packing.js";
+import { SweepOutput } from "../../sweep/sweep-output.js";
+import { Output } from "../../terminal/output.js";
+import { counted, safe } from "../../terminal/text.js";
 import type { SweepOptions } from "../commands/sweep.js";
-import { termsOf } from "../judging/judge.js";
-import { closingOfScan, emptyTally, type Tally, tallyLine, totalOf } from "../judging/results.js";
-import { Output } from "../terminal/output.js";
-import { counted, safe } from "../terminal/text.js";
-import { type Batch, cut, type Judged, type Kind } from "./batch.js";
-import { openJudges } from "./judges.js";
-import { pack } from "./packing.js";
-import { SweepOutput } from "./sweep-output.js";
 
 /** Enough to keep about thirty processes busy. */
 const UNDER_WAY = { batches: 64, characters: 96 * 2 ** 20 };
@@ -28,10 +28,10 @@ interface Started {
   readonly bytes: number;
   readonly characters: number;
   readonly digest: string;
-  result(): Promise<Judged>;
+  result(): Promise<BatchResult>;
 }
 
-function advanced(progress: Progress, digest: string, judged: Judged): Progress {
+function advanced(progress: Progress, digest: string, judged: BatchResult): Progress {
   const tally = { ...progress.tally };
   for (const name of Object.keys(tally) as (keyof Tally)[]) tally[name] += judged.tally[name];
   return { batches: progress.batches + 1, digest, tally, failed: progress.failed || judged.failed };

@@ -8,12 +8,12 @@ import { requireStore } from "../../store/backup.js";
 import { type Delivered, deliveredAfter } from "../../store/delivered-links.js";
 import { firstIdAt } from "../../store/ids.js";
 import { openStore } from "../../store/store.js";
+import { SweepOutput } from "../../sweep/sweep-output.js";
+import { Output } from "../../terminal/output.js";
+import { counted, jsonLine, safe } from "../../terminal/text.js";
 import { UserError } from "../../user-error.js";
 import type { SweepOptions } from "../commands/sweep.js";
 import { readTime } from "../quarantine/filter.js";
-import { Output } from "../terminal/output.js";
-import { counted, jsonLine, safe } from "../terminal/text.js";
-import { SweepOutput } from "./sweep-output.js";
 
 /** With only the links that are blocked, and the clicks on those. */
 function blockedPart(message: Delivered, plugins: Plugins): Delivered[] {

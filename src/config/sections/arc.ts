@@ -1,6 +1,6 @@
 // Settings for sealing mail that we edit, so that a later receiver can learn what we saw before its DKIM broke.
 import { z } from "zod";
-import { domainName, filePath } from "../values.js";
+import { domainName, filePath } from "../../values.js";
 
 export const arcSection = {
   arc: z

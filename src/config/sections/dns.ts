@@ -1,7 +1,7 @@
 // Settings of the sender checks that need DNS: SPF, DKIM, DMARC and ARC.
 import { isIP } from "node:net";
 import { z } from "zod";
-import { domainName, duration } from "../values.js";
+import { domainName, duration } from "../../values.js";
 
 /** `Resolver.setServers` takes no host names, and aborts the process on port 0. */
 function isServer(text: string): boolean {

@@ -1,6 +1,6 @@
 // Settings of the milter.
 import { z } from "zod";
-import { listenAddress } from "../values.js";
+import { listenAddress } from "../../values.js";
 
 export const milterSection = {
   milter: z

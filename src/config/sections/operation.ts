@@ -1,7 +1,7 @@
 // Settings for running the service: limits, scanner processes, the log and monitoring.
 import { availableParallelism } from "node:os";
 import { z } from "zod";
-import { duration, size, tcpAddress } from "../values.js";
+import { duration, size, tcpAddress } from "../../values.js";
 
 const count = z.int().positive();
 /** Past this, the process that feeds the scanners is the bottleneck. */
@@ -29,10 +29,6 @@ export const operationSettings = {
         .describe("The most scanner processes. One starts, and more are added while mail has to wait."),
       deadline: duration.prefault("20s").describe("How long one message may take. Past it, it is held unscanned."),
       memory: size.prefault("768MB").describe("The memory of one process. A message that needs more is held."),
-      warmUp: z
-        .boolean()
-        .default(true)
-        .describe("Spend up to four seconds at the start on making the first mail fast."),
     })
     .prefault({})
     .describe("The processes that read and judge messages."),

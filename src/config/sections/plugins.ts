@@ -1,7 +1,7 @@
 // Settings for the checks that look into attachments, for block lists, and for the user's own plugins.
 import { z } from "zod";
 import { BUNDLED_PLUGINS, DEFAULT_TIME_LIMIT_MS } from "../../plugins/settings.js";
-import { duration, filePath } from "../values.js";
+import { duration, filePath } from "../../values.js";
 
 export const pluginSettings = {
   plugins: z

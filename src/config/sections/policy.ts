@@ -4,7 +4,7 @@ import { DEFAULT_THRESHOLDS } from "../../detect/verdict.js";
 import { mailAddress } from "../../policy/address.js";
 import { listEntry } from "../../policy/list-entry.js";
 import { GLOBAL, SCOPED } from "../../policy/settings.js";
-import { domainName, filePath } from "../values.js";
+import { domainName, filePath } from "../../values.js";
 
 /** Held mail below this is doubtful; most phishing scores above it. */
 const USER_RELEASE_BELOW = 0.98;

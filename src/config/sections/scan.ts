@@ -1,5 +1,5 @@
 // Which models the scanner uses.
-import { filePath } from "../values.js";
+import { filePath } from "../../values.js";
 
 export const scanSection = {
   models: filePath

@@ -1,7 +1,7 @@
 // Settings that describe the site: its domains, its name, where state is kept, and which machines are its own.
 import { hostname } from "node:os";
 import { z } from "zod";
-import { domainName, filePath, networks } from "../values.js";
+import { domainName, filePath, networks } from "../../values.js";
 
 export const siteSettings = {
   dataDir: filePath.prefault("data").describe("The folder for the store and the keys."),

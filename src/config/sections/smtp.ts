@@ -1,6 +1,6 @@
 // Settings of the SMTP proxy, and of where mail goes next: a relay or a Maildir.
 import { z } from "zod";
-import { duration, filePath, networks, tcpAddress } from "../values.js";
+import { duration, filePath, networks, tcpAddress } from "../../values.js";
 
 export const smtpSettings = {
   smtp: z

@@ -1,7 +1,7 @@
 // Where the store is, and how long it keeps things.
 import { z } from "zod";
 import { DAY_MS } from "../../time.js";
-import { duration } from "../values.js";
+import { duration } from "../../values.js";
 
 // "30m" is minutes, and would empty the quarantine of someone who meant months.
 const keptFor = duration.refine((ms) => ms >= DAY_MS, 'write at least one day, such as "30d"').prefault("30d");

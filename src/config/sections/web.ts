@@ -1,7 +1,7 @@
 // Settings for the review pages, the API and the click page.
 import { z } from "zod";
-import { isLoopback, LOOPBACK } from "../networks.js";
-import { duration, networks, tcpAddress } from "../values.js";
+import { isLoopback, LOOPBACK } from "../../net/networks.js";
+import { duration, networks, tcpAddress } from "../../values.js";
 
 const webAddress = z.url({
   protocol: /^https?$/,
@@ -63,3 +63,7 @@ export const webSettings = {
     .optional()
     .describe("The review pages, the API and the click page."),
 };
+
+export function clickPageUrlOf({ web }: z.output<z.ZodObject<typeof webSettings>>): string | undefined {
+  return web?.click?.publicUrl ?? web?.publicUrl;
+}

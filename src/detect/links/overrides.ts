@@ -1,5 +1,6 @@
 // What training cannot be trusted to teach, because the lists hardly hold it or it depends on who is asking.
 // An override moves a score to its bound, and only if the trees left it on the wrong side.
+import { isPrivateAddress } from "../../net/networks.js";
 import { lookalikeOf } from "../brands/lookalike.js";
 import type { Finding, Reason } from "../reason.js";
 import type { HostFeatures } from "./features.js";
@@ -8,8 +9,6 @@ import type { UrlParts } from "./url-parts.js";
 
 /** Log-odds: a risk of 0.95, 0.73 and 0.05. */
 const [PHISHING, SUSPICIOUS, CLEAN] = [3, 1, -3];
-/** RFC 1918, RFC 3927, RFC 4193 and loopback: a stranger cannot put a page there. */
-const LOCAL_ADDRESS = /^(?:(?:10|127|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01]))\.|::1$|f[cd]\w\w:)/;
 /** A user name that passes for a host, as in https://bank.com@evil.top. */
 const LIKE_A_HOST = /\.[a-z]{2}/i;
 
@@ -32,7 +31,7 @@ export function hostOverride(
   // A brand's real name looks like phishing to n-grams that learnt it from its imitators.
   if (features.brandOwned) return { finding: { code: "link-well-known", evidence }, bound: CLEAN };
   if (features.ipAddress) {
-    if (LOCAL_ADDRESS.test(place.site.host)) return undefined;
+    if (isPrivateAddress(place.site.host)) return undefined;
     return { finding: { code: "link-ip-address", evidence }, bound: SUSPICIOUS };
   }
 

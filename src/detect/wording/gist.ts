@@ -1,9 +1,9 @@
 // A linear model of which tokens a text holds at all. It sees four times as far as the student, where a company's letter
 // has its particulars and a lure has run out of things to say. training/wording/gist.py fits it.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-
-const GIST_TOKENS = 512;
+import { CONSTANTS } from "../constants.js";
 
 /** Gives a margin: about -1 for legitimate mail, and 1 for phishing. */
 export function loadGist(folder: string): (tokens: readonly number[]) => number {
@@ -12,7 +12,7 @@ export function loadGist(folder: string): (tokens: readonly number[]) => number 
   const counted = new Uint8Array(values.length >> 1);
 
   return (tokens) => {
-    const end = Math.min(tokens.length, GIST_TOKENS);
+    const end = Math.min(tokens.length, CONSTANTS.gistTokens);
     let sum = 0;
     let squares = 0;
     for (let at = 0; at < end; at++) {

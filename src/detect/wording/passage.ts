@@ -1,10 +1,12 @@
 // One reading of a window, sentence by sentence, and which of those sentences may be quoted as evidence.
+
 import type { WeighedSentence } from "../assessment.js";
+import { CONSTANTS } from "../constants.js";
 import { type Reading, type Student, WINDOW } from "./student.js";
-import type { Tokenised } from "./tokenise.js";
+import type { TextLayout } from "./text-layout.js";
 
 /** The skimmer is the weaker judge, but errs elsewhere than the student. */
-const SKIM_SHARE = 0.2;
+const SKIM_SHARE = CONSTANTS.skim.share;
 const MAX_SENTENCES = 3;
 /** In log-odds: what a sentence must take with it when it goes. */
 const LEAST_EFFECT = 0.1;
@@ -18,7 +20,7 @@ interface PlacedSentence extends WeighedSentence {
 }
 
 export interface Passage {
-  readonly source: Tokenised;
+  readonly source: TextLayout;
   readonly start: number;
   readonly reading: Reading;
   /** Their weights add up to the log-odds of the reading. */
@@ -33,7 +35,12 @@ function sum(shares: Float32Array, from = 0, to = shares.length): number {
 }
 
 /** `start` is where a sentence begins. */
-export async function readPassage(student: Student, source: Tokenised, start: number, limit: number): Promise<Passage> {
+export async function readPassage(
+  student: Student,
+  source: TextLayout,
+  start: number,
+  limit: number,
+): Promise<Passage> {
   const { starts, tokens, skim } = source;
   const reading = await student.read(tokens.slice(start, limit));
   const end = start + reading.shares.length;

@@ -1,11 +1,10 @@
 // Skims a whole text with a linear model of tokens and pairs of tokens, to find the stretch that the student should
-// look at besides the opening. training/wording/skimmer.py fits it; terms.py there has the same constants.
+// look at besides the opening. training/wording/skimmer.py fits it.
+import { CONSTANTS } from "../constants.js";
 import { WINDOW } from "./student.js";
 
-const PAIR_SLOTS = 1 << 18;
-const PAIR_FACTOR = 40503;
-/** In tokens. A few words are no lure on their own, and must not score as if they were. */
-const SHORTEST = 40;
+/** `SHORTEST` is in tokens. A few words are no lure on their own, and must not score as if they were. */
+const { pairSlots: PAIR_SLOTS, pairFactor: PAIR_FACTOR, shortest: SHORTEST } = CONSTANTS.skim;
 const LENGTHS = [SHORTEST, 2 * SHORTEST, WINDOW];
 
 export interface Stretch {

@@ -1,10 +1,12 @@
 // Runs the distilled transformer on one window of tokens, on the calling thread.
+
 import { createRequire } from "node:module";
 import type * as Onnx from "onnxruntime-node";
-import { LURES } from "../reason.js";
+import { CONSTANTS } from "../constants.js";
+import { LURES } from "../lure.js";
 
 /** The most tokens that the student reads at once. */
-export const WINDOW = 128;
+export const WINDOW = CONSTANTS.window;
 
 export interface Reading {
   /** The log-odds of each of LURES. */

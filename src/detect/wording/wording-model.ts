@@ -3,12 +3,12 @@
 import { join } from "node:path";
 import type { Message } from "../../mail/message.js";
 import type { WeighedSentence } from "../assessment.js";
-import { LURES, type Lure } from "../reason.js";
+import { LURES, type Lure } from "../lure.js";
 import { loadGist } from "./gist.js";
 import { type Passage, quotable, readPassage, weightiest } from "./passage.js";
 import type { Stretch } from "./skim.js";
 import { loadStudent, type Reading, WINDOW } from "./student.js";
-import { loadTokeniser, type Tokenised } from "./tokenise.js";
+import { loadTextLayout, type TextLayout } from "./text-layout.js";
 
 /**
  * In characters: about what fills a window. Only some clients show the plain alternative, or text that styles hide, so
@@ -55,16 +55,16 @@ export interface WordingModel {
 }
 
 export async function loadWordingModel(folder: string): Promise<WordingModel> {
-  const tokenise = loadTokeniser(folder);
+  const layOut = loadTextLayout(folder);
   const gistOf = loadGist(folder);
   const student = await loadStudent(join(folder, "student.onnx"));
 
   return {
     async judge({ subject, text, alternativeText, hiddenText, links }, hasRiskyLink): Promise<Wording> {
-      const shown = tokenise(subject, text);
+      const shown = layOut(subject, text);
       let passage = await readPassage(student, shown, 0, WINDOW);
 
-      async function readAgain(source: Tokenised, stretch: Stretch, rule: SecondReading): Promise<void> {
+      async function readAgain(source: TextLayout, stretch: Stretch, rule: SecondReading): Promise<void> {
         if (stretch.logOdds < rule.leastSkim || passage.logOdds >= SURE - rule.discount) return;
         const second = await readPassage(student, source, stretch.start, stretch.end);
         if (second.logOdds - rule.discount > passage.logOdds)
@@ -74,7 +74,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
       await readAgain(shown, shown.skim.worstHead(shown.starts), OF_THE_HEAD);
       for (const unseen of [alternativeText, hiddenText]) {
         if (!unseen || passage.logOdds >= SURE - OF_A_STRETCH.discount) continue;
-        const source = tokenise("", unseen.slice(0, UNSEEN_LENGTH));
+        const source = layOut("", unseen.slice(0, UNSEEN_LENGTH));
         await readAgain(source, source.skim.worst(source.starts), OF_A_STRETCH);
       }
 

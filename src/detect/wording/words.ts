@@ -1,12 +1,12 @@
 // Cuts text into the sentences and words that the wording model reads, in training and in use alike.
 // Web addresses, digits, letter case and decoration are taken out: they tell who collected a message, not what it asks.
+import { holdsAddress } from "../../mail/addresses-in-text.js";
 
 /** A line that goes on in lower case was wrapped, not ended. */
 const SENTENCE_END = /(?<=[.!?]) (?=[^a-z])|(?<=[。！？])|\n(?![a-z])/;
 const SUBJECT_PREFIXES = /^(?:\s*(?:\[[^\]]{0,40}\]|(?:re|fwd?|aw|wg|res?|enc|tr|rv|sv)\s?:))+/i;
 const WEB_ADDRESS = /(?:https?:\/\/|www\.)\S*/g;
 const CHUNK_WITH_AT = /(?<!\S)[^\s@]*@\S*/g;
-const MAIL_ADDRESS = /\w@[\w-]+\.\w/;
 
 /** A run of letters or digits is a word, a run of one symbol is that symbol once, and all else only parts words. */
 const [UNSEEN, LETTER, DIGIT, SYMBOL, OTHER] = [0, 1, 2, 3, 4];
@@ -60,7 +60,7 @@ export function forEachWord(sentence: string, visit: (letters: Int32Array, lengt
 function withoutAddresses(text: string): string {
   const prose = text.replace(WEB_ADDRESS, "");
   if (!prose.includes("@")) return prose;
-  return prose.replace(CHUNK_WITH_AT, (chunk) => (MAIL_ADDRESS.test(chunk) ? "@" : chunk.replaceAll("@", " ")));
+  return prose.replace(CHUNK_WITH_AT, (chunk) => (holdsAddress(chunk) ? "@" : chunk.replaceAll("@", " ")));
 }
 
 function learnKind(code: number): number {

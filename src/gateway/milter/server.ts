@@ -3,8 +3,8 @@
 import { once } from "node:events";
 import { chmod, lstat, unlink } from "node:fs/promises";
 import { connect, createServer, type Socket } from "node:net";
-import type { Endpoint } from "../../config/values.js";
-import { listen } from "../listen.js";
+import { listen } from "../../net/listen.js";
+import type { Endpoint } from "../../values.js";
 import { Connection } from "./connection.js";
 import type { MilterParts } from "./submit.js";
 

@@ -1,6 +1,7 @@
 // Says what a peer of the proxy is allowed, by its address.
-import { inNetworks, isLoopback, LOOPBACK } from "../../config/networks.js";
+
 import type { Config } from "../../config/schema.js";
+import { inNetworks, isLoopback, LOOPBACK } from "../../net/networks.js";
 
 type Test = (address: string) => boolean;
 

@@ -5,7 +5,7 @@ import type { Logger } from "pino";
 import { SMTPServer, type SMTPServerOptions, type SMTPServerSession } from "smtp-server";
 import type { SMTPConnectionOptions } from "smtp-server/lib/smtp-connection.js";
 import { asMailError, MailError } from "../../delivery/mail-error.js";
-import { listen } from "../listen.js";
+import { listen } from "../../net/listen.js";
 import { recipientCheck } from "./accepted-domains.js";
 import { certificateRefresher, readCertificate } from "./certificate.js";
 import { ClientLimits } from "./client-limits.js";

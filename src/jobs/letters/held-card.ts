@@ -1,6 +1,7 @@
 // Shows a held copy in a letter. Nothing in it is live: no client can make a link of what the sender wrote.
-import { defangedReasonText, type Language, verdictName } from "../../catalogue/catalogue.js";
+import { defangedReasonText, verdictName } from "../../catalogue/catalogue.js";
 import { cleanEvidence, defang } from "../../catalogue/evidence.js";
+import type { Language } from "../../catalogue/words.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import type { Card } from "./letter.js";
 import { LETTER_WORDS } from "./words.js";

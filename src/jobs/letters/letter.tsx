@@ -2,7 +2,7 @@
 // letter stays text. Styles are inline and the frame is a table, as mail clients honour little else.
 import type { JSX } from "preact";
 import { render } from "preact-render-to-string";
-import type { Language } from "../../catalogue/catalogue.js";
+import type { Language } from "../../catalogue/words.js";
 
 interface LetterLink {
   readonly label: string;

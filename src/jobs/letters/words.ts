@@ -1,5 +1,5 @@
 // What reports, summaries and alerts say, in each language. Arguments come ready to be shown.
-import type { Language } from "../../catalogue/catalogue.js";
+import type { Language } from "../../catalogue/words.js";
 import { de } from "./languages/de.js";
 import { en } from "./languages/en.js";
 import { es } from "./languages/es.js";

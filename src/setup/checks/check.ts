@@ -1,11 +1,11 @@
 // What a check of `doctor` is given, and what it gives back. Whatever is not in order comes with its fix.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "../../config/schema.js";
-import type { Endpoint, TcpEndpoint } from "../../config/values.js";
 import { UserError } from "../../user-error.js";
+import type { Endpoint, TcpEndpoint } from "../../values.js";
 import type { Postfix } from "../postfix.js";
 
-export interface Site {
+export interface SiteUnderCheck {
   readonly config: Config;
   /** Undefined if it runs on another machine. */
   readonly postfix: Postfix | undefined;
@@ -22,7 +22,7 @@ export interface Finding {
   readonly fix?: string;
 }
 
-export type Check = (site: Site) => Finding | Finding[] | Promise<Finding | Finding[]>;
+export type Check = (site: SiteUnderCheck) => Finding | Finding[] | Promise<Finding | Finding[]>;
 
 export const ok = (text: string): Finding => ({ status: "ok", text });
 export const off = (text: string): Finding => ({ status: "off", text });
@@ -34,7 +34,7 @@ export const RUN_SETUP = 'run the Postfix lines of "mailweir init" (postfix-setu
 const LOOK_EVERY_MS = 200;
 
 /** A UserError names its own fix. */
-export async function findingsOf(check: Check, site: Site): Promise<Finding[]> {
+export async function findingsOf(check: Check, site: SiteUnderCheck): Promise<Finding[]> {
   try {
     return [await check(site)].flat();
   } catch (error) {

@@ -1,11 +1,11 @@
 // Checks that Mailweir listens, and that the two ports to which it sends mail answer and are fit for it.
 import { once } from "node:events";
 import { connect } from "node:net";
-import { isLoopback } from "../../config/networks.js";
 import type { Config } from "../../config/schema.js";
-import { type Endpoint, formatEndpoint, type TcpEndpoint } from "../../config/values.js";
 import { NextHop } from "../../delivery/next-hop.js";
+import { isLoopback } from "../../net/networks.js";
 import { UserError } from "../../user-error.js";
+import { type Endpoint, formatEndpoint, type TcpEndpoint } from "../../values.js";
 import { keyOf } from "../postfix-files.js";
 import { type Check, causeOf, fail, off, ok, RUN_SETUP, reachable, warn, within } from "./check.js";
 

@@ -2,10 +2,10 @@
 // Its sender is empty, so that it can cause no bounce.
 import { randomUUID } from "node:crypto";
 import type { Config } from "../../config/schema.js";
-import { formatEndpoint } from "../../config/values.js";
 import { createDeliver } from "../../delivery/deliver.js";
 import { asMailError } from "../../delivery/mail-error.js";
 import { domainOf } from "../../mail/address.js";
+import { formatEndpoint } from "../../values.js";
 import { type Check, causeOf, fail, ok, RUN_SETUP, reachable, warn, within } from "./check.js";
 import { withStore } from "./machine.js";
 

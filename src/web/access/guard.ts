@@ -4,7 +4,7 @@ import { timingSafeEqual } from "node:crypto";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { Role } from "../../store/access/tables.js";
 import { Refusal } from "../refusal.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { identify, isApi, type Visitor } from "./visitor.js";
 
 export type Access = Role | "public";
@@ -26,7 +26,7 @@ const reads = ({ method }: FastifyRequest): boolean => method === "GET" || metho
 const accessOf = (request: FastifyRequest): Access =>
   request.is404 ? "public" : (request.routeOptions.config.access ?? "admin");
 
-export function guardRoutes(server: FastifyInstance, site: Site): void {
+export function guardRoutes(server: FastifyInstance, site: WebParts): void {
   server.addHook("onRequest", async (request, reply) => {
     // Forms before sign-in have no token yet; browsers say where they come from (Fetch Metadata 2.3).
     const source = request.headers["sec-fetch-site"] ?? "same-origin";

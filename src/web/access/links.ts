@@ -1,9 +1,9 @@
 // Makes one-time sign-in links. They start with the configured address, never with a request's Host header.
 import type { Config } from "../../config/schema.js";
-import { formatEndpoint } from "../../config/values.js";
 import type { ReportLinks } from "../../jobs/services.js";
 import type { Passes } from "../../store/access/passes.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../time.js";
+import { formatEndpoint } from "../../values.js";
 
 export type WebSettings = NonNullable<Config["web"]>;
 

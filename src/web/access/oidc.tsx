@@ -4,7 +4,7 @@ import type { FastifyInstance } from "fastify";
 import type { Configuration } from "openid-client";
 import type { Grant } from "../../store/access/passes.js";
 import { MINUTE_MS, SECOND_MS } from "../../time.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { PUBLIC } from "./guard.js";
 import { ATTEMPT_LIMIT, destinationOf } from "./sign-in.js";
 import { SignInPage } from "./sign-in-pages.js";
@@ -14,7 +14,7 @@ const RETURN_PATH = "/sign-in/oidc/return";
 const ATTEMPT_MS = 10 * MINUTE_MS;
 const PROVIDER_TIMEOUT_S = 10;
 
-type Provider = NonNullable<Site["web"]["oidc"]>;
+type Provider = NonNullable<WebParts["web"]["oidc"]>;
 type Claims = Readonly<Record<string, unknown>>;
 
 async function discover({ issuer, clientId, clientSecret }: Provider): Promise<Configuration> {
@@ -27,7 +27,7 @@ async function discover({ issuer, clientId, clientSecret }: Provider): Promise<C
   return client.discovery(new URL(issuer), clientId, undefined, authentication, options);
 }
 
-function grantFor({ policy }: Site, { addressClaim, adminGroup }: Provider, claims: Claims): Grant {
+function grantFor({ policy }: WebParts, { addressClaim, adminGroup }: Provider, claims: Claims): Grant {
   const address = claims[addressClaim];
   if (typeof address !== "string") throw new Error(`the provider sent no "${addressClaim}" claim`);
   // At some providers anyone can type any address into their profile.
@@ -42,7 +42,7 @@ function grantFor({ policy }: Site, { addressClaim, adminGroup }: Provider, clai
   return { holder, role: "user", origin };
 }
 
-export function oidcRoutes(server: FastifyInstance, site: Site, provider: Provider): void {
+export function oidcRoutes(server: FastifyInstance, site: WebParts, provider: Provider): void {
   let discovered: Configuration | undefined;
   const configuration = async (): Promise<Configuration> => (discovered ??= await discover(provider));
 

@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Grant } from "../../store/access/passes.js";
 import { MINUTE_MS } from "../../time.js";
 import { readInput } from "../refusal.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { localPath } from "../ui/view.js";
 import { PAGE_WORDS } from "../words/page-words.js";
 import { FOR_USERS, PUBLIC } from "./guard.js";
@@ -28,13 +28,13 @@ const askForm = nextForm.extend({ address: z.string().max(MAX_ADDRESS_CHARACTERS
 export const destinationOf = (fields: unknown): string => readInput(nextForm, fields).next;
 
 /** Without `domains`, any address could be a mailbox here, and the form would send mail to anyone in the world. */
-async function isOurs({ config, policy, store }: Site, user: string): Promise<boolean> {
+async function isOurs({ config, policy, store }: WebParts, user: string): Promise<boolean> {
   if (config.domains.length > 0 || policy.ownership.isAdministrator(user)) return true;
   const held = await store.quarantine.list({ mailboxes: policy.ownership.addressesOf(user), state: "any", limit: 1 });
   return held.items.length > 0;
 }
 
-async function mailLink(site: Site, { address, next }: z.output<typeof askForm>): Promise<void> {
+async function mailLink(site: WebParts, { address, next }: z.output<typeof askForm>): Promise<void> {
   const { policy, passes, post } = site;
   const user = policy.ownership.userOf(address);
   if (!user || !(await isOurs(site, user))) return;
@@ -53,12 +53,12 @@ async function mailLink(site: Site, { address, next }: z.output<typeof askForm>)
 }
 
 /** Also true of the link in an administrator's own report, which would only make a user of them. */
-function addsNothing({ policy }: Site, link: Grant, visitor: Grant): boolean {
+function addsNothing({ policy }: WebParts, link: Grant, visitor: Grant): boolean {
   if (link.holder === visitor.holder) return link.role === "user" || visitor.role === "admin";
   return visitor.role === "admin" && link.role === "user" && policy.ownership.isAdministrator(link.holder);
 }
 
-export function signInRoutes(server: FastifyInstance, site: Site): void {
+export function signInRoutes(server: FastifyInstance, site: WebParts): void {
   const { passes, policy, audit, logger } = site;
   const provider = site.web.oidc?.name;
   // One at a time, so that requests at the same moment cannot all pass the count of unused links.

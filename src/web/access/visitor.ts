@@ -4,7 +4,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Actor } from "../../store/access/audit.js";
 import type { Grant, Pass } from "../../store/access/passes.js";
 import { SECOND_MS } from "../../time.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 
 export interface Visitor extends Pass, Actor {
   /** What this visitor's forms must carry. Nobody can make it without the cookie. */
@@ -16,7 +16,7 @@ export const isApi = (request: FastifyRequest): boolean =>
 
 /** Over https the prefix keeps a neighbouring host from planting a cookie (RFC 6265bis 4.1.3.2). */
 export function cookieOf(
-  site: Site,
+  site: WebParts,
   purpose: "sign-in" | "oidc",
 ): { name: string; options: { path: string; httpOnly: true; sameSite: "lax"; secure: boolean } } {
   const secure = site.publicUrl().startsWith("https:");
@@ -26,7 +26,7 @@ export function cookieOf(
   };
 }
 
-export async function identify(site: Site, request: FastifyRequest): Promise<Visitor | undefined> {
+export async function identify(site: WebParts, request: FastifyRequest): Promise<Visitor | undefined> {
   const secret = isApi(request)
     ? /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1]
     : request.cookies[cookieOf(site, "sign-in").name];
@@ -41,7 +41,12 @@ export function visitorOf(request: FastifyRequest): Visitor {
   return request.visitor;
 }
 
-export async function signIn(site: Site, request: FastifyRequest, reply: FastifyReply, grant: Grant): Promise<void> {
+export async function signIn(
+  site: WebParts,
+  request: FastifyRequest,
+  reply: FastifyReply,
+  grant: Grant,
+): Promise<void> {
   const lifetimeMs = grant.role === "admin" ? site.web.adminSignIn : site.web.userSignIn;
   if (request.visitor) await site.passes.revoke("cookie", { id: request.visitor.id });
   const secret = await site.passes.issue("cookie", grant, lifetimeMs);

@@ -7,7 +7,7 @@ import { keyText } from "../../store/text.js";
 import { createToken, revokePass, tokenOrder } from "../access/tokens.js";
 import { visitorOf } from "../access/visitor.js";
 import { readInput } from "../refusal.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Card, Foreign, Notice, Table, Time } from "../ui/blocks.js";
 import { Button, Form, Input, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
@@ -16,7 +16,7 @@ const MAX_ROWS = 100;
 const ROLES = { admin: "Administrator", user: "User", scanner: "Scanning only" } as const;
 const revocation = z.object({ kind: z.enum(["cookie", "token"]), id: z.string() });
 
-export function accessRoutes(server: FastifyInstance, site: Site): void {
+export function accessRoutes(server: FastifyInstance, site: WebParts): void {
   const { passes } = site;
   const shown = async (holder?: string): Promise<Shown> => ({
     holder,

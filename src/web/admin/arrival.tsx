@@ -1,7 +1,7 @@
 // What administrators are told about how a message arrived, on the pages of the quarantine and the log.
 import type { ComponentChildren, VNode } from "preact";
+import type { Policy } from "../../live-policy/live-policy.js";
 import type { Envelope } from "../../mail/envelope.js";
-import type { Policy } from "../../policy/live-policy.js";
 import { Foreign, Notice } from "../ui/blocks.js";
 import { MISSES } from "./terms.js";
 

@@ -2,12 +2,12 @@
 import type { FastifyInstance } from "fastify";
 import { readInput } from "../refusal.js";
 import { pageQuery } from "../review/queries.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Badge, Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
 import { Button, Input } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 
-export function auditRoutes(server: FastifyInstance, { audit }: Site): void {
+export function auditRoutes(server: FastifyInstance, { audit }: WebParts): void {
   server.get("/audit", async (request, reply) => {
     const query = readInput(pageQuery, request.query);
     const page = await audit.search(query);

@@ -7,7 +7,7 @@ import { verdictOf } from "../../detect/verdict.js";
 import { pastedUrl } from "../../sources/read-urls.js";
 import { UserError } from "../../user-error.js";
 import { readInput } from "../refusal.js";
-import { type Site, scanContextOf, thresholdsOf } from "../site.js";
+import { scanContextOf, thresholdsOf, type WebParts } from "../site.js";
 import { Card, Facts, Foreign, Notice } from "../ui/blocks.js";
 import { Button, FileDrop, Form, Input } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
@@ -15,7 +15,7 @@ import { Links, Reasons, Risk, Sender, Sentences, WebAddress } from "../ui/judge
 
 const checkForm = z.object({ url: z.string().trim().optional(), message: z.instanceof(Buffer).optional() });
 
-export function checkRoutes(server: FastifyInstance, site: Site): void {
+export function checkRoutes(server: FastifyInstance, site: WebParts): void {
   server.get("/check", (_, reply) => reply.page(<CheckPage />));
 
   server.post("/check", async (request, reply) => {
@@ -37,7 +37,7 @@ export function checkRoutes(server: FastifyInstance, site: Site): void {
   });
 }
 
-async function linkResult(site: Site, url: string): Promise<VNode> {
+async function linkResult(site: WebParts, url: string): Promise<VNode> {
   const link = await site.scanner.checkUrl(pastedUrl(url), scanContextOf(site));
   return (
     <div class="columns">
@@ -54,7 +54,7 @@ async function linkResult(site: Site, url: string): Promise<VNode> {
   );
 }
 
-async function messageResult(site: Site, raw: Buffer | undefined): Promise<VNode> {
+async function messageResult(site: WebParts, raw: Buffer | undefined): Promise<VNode> {
   if (!raw?.length) throw new UserError("Paste a web address, or choose an .eml file that is not empty.");
   const { from, subject, assessment } = await site.scanner.scan(raw, scanContextOf(site));
   return (

@@ -3,7 +3,7 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { verdictOf } from "../../detect/verdict.js";
 import { readInput } from "../refusal.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Card, Empty, Foreign, Table, Time } from "../ui/blocks.js";
 import { Button, Input } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
@@ -11,7 +11,7 @@ import { Risk, WebAddress } from "../ui/judgement.js";
 
 const MAX_ROWS = 100;
 
-export function clickLogRoutes(server: FastifyInstance, { store }: Site): void {
+export function clickLogRoutes(server: FastifyInstance, { store }: WebParts): void {
   server.get("/clicks", async (request, reply) => {
     const { host } = readInput(z.object({ host: z.string().trim().optional() }), request.query);
     const clicks = await store.clicks.recent(MAX_ROWS, host);

@@ -11,7 +11,7 @@ import type { Store } from "../../store/store.js";
 import { visitorOf } from "../access/visitor.js";
 import { Refusal, readInput } from "../refusal.js";
 import { pageOf, pageQuery } from "../review/queries.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
 import { Button, Form } from "../ui/controls.js";
 import { ListsPage } from "./lists-page.js";
@@ -33,7 +33,7 @@ async function archiveOf(store: Store): Promise<NodeJS.ReadableStream> {
   return pipeline(archive, createGzip(), () => {});
 }
 
-export function feedbackRoutes(server: FastifyInstance, { policy, store, audit }: Site): void {
+export function feedbackRoutes(server: FastifyInstance, { policy, store, audit }: WebParts): void {
   server.get("/lists/feedback", (request, reply) => {
     const newest = policy.releasedSenders.sort((a, b) => (a.id < b.id ? 1 : -1));
     const page = pageOf(newest, readInput(pageQuery, request.query), ({ sender, scope }) => [sender, scope]);

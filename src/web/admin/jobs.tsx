@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { JOBS } from "../../jobs/jobs.js";
 import { visitorOf } from "../access/visitor.js";
 import { readInput } from "../refusal.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Card, Empty, Foreign, Table, Time } from "../ui/blocks.js";
 import { Button, Form } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
@@ -18,7 +18,7 @@ const TITLES: Readonly<Record<string, string>> = {
   retention: "Deleting old mail and records",
 } satisfies Record<keyof typeof JOBS, string>;
 
-export function jobRoutes(server: FastifyInstance, { jobs, audit }: Site): void {
+export function jobRoutes(server: FastifyInstance, { jobs, audit }: WebParts): void {
   server.get("/jobs", async (_, reply) => {
     const failed = (await jobs?.()?.failed()) ?? [];
     return reply.page(

@@ -2,7 +2,7 @@
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
-import { entriesFromCsv, entriesToCsv } from "../../policy/list-csv.js";
+import { entriesFromCsv, entriesToCsv } from "../../live-policy/list-csv.js";
 import { type ListEntry, readEntry } from "../../policy/list-entry.js";
 import type { Page } from "../../store/paging.js";
 import { UserError } from "../../user-error.js";
@@ -10,7 +10,7 @@ import { visitorOf } from "../access/visitor.js";
 import { addEntries, removeEntry } from "../changes.js";
 import { readInput } from "../refusal.js";
 import { pageOf, pageQuery } from "../review/queries.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Badge, Card, Empty, Foreign, Notice, Paging, Table } from "../ui/blocks.js";
 import { Button, FileDrop, Form, Input, type Option, Select } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
@@ -39,7 +39,7 @@ export function entryFrom({ list, ...fields }: z.output<typeof entryFields>): Pa
   return { ...entry, list };
 }
 
-export function listRoutes(server: FastifyInstance, site: Site): void {
+export function listRoutes(server: FastifyInstance, site: WebParts): void {
   const { policy } = site;
   const found = (query: z.output<typeof pageQuery>): Page<ListEntry> =>
     pageOf(policy.entries.toReversed(), query, ({ list, sender, network, scope, note }) => [

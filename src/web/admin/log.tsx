@@ -1,12 +1,13 @@
 // The message log, which answers "where is my mail?": what came, what was done for each recipient, and why.
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
+import { VERDICTS } from "../../detect/verdict.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import type { LogEntry } from "../../store/log.js";
 import { Refusal, readInput } from "../refusal.js";
 import { PeriodFilter, StateBadge, VerdictFilter } from "../review/parts.js";
-import { logQuery, sinceOf, VERDICTS } from "../review/queries.js";
-import type { Site } from "../site.js";
+import { logQuery, sinceOf } from "../review/queries.js";
+import type { WebParts } from "../site.js";
 import { Badge, Card, Empty, Facts, Foreign, Paging, Table, Time } from "../ui/blocks.js";
 import { Button, Input, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
@@ -14,7 +15,7 @@ import { Reasons, Risk, Sender, SenderChecks } from "../ui/judgement.js";
 import { envelopeFacts, MissedEntries } from "./arrival.js";
 import { ACTIONS_TAKEN, RULES } from "./terms.js";
 
-export function logRoutes(server: FastifyInstance, { store, policy }: Site): void {
+export function logRoutes(server: FastifyInstance, { store, policy }: WebParts): void {
   server.get("/log", async (request, reply) => {
     const query = readInput(logQuery, request.query);
     const page = await store.log.search({ ...query, since: sinceOf(query.days) });

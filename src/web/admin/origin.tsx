@@ -1,6 +1,6 @@
 // Says where a setting's value comes from, and offers to undo one that was set in the pages.
 import type { VNode } from "preact";
-import type { Policy } from "../../policy/live-policy.js";
+import type { Policy } from "../../live-policy/live-policy.js";
 import type { Scope, SettingName } from "../../policy/settings.js";
 import { Badge } from "../ui/blocks.js";
 import { Button } from "../ui/controls.js";

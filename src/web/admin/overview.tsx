@@ -5,12 +5,12 @@ import type { VNode } from "preact";
 import { z } from "zod";
 import { lureName, verdictName } from "../../catalogue/catalogue.js";
 import type { Config } from "../../config/schema.js";
-import type { Lure } from "../../detect/reason.js";
+import type { Lure } from "../../detect/lure.js";
+import { VERDICTS } from "../../detect/verdict.js";
 import { pagesAreOutOfReach } from "../../jobs/user-reports.js";
 import { SITE } from "../../policy/settings.js";
 import { readInput } from "../refusal.js";
-import { VERDICTS } from "../review/queries.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Card, Foreign, Notice, Tabs } from "../ui/blocks.js";
 import { Bars, Columns } from "../ui/charts.js";
 import { Page } from "../ui/frame.js";
@@ -44,7 +44,7 @@ function unsetIn(config: Config): string[] {
   ].filter((text) => text !== false);
 }
 
-export function overviewRoutes(server: FastifyInstance, { store, policy, config }: Site): void {
+export function overviewRoutes(server: FastifyInstance, { store, policy, config }: WebParts): void {
   server.get("/overview", async (request, reply) => {
     const { period } = readInput(z.object({ period: z.enum(["day", "week", "month"]).default("week") }), request.query);
     const { unit, columns: length } = PERIODS[period];

@@ -3,13 +3,13 @@
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
-import type { Policy } from "../../policy/live-policy.js";
+import type { Policy } from "../../live-policy/live-policy.js";
 import { type SettingValues, SITE } from "../../policy/settings.js";
 import { UserError } from "../../user-error.js";
 import { visitorOf } from "../access/visitor.js";
 import { changeSettings } from "../changes.js";
 import { readInput } from "../refusal.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Card, Notice } from "../ui/blocks.js";
 import { Button, Form, TextArea } from "../ui/controls.js";
 import { ListsPage } from "./lists-page.js";
@@ -63,7 +63,7 @@ const TEXTS = {
 type Name = keyof typeof TEXTS;
 const NAMES = Object.keys(TEXTS) as Name[];
 
-export function peopleRoutes(server: FastifyInstance, site: Site): void {
+export function peopleRoutes(server: FastifyInstance, site: WebParts): void {
   server.get("/lists/people", (_, reply) => reply.page(<People policy={site.policy} />));
 
   server.post("/lists/people", async (request, reply) => {

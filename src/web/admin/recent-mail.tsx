@@ -2,12 +2,11 @@
 // again by every rule; as only so many can be in a moment, the site's counters of a whole week stand beside them.
 import type { VNode } from "preact";
 import { verdictName } from "../../catalogue/catalogue.js";
-import { type Thresholds, type Verdict, verdictOf } from "../../detect/verdict.js";
-import type { Preview } from "../../policy/preview.js";
+import { type Thresholds, VERDICTS, type Verdict, verdictOf } from "../../detect/verdict.js";
+import type { Preview } from "../../live-policy/preview.js";
 import { type Changes, type Scope, SITE } from "../../policy/settings.js";
 import { DAY_MS } from "../../time.js";
-import { VERDICTS } from "../review/queries.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Card, Notice, Time } from "../ui/blocks.js";
 import { Columns } from "../ui/charts.js";
 import { useView } from "../ui/view.js";
@@ -20,7 +19,7 @@ export interface Recent extends Pick<Preview, "histogram" | "since"> {
   readonly replay?: Preview;
 }
 
-export async function recentMail({ policy, store }: Site, scope: Scope, changes?: Changes): Promise<Recent> {
+export async function recentMail({ policy, store }: WebParts, scope: Scope, changes?: Changes): Promise<Recent> {
   const replay = changes && (await policy.preview(scope, changes));
   if (scope !== SITE) return { ...(replay ?? (await policy.preview(scope, {}))), replay };
   const since = Date.now() - COUNTED_MS;

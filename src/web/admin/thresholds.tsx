@@ -4,7 +4,7 @@ import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
 
-import type { Policy } from "../../policy/live-policy.js";
+import type { Policy } from "../../live-policy/live-policy.js";
 
 import { readScope, type Scope, SITE } from "../../policy/settings.js";
 import { UserError } from "../../user-error.js";
@@ -12,7 +12,7 @@ import { visitorOf } from "../access/visitor.js";
 import { changeSettings } from "../changes.js";
 import { readInput } from "../refusal.js";
 
-import { type Site, thresholdsIn } from "../site.js";
+import { thresholdsIn, type WebParts } from "../site.js";
 import { Card, Notice } from "../ui/blocks.js";
 
 import { Button, Form, Input, type Option, Select } from "../ui/controls.js";
@@ -64,7 +64,7 @@ const intent = z.object({
 const inForce = (policy: Policy, scope: Scope): Values =>
   Object.fromEntries(NAMES.map((name) => [name, policy.setting(scope, name).value])) as Values;
 
-export function thresholdRoutes(server: FastifyInstance, site: Site): void {
+export function thresholdRoutes(server: FastifyInstance, site: WebParts): void {
   const { policy } = site;
   server.get("/settings", async (request, reply) => {
     const { scope } = readInput(intent, request.query);

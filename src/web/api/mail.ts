@@ -1,14 +1,15 @@
 // The API's operations on the quarantine and the message log.
 import { z } from "zod";
 import { assessmentJson, inWords } from "../../catalogue/assessment-json.js";
-import { LURES } from "../../detect/reason.js";
+import { LURES } from "../../detect/lure.js";
+import { VERDICTS } from "../../detect/verdict.js";
 import { ACTIONS } from "../../policy/outcome.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import { MAX_PAGE_ROWS } from "../../store/paging.js";
 import { HELD_STATES } from "../../store/tables.js";
 import { Refusal } from "../refusal.js";
 import { type Decision, decide, type Result, succeeded } from "../review/decisions.js";
-import { heldQuery, inStoreTerms, logQuery, sinceOf, VERDICTS } from "../review/queries.js";
+import { heldQuery, inStoreTerms, logQuery, sinceOf } from "../review/queries.js";
 import { copyFor, download } from "../review/routes.js";
 import { type Call, type Operation, operation, RAW_MESSAGE } from "./operation.js";
 import { assessment, listOf, reasons } from "./scanning.js";

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { UserError } from "../../user-error.js";
 import { type Visitor, visitorOf } from "../access/visitor.js";
 import { checked, readInput } from "../refusal.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 
 export const API_PATH = "/api/v1";
 /** In place of a schema: the bytes of a message. */
@@ -24,7 +24,7 @@ interface Description<Query, Body, Answer> {
 }
 
 export interface Call<Query, Body> {
-  readonly site: Site;
+  readonly site: WebParts;
   readonly visitor: Visitor;
   readonly id: string;
   readonly query: Query;
@@ -34,7 +34,7 @@ export interface Call<Query, Body> {
 }
 
 export interface Operation extends Description<unknown, unknown, unknown> {
-  handle(site: Site, request: FastifyRequest, reply: FastifyReply): Promise<unknown>;
+  handle(site: WebParts, request: FastifyRequest, reply: FastifyReply): Promise<unknown>;
 }
 
 /** The body is read whatever its declared type, as curl calls everything a form. */

@@ -1,7 +1,7 @@
 // Serves the JSON API and its description.
 import type { FastifyInstance } from "fastify";
 import { PUBLIC } from "../access/guard.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { MAIL_OPERATIONS } from "./mail.js";
 import { openApiOf } from "./openapi.js";
 import { API_PATH, RAW_MESSAGE } from "./operation.js";
@@ -10,7 +10,7 @@ import { SETTINGS_OPERATIONS } from "./settings.js";
 
 const OPERATIONS = [...SCAN_OPERATIONS, ...MAIL_OPERATIONS, ...SETTINGS_OPERATIONS];
 
-export function apiRoutes(server: FastifyInstance, site: Site): void {
+export function apiRoutes(server: FastifyInstance, site: WebParts): void {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser("*", { parseAs: "buffer" }, (_, body, done) => done(null, body));
   for (const { method, path, scanning, body, handle } of OPERATIONS) {

@@ -1,10 +1,10 @@
 // The API's operations that judge a message or a link. They answer as `scan --json` and `check-url --json` print.
 import { z } from "zod";
 import { assessmentJson, urlAssessmentJson } from "../../catalogue/assessment-json.js";
-import { LANGUAGES } from "../../catalogue/catalogue.js";
-import { LURES } from "../../detect/reason.js";
+import { LANGUAGES } from "../../catalogue/words.js";
+import { LURES } from "../../detect/lure.js";
+import { VERDICTS } from "../../detect/verdict.js";
 import { pastedUrl } from "../../sources/read-urls.js";
-import { VERDICTS } from "../review/queries.js";
 import { scanContextOf, thresholdsOf } from "../site.js";
 import { operation, RAW_MESSAGE } from "./operation.js";
 

@@ -1,6 +1,6 @@
 // The API's operations on settings and on the allow and block lists. A change applies before its answer is sent.
 import { z } from "zod";
-import type { Policy } from "../../policy/live-policy.js";
+import type { Policy } from "../../live-policy/live-policy.js";
 import { GLOBAL, readScope, SCOPED, type Scope, SETTING_NAMES, SITE } from "../../policy/settings.js";
 import { entryFields, entryFrom } from "../admin/lists.js";
 import { addEntries, changeSettings, removeEntry } from "../changes.js";

@@ -1,10 +1,8 @@
 // Draws a held message as a page: its attachments by name, then its body, with the weightiest sentences marked.
 // It may take long on a hostile message, so it runs in a process of its own.
-import { oneLine } from "../../catalogue/evidence.js";
-import { headerValue } from "../../mail/header-block.js";
-import { partBytes, partText } from "../../mail/mime/content.js";
-import { type Part, parsePart } from "../../mail/mime/part.js";
 
+import { simpleParser } from "mailparser";
+import { oneLine } from "../../catalogue/evidence.js";
 import { asText, sanitise } from "./sanitise.js";
 
 const MAX_BODY_CHARACTERS = 1_000_000;
@@ -24,37 +22,25 @@ export interface PreviewOrder {
   readonly pictures: boolean;
 }
 
-const leavesOf = (part: Part): Part[] => (part.children.length > 0 ? part.children.flatMap(leavesOf) : [part]);
-
 function beginningOf(html: string): string {
   const kept = html.slice(0, MAX_BODY_CHARACTERS).split("<", MAX_TAGS).join("<");
   return kept.length < html.length ? `${kept}…` : html;
 }
 
-/** The reader would double the time to the first preview, and most phishing has HTML. */
-async function plainBody(raw: Buffer): Promise<string> {
-  const { readMessage } = await import("../../mail/read-message.js");
-  return `<pre>${asText(readMessage(raw).text)}</pre>`;
-}
-
 export async function previewPage({ raw, sentences, pictures }: PreviewOrder): Promise<string> {
   const bytes = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength);
-  const parts = leavesOf(parsePart(bytes, { parts: 0, headerBytes: 0 }));
-  const byContentId = new Map(
-    parts.map((part) => [`cid:${headerValue(part.headers, "content-id")?.trim().replace(/^<|>$/g, "")}`, part]),
-  );
+  const options = { keepCidLinks: true, skipHtmlToText: true, skipTextToHtml: true };
+  const { html, text = "", attachments } = await simpleParser(bytes, options);
   const pictureAt = (source: string): string | undefined => {
     if (!pictures) return undefined;
-    const part = byContentId.get(source);
-    if (!part || part.body.length > MAX_PICTURE_BYTES) return source;
-    return `data:${part.contentType};base64,${partBytes(part).toString("base64")}`;
+    const file = attachments.find(({ cid }) => source === `cid:${cid}`);
+    if (!file || file.size > MAX_PICTURE_BYTES) return source;
+    return `data:${file.contentType};base64,${file.content.toString("base64")}`;
   };
 
-  const htmlParts = parts.filter((part) => part.contentType === "text/html" && !part.attached && part.body.length > 0);
-  const html = htmlParts.length > 0 ? htmlParts.map(partText).join("<hr>") : await plainBody(bytes);
-  const body = sanitise(beginningOf(html), sentences, pictureAt);
-  const files = parts
-    .filter((part) => part.filename)
-    .map((part) => `<span class="file">${asText(oneLine(part.filename))}</span>`);
+  const body = sanitise(beginningOf(html || `<pre>${asText(text)}</pre>`), sentences, pictureAt);
+  const files = attachments.flatMap(({ filename }) =>
+    filename ? `<span class="file">${asText(oneLine(filename))}</span>` : [],
+  );
   return `<!doctype html><meta charset="utf-8"><style>${STYLE}</style><div>${files.join("")}</div>${body}`;
 }

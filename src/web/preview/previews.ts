@@ -1,7 +1,7 @@
 // Has previews drawn in a child process, one at a time and within limits of time and memory, so that no held message
 // can stall the mail that flows through this one. The child starts when it is needed and ends when it is idle.
 import { type ChildProcess, fork } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { installedPath } from "../../installation.js";
 import { MINUTE_MS, SECOND_MS } from "../../time.js";
 import type { PreviewOrder } from "./preview-page.js";
 
@@ -38,8 +38,8 @@ export class Previews {
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => this.close(), IDLE_MS).unref();
     if (this.#child?.connected) return this.#child;
-    this.#child = fork(fileURLToPath(import.meta.resolve("./preview-process.js")), {
-      execArgv: [...process.execArgv, `--max-old-space-size=${HEAP_MB}`, ...FRUGAL],
+    this.#child = fork(installedPath("dist/src/web/preview/preview-process.js"), {
+      execArgv: [`--max-old-space-size=${HEAP_MB}`, ...FRUGAL],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       // It parses what strangers wrote, and has no use for the secrets in the environment.

@@ -3,7 +3,7 @@
 import { type Actor, described, type Release, type ReleaseOptions, type Review } from "../../review/review.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import type { Visitor } from "../access/visitor.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 
 export const DECISIONS = ["release", "not-phishing", "request", "confirm", "delete", "allow", "block"] as const;
 export type Decision = (typeof DECISIONS)[number];
@@ -29,7 +29,7 @@ export const succeeded = ({ status }: Result): boolean => SUCCESSES.includes(sta
 export const actorOf = ({ holder, role }: Visitor): Actor => ({ name: holder, administrator: role === "admin" });
 
 /** The decisions that this visitor can take on this copy now. */
-export function openDecisions({ review }: Site, visitor: Visitor, copy: HeldCopy): Decision[] {
+export function openDecisions({ review }: WebParts, visitor: Visitor, copy: HeldCopy): Decision[] {
   const trusted = review.mayRelease(actorOf(visitor), copy);
   const held = copy.state === "held";
   const releasable = trusted && (held || copy.state === "confirmed");
@@ -46,7 +46,7 @@ export function openDecisions({ review }: Site, visitor: Visitor, copy: HeldCopy
 }
 
 export async function decide(
-  { review, audit }: Site,
+  { review, audit }: WebParts,
   visitor: Visitor,
   decision: Decision,
   id: string,

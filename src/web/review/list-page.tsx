@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { z } from "zod";
 import { lureName, reasonText } from "../../catalogue/catalogue.js";
-import { LURES } from "../../detect/reason.js";
+import { LURES } from "../../detect/lure.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import type { Page as Results } from "../../store/paging.js";
 import { Card, Empty, Foreign, Paging, Table, Tabs, Time } from "../ui/blocks.js";

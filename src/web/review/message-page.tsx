@@ -2,7 +2,7 @@
 // It is drawn from the stored judgement alone; the message's own bytes are only ever inside the preview's sandbox.
 import type { VNode } from "preact";
 import { actionText, lureName } from "../../catalogue/catalogue.js";
-import type { Policy } from "../../policy/live-policy.js";
+import type { Policy } from "../../live-policy/live-policy.js";
 import type { HeldMessage } from "../../store/held-mail.js";
 import { envelopeFacts, MissedEntries } from "../admin/arrival.js";
 import { RULES } from "../admin/terms.js";

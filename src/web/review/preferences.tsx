@@ -10,7 +10,7 @@ import { FOR_USERS } from "../access/guard.js";
 import { visitorOf } from "../access/visitor.js";
 import { changeSettings, removeEntry } from "../changes.js";
 import { readInput } from "../refusal.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { Badge, Card, Foreign, Time } from "../ui/blocks.js";
 import { Button, Form, type Option, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
@@ -30,7 +30,7 @@ const preferencesForm = z
   })
   .partial();
 
-export function preferenceRoutes(server: FastifyInstance, site: Site): void {
+export function preferenceRoutes(server: FastifyInstance, site: WebParts): void {
   const { policy, passes } = site;
   const entriesOf = (user: string): ListEntry[] =>
     policy.entries.filter(({ scope, authority }) => authority === "user" && policy.ownership.reviews(user, scope));

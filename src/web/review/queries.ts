@@ -1,6 +1,8 @@
 // What lists can be asked for, in the pages and the API alike.
+
 import { z } from "zod";
-import { LURES } from "../../detect/reason.js";
+import { LURES } from "../../detect/lure.js";
+import { VERDICTS } from "../../detect/verdict.js";
 import { ACTIONS } from "../../policy/outcome.js";
 import type { HeldQuery } from "../../store/held-mail.js";
 import type { Page } from "../../store/paging.js";
@@ -9,7 +11,6 @@ import { DAY_MS } from "../../time.js";
 
 const PAGE_ROWS = 50;
 const MAX_SEARCH_CHARACTERS = 1000;
-export const VERDICTS = ["clean", "suspicious", "phishing"] as const;
 export const STATES = ["held", "requested", "released", "confirmed", "any"] as const;
 
 export const pageQuery = z.object({

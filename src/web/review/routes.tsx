@@ -7,7 +7,7 @@ import { DAY_MS } from "../../time.js";
 import { FOR_USERS } from "../access/guard.js";
 import { visitorOf } from "../access/visitor.js";
 import { Refusal, readInput } from "../refusal.js";
-import type { Site } from "../site.js";
+import type { WebParts } from "../site.js";
 import { localPath, withQuery } from "../ui/view.js";
 import { actorOf, DECISIONS, decide, openDecisions, type Result, succeeded } from "./decisions.js";
 import { ListPage } from "./list-page.js";
@@ -28,19 +28,19 @@ const decisionForm = backForm.extend({
   recipientOnly: z.stringbool().default(false),
 });
 
-export async function copyFor({ review }: Site, request: FastifyRequest): Promise<HeldMessage> {
+export async function copyFor({ review }: WebParts, request: FastifyRequest): Promise<HeldMessage> {
   const copy = await review.find(actorOf(visitorOf(request)), (request.params as { id: string }).id);
   if (!copy) throw new Refusal("missing");
   return copy;
 }
 
-async function bytesOf({ store }: Site, { id }: HeldMessage): Promise<Buffer> {
+async function bytesOf({ store }: WebParts, { id }: HeldMessage): Promise<Buffer> {
   const raw = await store.quarantine.raw(id);
   if (!raw) throw new Refusal("missing");
   return raw;
 }
 
-export async function download(site: Site, request: FastifyRequest, reply: FastifyReply): Promise<Buffer> {
+export async function download(site: WebParts, request: FastifyRequest, reply: FastifyReply): Promise<Buffer> {
   const [visitor, copy] = [visitorOf(request), await copyFor(site, request)];
   // A download opened in a mail client is a release by another road.
   if (!site.review.mayRelease(actorOf(visitor), copy)) throw new Refusal("forbidden");
@@ -50,7 +50,7 @@ export async function download(site: Site, request: FastifyRequest, reply: Fasti
   return raw;
 }
 
-export function reviewRoutes(server: FastifyInstance, site: Site): void {
+export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
   const { store, review, policy, previews, config } = site;
 
   server.get("/quarantine", FOR_USERS, async (request, reply) => {

@@ -1,7 +1,7 @@
 // What every component may know about the request that it is rendered for.
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Language } from "../../catalogue/catalogue.js";
+import type { Language } from "../../catalogue/words.js";
 import type { Visitor } from "../access/visitor.js";
 import { PAGE_WORDS, type PageWords } from "../words/page-words.js";
 

@@ -1,5 +1,5 @@
 // The words of the users' pages in each language of the catalogue, and the choice of one for a browser.
-import { LANGUAGES, type Language } from "../../catalogue/catalogue.js";
+import { LANGUAGES, type Language } from "../../catalogue/words.js";
 import { de } from "./de.js";
 import { en } from "./en.js";
 import { es } from "./es.js";

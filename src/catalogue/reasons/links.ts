@@ -1,0 +1,123 @@
+// The reasons about a message's links, in every language.
+import type { LinkEvidence } from "../../detect/evidence/links.js";
+import type { Sentences } from "../words.js";
+
+export const links: Sentences<LinkEvidence> = {
+  en: {
+    "lookalike-domain": (e) => `A link leads to ${e.host}, which looks like ${e.brand} but is not known to be theirs.`,
+    "link-ip-address": (e) => `A link leads to a bare number, ${e.host}, instead of a named website.`,
+    "link-unusual-port": (e) => `A link enters ${e.host} by a side door (port ${e.port}) that websites rarely use.`,
+    "link-shortener": (e) => `A link is shortened with ${e.host}, which hides where it really leads.`,
+    "link-shared-hosting": (e) => `A link leads to ${e.host}, on a service where anyone can put up a page.`,
+    "link-sign-in-words": (e) => `A link to ${e.host} has "${e.word}" in its address, as false sign-in pages often do.`,
+    "link-odd-name": (e) => `A link leads to ${e.host}, a name that resembles those of fraudulent sites.`,
+    "link-odd-ending": (e) => `A link leads to ${e.host}, whose ending "${e.ending}" is common among fraudulent sites.`,
+    "link-odd-path": (e) => `The address of a link to ${e.host} is built like those of fraudulent pages.`,
+    "link-disguised": (e) => `A link is written in a way that makes it hard to see that it leads to ${e.host}.`,
+    "risky-link": (e) => `The link to ${e.host} resembles those in phishing mail.`,
+    "link-unknown-site": (e) => `A link leads to ${e.host}, which is not a well-known site.`,
+    "link-text-brand": (e) => `A link says ${e.brand} but leads to ${e.host}, which is not known to be theirs.`,
+    "link-text-address": (e) => `A link shows ${e.shown} but really leads to ${e.host}.`,
+    "link-not-senders": (e) => `The message comes from ${e.domain}, but a link leads to another site, ${e.host}.`,
+    "picture-only": (e) => `The message is little more than a picture that links to ${e.host}.`,
+    "links-to-sender": (e) => `Links lead to the sender's own site, ${e.domain}.`,
+    "link-well-known": (e) => `A link leads to ${e.host}, a well-known site.`,
+    "link-ordinary": (e) => `The address of a link to ${e.host} looks ordinary.`,
+  },
+  de: {
+    "lookalike-domain": (e) =>
+      `Ein Link führt zu ${e.host}. Das sieht nach ${e.brand} aus, ist aber keine bekannte Adresse davon.`,
+    "link-ip-address": (e) => `Ein Link führt zu einer bloßen Nummer, ${e.host}, statt zu einer Website mit Namen.`,
+    "link-unusual-port": (e) => `Ein Link führt über einen unüblichen Nebeneingang (Port ${e.port}) zu ${e.host}.`,
+    "link-shortener": (e) => `Ein Link wurde mit ${e.host} gekürzt, sodass sein wahres Ziel nicht zu sehen ist.`,
+    "link-shared-hosting": (e) => `Ein Link führt zu ${e.host}. Bei diesem Dienst kann jeder eine Seite anlegen.`,
+    "link-sign-in-words": (e) =>
+      `Ein Link zu ${e.host} enthält „${e.word}“, wie es bei falschen Anmeldeseiten oft vorkommt.`,
+    "link-odd-name": (e) => `Ein Link führt zu ${e.host}. Der Name ähnelt denen betrügerischer Websites.`,
+    "link-odd-ending": (e) => `Ein Link führt zu ${e.host}. Die Endung „${e.ending}“ ist bei Betrugsseiten häufig.`,
+    "link-odd-path": (e) => `Die Adresse eines Links zu ${e.host} ist aufgebaut wie die von Betrugsseiten.`,
+    "link-disguised": (e) => `Ein Link ist so geschrieben, dass sein Ziel ${e.host} schwer zu erkennen ist.`,
+    "risky-link": (e) => `Der Link zu ${e.host} ähnelt denen in Phishing-Mails.`,
+    "link-unknown-site": (e) => `Ein Link führt zu ${e.host}, einer wenig bekannten Website.`,
+    "link-text-brand": (e) =>
+      `Ein Link nennt ${e.brand}, führt aber zu ${e.host}, keiner bekannten Adresse von ${e.brand}.`,
+    "link-text-address": (e) => `Ein Link zeigt ${e.shown}, führt aber in Wahrheit zu ${e.host}.`,
+    "link-not-senders": (e) => `Die Nachricht kommt von ${e.domain}, ein Link führt aber woandershin, zu ${e.host}.`,
+    "picture-only": (e) => `Die Nachricht besteht fast nur aus einem Bild, das zu ${e.host} führt.`,
+    "links-to-sender": (e) => `Links führen zur eigenen Website des Absenders, ${e.domain}.`,
+    "link-well-known": (e) => `Ein Link führt zu ${e.host}, einer bekannten Website.`,
+    "link-ordinary": (e) => `Die Adresse eines Links zu ${e.host} ist unauffällig.`,
+  },
+  fr: {
+    "lookalike-domain": (e) =>
+      `Un lien mène à ${e.host}, qui ressemble à ${e.brand} sans être une de ses adresses connues.`,
+    "link-ip-address": (e) => `Un lien mène à un simple numéro, ${e.host}, et non à un nom de site.`,
+    "link-unusual-port": (e) => `Un lien accède à ${e.host} par une entrée inhabituelle (port ${e.port}).`,
+    "link-shortener": (e) => `Un lien est raccourci avec ${e.host}, ce qui masque sa vraie destination.`,
+    "link-shared-hosting": (e) => `Un lien mène à ${e.host}, sur un service où n'importe qui peut publier une page.`,
+    "link-sign-in-words": (e) =>
+      `Un lien vers ${e.host} contient « ${e.word} », comme beaucoup de fausses pages de connexion.`,
+    "link-odd-name": (e) => `Un lien mène à ${e.host}, un nom qui rappelle ceux des sites frauduleux.`,
+    "link-odd-ending": (e) =>
+      `Un lien mène à ${e.host}, dont la terminaison « ${e.ending} » est fréquente sur les sites frauduleux.`,
+    "link-odd-path": (e) => `L'adresse d'un lien vers ${e.host} est construite comme celles des pages frauduleuses.`,
+    "link-disguised": (e) => `Un lien est écrit de telle façon qu'on voit mal qu'il mène à ${e.host}.`,
+    "risky-link": (e) => `Le lien vers ${e.host} ressemble à ceux des messages d'hameçonnage.`,
+    "link-unknown-site": (e) => `Un lien mène à ${e.host}, un site peu connu.`,
+    "link-text-brand": (e) =>
+      `Un lien annonce ${e.brand} mais mène à ${e.host}, qui n'est pas une de ses adresses connues.`,
+    "link-text-address": (e) => `Un lien affiche ${e.shown} mais mène en réalité à ${e.host}.`,
+    "link-not-senders": (e) => `Le message vient de ${e.domain}, mais un lien mène à un autre site, ${e.host}.`,
+    "picture-only": (e) => `Le message se résume presque à une image qui mène à ${e.host}.`,
+    "links-to-sender": (e) => `Des liens mènent au site de l'expéditeur, ${e.domain}.`,
+    "link-well-known": (e) => `Un lien mène à ${e.host}, un site bien connu.`,
+    "link-ordinary": (e) => `L'adresse d'un lien vers ${e.host} paraît ordinaire.`,
+  },
+  es: {
+    "lookalike-domain": (e) =>
+      `Un enlace lleva a ${e.host}, que se parece a ${e.brand} pero no consta como dirección suya.`,
+    "link-ip-address": (e) => `Un enlace lleva a un simple número, ${e.host}, y no a un sitio con nombre.`,
+    "link-unusual-port": (e) => `Un enlace accede a ${e.host} por una entrada poco habitual (puerto ${e.port}).`,
+    "link-shortener": (e) => `Un enlace está acortado con ${e.host}, lo que oculta su verdadero destino.`,
+    "link-shared-hosting": (e) =>
+      `Un enlace lleva a ${e.host}, en un servicio donde cualquiera puede publicar una página.`,
+    "link-sign-in-words": (e) => `Un enlace a ${e.host} contiene «${e.word}», como muchas páginas de acceso falsas.`,
+    "link-odd-name": (e) => `Un enlace lleva a ${e.host}, un nombre parecido a los de sitios fraudulentos.`,
+    "link-odd-ending": (e) =>
+      `Un enlace lleva a ${e.host}, cuya terminación «${e.ending}» es frecuente en sitios fraudulentos.`,
+    "link-odd-path": (e) => `La dirección de un enlace a ${e.host} está formada como las de páginas fraudulentas.`,
+    "link-disguised": (e) => `Un enlace está escrito de forma que cuesta ver que lleva a ${e.host}.`,
+    "risky-link": (e) => `El enlace a ${e.host} se parece a los de los correos fraudulentos.`,
+    "link-unknown-site": (e) => `Un enlace lleva a ${e.host}, un sitio poco conocido.`,
+    "link-text-brand": (e) => `Un enlace dice ${e.brand} pero lleva a ${e.host}, que no consta como dirección suya.`,
+    "link-text-address": (e) => `Un enlace muestra ${e.shown} pero en realidad lleva a ${e.host}.`,
+    "link-not-senders": (e) => `El mensaje viene de ${e.domain}, pero un enlace lleva a otro sitio, ${e.host}.`,
+    "picture-only": (e) => `El mensaje es poco más que una imagen que lleva a ${e.host}.`,
+    "links-to-sender": (e) => `Hay enlaces al sitio del propio remitente, ${e.domain}.`,
+    "link-well-known": (e) => `Un enlace lleva a ${e.host}, un sitio conocido.`,
+    "link-ordinary": (e) => `La dirección de un enlace a ${e.host} parece normal.`,
+  },
+  pt: {
+    "lookalike-domain": (e) =>
+      `Um link leva a ${e.host}, que se parece com ${e.brand}, mas não consta entre os seus endereços.`,
+    "link-ip-address": (e) => `Um link leva a um simples número, ${e.host}, e não a um site com nome.`,
+    "link-unusual-port": (e) => `Um link acessa ${e.host} por uma entrada incomum (porta ${e.port}).`,
+    "link-shortener": (e) => `Um link foi encurtado com ${e.host}, o que esconde o verdadeiro destino.`,
+    "link-shared-hosting": (e) =>
+      `Um link leva a ${e.host}, em um serviço onde qualquer pessoa pode publicar uma página.`,
+    "link-sign-in-words": (e) => `Um link para ${e.host} contém “${e.word}”, como muitas páginas falsas de login.`,
+    "link-odd-name": (e) => `Um link leva a ${e.host}, um nome que lembra os de sites fraudulentos.`,
+    "link-odd-ending": (e) => `Um link leva a ${e.host}, cuja terminação “${e.ending}” é comum em sites fraudulentos.`,
+    "link-odd-path": (e) => `O endereço de um link para ${e.host} é formado como os de páginas fraudulentas.`,
+    "link-disguised": (e) => `Um link está escrito de um modo que dificulta ver que ele leva a ${e.host}.`,
+    "risky-link": (e) => `O link para ${e.host} se parece com os de mensagens fraudulentas.`,
+    "link-unknown-site": (e) => `Um link leva a ${e.host}, um site pouco conhecido.`,
+    "link-text-brand": (e) => `Um link diz ${e.brand}, mas leva a ${e.host}, que não é um endereço conhecido da marca.`,
+    "link-text-address": (e) => `Um link mostra ${e.shown}, mas na verdade leva a ${e.host}.`,
+    "link-not-senders": (e) => `A mensagem vem de ${e.domain}, mas um link leva a outro site, ${e.host}.`,
+    "picture-only": (e) => `A mensagem é pouco mais que uma imagem que leva a ${e.host}.`,
+    "links-to-sender": (e) => `Há links para o site do próprio remetente, ${e.domain}.`,
+    "link-well-known": (e) => `Um link leva a ${e.host}, um site conhecido.`,
+    "link-ordinary": (e) => `O endereço de um link para ${e.host} parece normal.`,
+  },
+};

@@ -1,0 +1,7 @@
+// The reason codes about the site's own lists, with the evidence that each names.
+
+export interface PolicyEvidence {
+  "blocked-link": { host: string; list: string };
+  /** The sender is on a block list of the administrator or the recipient. */
+  "blocked-sender": { address: string };
+}

@@ -1,0 +1,17 @@
+// The reason codes about what a message says, with the evidence that each names.
+import type { Lure } from "../lure.js";
+
+export interface WordingEvidence extends Record<`wording-${Lure}`, { quote: string }> {
+  "callback-number": { number: string };
+  "wallet-address": { wallet: string };
+  "speaks-of-coins": { word: string };
+  /** The subject begins as a reply's does, and no header names a message that it answers. */
+  "false-reply": { subject: string };
+  /** The subject holds a mail address or a random code. */
+  "odd-subject": { subject: string };
+  /** Next to no text and no link: whatever the sender wants is in this file. */
+  "attachment-only": { filename: string };
+  "disguised-letters": { word: string };
+  "hidden-text": { quote: string };
+  "ordinary-wording": Record<string, never>;
+}

@@ -1,0 +1,125 @@
+// Signals from a message's links. Each rests on one link, or asks something of them all, so that a crowd of good
+// links cannot outvote a bad one.
+
+import { brandsIn } from "../brands/brands-in.js";
+import { lookalikeOf } from "../brands/lookalike.js";
+import { isRunBy } from "../brands/ownership.js";
+import { isForged } from "../context.js";
+import { siteOf } from "../links/site.js";
+import type { SignalName } from "./names.js";
+import { type Case, ramp, type ScoredLink, type Signal, standingOf, strangersLure, suspicion } from "./signal.js";
+
+/** In characters. A longer link text is a headline about a brand, not a button that claims to be it. */
+const BUTTON_LENGTH = 50;
+const SHOWN_ADDRESS = /^(?:https?:\/\/|(?=www\.))([a-z\d.-]+\.[a-z]{2,})(?:[/?]\S*)?$/i;
+/** In log-odds. Below this, a link to the sender's own site that says "Pay with PayPal" is a shop's click counter. */
+const DOUBTFUL_OWN_LINK = 0;
+
+function worstOf(links: readonly ScoredLink[]): ScoredLink | undefined {
+  return links.reduce<ScoredLink | undefined>(
+    (worst, link) => (worst && worst.logOdds >= link.logOdds ? worst : link),
+    undefined,
+  );
+}
+
+function riskOf(name: SignalName, { link, site }: ScoredLink, value: number): Signal {
+  return { name, value, finding: { code: "risky-link", evidence: { host: site.host } }, target: link.target };
+}
+
+export function* linkSignals(of: Case): Generator<Signal> {
+  const { message, wording, sender, own, foreign, strange } = of;
+  // A newsletter among whose links stands a stranger's is ordinary. A message with none of its sender's own is less so.
+  const apart = own.length > 0 ? "beside-own" : "alone";
+
+  const worst = worstOf(foreign);
+  if (worst) {
+    yield riskOf(`foreign-link-${apart}`, worst, ramp(worst.logOdds, -4, 0));
+    yield riskOf("bad-link", worst, ramp(worst.logOdds, 0, 4));
+  }
+  const worstOwn = worstOf(own);
+  if (worstOwn) yield riskOf("own-link", worstOwn, ramp(worstOwn.logOdds, -3, 3));
+
+  const stranger = worstOf(strange);
+  if (stranger && message.from.address) {
+    const finding = {
+      code: "link-not-senders",
+      evidence: { host: stranger.site.host, domain: sender.site.domain },
+    } as const;
+    const value = ramp(wording.logOdds, 0, 3) * ramp(stranger.logOdds, -6, -2);
+    // The owner of a free mailbox has no site that a link could be foreign to.
+    if (sender.reputation.freeMail) {
+      yield riskOf("lure-leads-to-stranger", stranger, value);
+    } else {
+      yield { name: "lure-leads-to-stranger", value, finding };
+      if (own.length === 0) yield { name: "link-not-senders", value: suspicion(wording), finding };
+    }
+  }
+  for (const [code, kind] of [
+    ["link-shortener", "shortener"],
+    ["link-shared-hosting", "sharedHosting"],
+  ] as const) {
+    const host = worstOf(strange.filter(({ reputation }) => reputation[kind]))?.site.host;
+    if (host) yield { name: `${code}-${apart}`, value: 1, finding: { code, evidence: { host } } };
+  }
+  const numeric = strange.find(({ site }) => site.isIp)?.site.host;
+  if (numeric)
+    yield {
+      name: "link-ip-address",
+      value: suspicion(wording),
+      finding: { code: "link-ip-address", evidence: { host: numeric } },
+    };
+
+  const only = stranger ?? worst ?? worstOwn;
+  if (only && message.imageCount > 0) {
+    const finding = { code: "picture-only", evidence: { host: only.site.host } } as const;
+    yield { name: `picture-only-${apart}`, value: ramp(message.text.length, 200, 40), finding };
+  }
+
+  if (!isForged(of.context))
+    yield* inSendersFavour(of, worstOwn, strange.length > 0 ? 0 : ramp(worst?.logOdds ?? -3, 0, -3));
+  yield* lookalikes(of);
+  yield* falseTexts([...strange, ...own.filter(({ logOdds }) => logOdds > DOUBTFUL_OWN_LINK)], of);
+}
+
+/** Anyone can write any address into From, so a good name counts only as far as the links are `harmless`, from 0 to 1. */
+function* inSendersFavour(of: Case, worstOwn: ScoredLink | undefined, harmless: number): Generator<Signal> {
+  const evidence = { domain: of.sender.site.domain };
+  const value = harmless * (1 - strangersLure(of));
+  const standing = standingOf(of.sender);
+  yield { name: "established-sender", value: value * standing, finding: { code: "established-sender", evidence } };
+  if (!worstOwn) return;
+  const finding = { code: "links-to-sender", evidence } as const;
+  const own = value * ramp(worstOwn.logOdds, 0, -3);
+  yield { name: "links-to-sender", value: own, finding };
+  yield { name: "links-to-established-sender", value: own * standing, finding };
+}
+
+function* lookalikes({ strange, context }: Case): Generator<Signal> {
+  for (const {
+    site: { host },
+    reputation,
+  } of strange) {
+    const lookalike = reputation.linkPopularity === 0 ? lookalikeOf(host, context.ownDomains) : undefined;
+    if (!lookalike?.deceptive) continue;
+    const finding = { code: "lookalike-domain", evidence: { host, brand: lookalike.name } } as const;
+    yield { name: "lookalike-link", value: 1, finding };
+  }
+}
+
+/** Links whose text names another place. A mail provider's click counter does so in every newsletter, and is not among `links`. */
+function* falseTexts(links: readonly ScoredLink[], { wording }: Case): Generator<Signal> {
+  const value = suspicion(wording);
+  if (value === 0) return;
+  for (const { link, site, logOdds } of links) {
+    const { host } = site;
+    const shown = SHOWN_ADDRESS.exec(link.text)?.[1];
+    if (shown && siteOf(shown).domain !== site.domain) {
+      const finding = { code: "link-text-address", evidence: { shown, host } } as const;
+      yield { name: "link-text-address", value: value * ramp(logOdds, -7, -2), finding };
+    } else if (link.text.length <= BUTTON_LENGTH && !shown) {
+      const brand = brandsIn(link.text).find(({ brand, ambiguous }) => !ambiguous && !isRunBy(host, brand))?.brand.name;
+      if (brand)
+        yield { name: "link-text-brand", value, finding: { code: "link-text-brand", evidence: { brand, host } } };
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// Signals from who a message claims to be from, when its address and links do not bear that out.
+import type { Brand } from "../brands/brand-table.js";
+import { brandsIn } from "../brands/brands-in.js";
+import { lookalikeOf } from "../brands/lookalike.js";
+import { bareLetters } from "../brands/name-tree.js";
+import { brandOwning, isRunBy, speaksFor } from "../brands/ownership.js";
+import { type Case, type Host, isBounce, isRelayed, type Signal, standingOf, sureness, suspicion } from "./signal.js";
+
+/** In characters: where a letterhead stands. */
+const HEAD_LENGTH = 300;
+
+function leadsOnlyTo(brand: Brand, { own, foreign, strange }: Case): boolean {
+  const isBrands = ({ site }: Host): boolean => isRunBy(site.host, brand);
+  return foreign.some(isBrands) && [...own, ...strange].every(isBrands);
+}
+
+export function* claimSignals(of: Case): Generator<Signal> {
+  const { message, wording, sender, links, context } = of;
+  const { site, reputation } = sender;
+  const { domain } = site;
+  const lookalike = site.host ? lookalikeOf(site.host, context.ownDomains) : undefined;
+  if (lookalike && reputation.linkPopularity === 0 && !reputation.freeMail) {
+    const finding = { code: "lookalike-sender", evidence: { domain: site.host, brand: lookalike.name } } as const;
+    if (lookalike.deceptive) yield { name: "lookalike-sender", value: 1, finding };
+    else yield { name: "sender-bears-brand", value: suspicion(wording), finding };
+  }
+
+  const isBrandsHost = isBounce(of) ? isRunBy : speaksFor;
+  /** Brands have more domains than any table knows: a popular one that bears the name is taken for theirs. */
+  const isSender = (brand: Brand): boolean =>
+    isBrandsHost(site.host, brand) ||
+    ((reputation.linkPopularity > 0 || brand.federation) &&
+      !reputation.freeMail &&
+      brand.names.some(({ text }) => bareLetters(site.name).includes(bareLetters(text))));
+
+  // A known service names the customer for whom it sends. A small list has no brand among its authors.
+  const named = standingOf(sender) > 0 && isRelayed(of) ? [] : brandsIn(message.from.name);
+  if (named.some(({ brand }) => isSender(brand))) return;
+  // A domain that merely bears the name may be one of the brand's many, and has been weighed above.
+  if (
+    !lookalike?.deceptive &&
+    !reputation.freeMail &&
+    !reputation.sharedHosting &&
+    named.some(({ brand }) => brand === lookalike?.brand)
+  )
+    return;
+  const claim = named.find(({ ambiguous }) => !ambiguous) ?? named[0];
+  if (claim) {
+    const finding = { code: "sender-claims-brand", evidence: { brand: claim.brand.name, domain } } as const;
+    // A brand's mail provider or survey firm writes in its name, but then all links lead to the brand or to them.
+    const linksToBrand = links.some((link) => speaksFor(link.site.host, claim.brand));
+    const leadsHome =
+      linksToBrand && links.every(({ reputation }) => reputation.tracker || reputation.linkPopularity > 0);
+    if (!claim.ambiguous && !leadsHome) yield { name: "sender-claims-brand", value: 1, finding };
+    if (!linksToBrand) yield { name: "brand-not-linked", value: suspicion(wording), finding };
+    yield { name: "sender-claims-brand-in-lure", value: suspicion(wording), finding };
+    return;
+  }
+
+  // Real mail names other brands all the time, so this counts only in a lure, and not from another brand.
+  if (suspicion(wording) === 0 || brandOwning(site.host)) return;
+  for (const [where, text] of [
+    ["subject", message.subject],
+    ["text", message.text.slice(0, HEAD_LENGTH)],
+  ] as const) {
+    const brand = brandsIn(text).find(({ brand, ambiguous }) => !ambiguous && !isSender(brand))?.brand;
+    if (brand && !leadsOnlyTo(brand, of)) {
+      const finding = { code: "text-claims-brand", evidence: { brand: brand.name, domain } } as const;
+      yield { name: `${where}-claims-brand`, value: suspicion(wording), finding };
+      const prize = sureness(wording) * wording.lures.reward;
+      yield { name: "prize-in-brands-name", value: prize * (1 - standingOf(sender)), finding };
+      return;
+    }
+  }
+}

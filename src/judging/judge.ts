@@ -1,0 +1,91 @@
+// A scanner in this process, set up from a command's options. It uses no network and no store, and the
+// configuration's libraries are loaded only if there is one, as they would double the time to start.
+import type { Telling } from "../catalogue/assessment-json.js";
+import type { Language } from "../catalogue/words.js";
+import type { Config } from "../config/schema.js";
+import type { UrlAssessment } from "../detect/assessment.js";
+import type { ScanContext } from "../detect/context.js";
+import { DEFAULT_THRESHOLDS } from "../detect/verdict.js";
+import { loadScanner } from "../scan/load-scanner.js";
+import type { Scan, Scanner } from "../scan/scanner.js";
+import { unscanned } from "../scan/unscanned.js";
+import type { StoredMessage } from "../sources/read-mail.js";
+
+export interface JudgingOptions {
+  readonly json?: boolean;
+  readonly explain?: boolean;
+  readonly config?: string;
+  readonly language?: Language;
+  readonly trustAuth?: string;
+  /** A folder to judge with, in place of the models in use. */
+  readonly models?: string;
+}
+
+export interface Judge {
+  readonly telling: Required<Telling>;
+  /** Never rejects: one message must not end a run over thousands. */
+  scan(message: StoredMessage): Promise<Scan>;
+  checkUrl(url: string): UrlAssessment;
+}
+
+/** All that decides a result besides the scanner's models and plugins. It is plain JSON, so it can go to a worker. */
+export interface Terms {
+  readonly site: ScanContext;
+  readonly telling: Required<Telling>;
+  readonly trustAuth: string | undefined;
+}
+
+export async function withJudge<T>(options: JudgingOptions, work: (judge: Judge) => Promise<T>): Promise<T> {
+  const config = options.config ? (await import("../config/load-config.js")).loadSettings(options.config) : undefined;
+  const terms = await termsOf(options, config);
+  const models = options.models ?? (config && (await import("../models/choice.js")).modelsInUse(config));
+  const scanner = await loadScanner({ models, plugins: config?.plugins });
+  try {
+    const judge = await judgeWith(scanner, terms, () => {
+      process.exitCode = 1;
+    });
+    return await work(judge);
+  } finally {
+    await scanner.close();
+  }
+}
+
+export async function termsOf(options: JudgingOptions, config: Config | undefined): Promise<Terms> {
+  const telling = {
+    language: options.language ?? config?.language ?? "en",
+    thresholds: config?.policy.thresholds ?? DEFAULT_THRESHOLDS,
+    explain: options.explain === true,
+  };
+  return { site: config ? await siteContext(config) : {}, telling, trustAuth: options.trustAuth };
+}
+
+/** `onFault` hears of a scan that failed through a fault of ours. */
+export async function judgeWith(
+  scanner: Scanner,
+  { site, telling, trustAuth }: Terms,
+  onFault: () => void,
+): Promise<Judge> {
+  const contextOf = await contextReader(site, trustAuth);
+  const scan = async (message: StoredMessage): Promise<Scan> => {
+    if ("cause" in message) return unscanned(Buffer.alloc(0), message.cause);
+    try {
+      return await scanner.scan(message.raw, contextOf(message.raw));
+    } catch (error) {
+      onFault();
+      return unscanned(message.raw, `the scanner failed (${error instanceof Error ? error.message : error})`);
+    }
+  };
+  return { telling, scan, checkUrl: (url) => scanner.checkUrl(url, site) };
+}
+
+export async function siteContext(config: Config): Promise<ScanContext> {
+  // Delivered mail may hold links that the gateway rewrote.
+  const clickPageUrl = config.web && (await import("../config/sections/web.js")).clickPageUrlOf(config);
+  return { ownDomains: config.domains, protectedNames: config.policy.protectedNames, clickPageUrl };
+}
+
+async function contextReader(site: ScanContext, authservId: string | undefined): Promise<(raw: Buffer) => ScanContext> {
+  if (!authservId) return () => site;
+  const { trustedAuthentication } = await import("../auth/trusted-authentication.js");
+  return (raw) => ({ ...site, authentication: trustedAuthentication(raw, authservId) });
+}

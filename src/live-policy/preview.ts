@@ -1,0 +1,63 @@
+// What a change of settings would have done to recent mail: the logged messages are decided again, before and after.
+import { setImmediate as breathe } from "node:timers/promises";
+import { decide, type ScannedMail } from "../policy/decide.js";
+import type { Action } from "../policy/outcome.js";
+import type { Rules } from "../policy/rules.js";
+import type { Scope } from "../policy/settings.js";
+import { RISK_BUCKETS, riskBucket } from "../store/counts.js";
+import type { Log, LogEntry } from "../store/log.js";
+
+const MAX_MESSAGES = 5000;
+const PAGE_ROWS = 100;
+const BUDGET_MS = 50;
+
+export interface Preview {
+  /** The newest scanned messages with a recipient in the scope: as many as could be read in a moment. */
+  readonly messages: number;
+  /** When the oldest of them came. */
+  readonly since: number | undefined;
+  /** Of those, how many would get another action for some recipient. */
+  readonly changed: number;
+  readonly changes: readonly { readonly from: Action; readonly to: Action; readonly count: number }[];
+  /** The messages by risk, in hundredths. */
+  readonly histogram: readonly number[];
+}
+
+function replayed({ envelope, from, authentication, lure, reasons }: LogEntry, risk: number): ScannedMail {
+  return {
+    envelope,
+    authentication,
+    scan: { from, assessment: { risk, lure, reasons, contributions: reasons, links: [] } },
+  };
+}
+
+export async function preview(log: Log, scope: Scope, before: Rules, after: Rules): Promise<Preview> {
+  const histogram = new Array<number>(RISK_BUCKETS).fill(0);
+  const changes = new Map<string, { from: Action; to: Action; count: number }>();
+  const mailboxes = scope.includes("@") ? before.ownership.addressesOf(scope) : undefined;
+  const deadline = performance.now() + BUDGET_MS;
+  let [messages, changed] = [0, 0];
+  let since: number | undefined;
+  let cursor: string | undefined;
+  do {
+    const page = await log.search({ cursor, mailboxes, limit: PAGE_ROWS });
+    for (const entry of page.items) {
+      if (entry.risk === null || entry.result === "deferred") continue;
+      if (!entry.outcomes.some(({ recipient }) => before.for(recipient).scopes.includes(scope))) continue;
+      const mail = replayed(entry, entry.risk);
+      const [old, next] = [decide(before, mail), decide(after, mail)];
+      const index = old.findIndex(({ action }, at) => action !== next[at]?.action);
+      const [from, to] = [old[index]?.action, next[index]?.action];
+      const bucket = riskBucket(entry.risk);
+      histogram[bucket] = (histogram[bucket] ?? 0) + 1;
+      messages += 1;
+      since = entry.at;
+      if (!from || !to) continue;
+      changed += 1;
+      changes.set(from + to, { from, to, count: (changes.get(from + to)?.count ?? 0) + 1 });
+    }
+    cursor = page.next;
+    await breathe();
+  } while (cursor !== undefined && messages < MAX_MESSAGES && performance.now() < deadline);
+  return { messages, since, changed, changes: [...changes.values()], histogram };
+}

@@ -1,0 +1,84 @@
+// Loads what the rules are made of, from the configuration, the aliases file and the store.
+import { readFile, stat } from "node:fs/promises";
+import type { Config } from "../config/schema.js";
+import { type Aliases, parseAliases } from "../policy/aliases.js";
+import type { ListEntry } from "../policy/list-entry.js";
+import { Lists } from "../policy/lists.js";
+import type { RuleSources } from "../policy/rules.js";
+import { flatten, type Scope, type SettingValues, SITE } from "../policy/settings.js";
+import type { ReleasedSender } from "../policy/similar-mail.js";
+import type { Settings, SettingsPart } from "../store/settings.js";
+import { fromJson } from "../store/tables.js";
+import { UserError } from "../user-error.js";
+
+export type PolicySettings = Pick<
+  Config,
+  "domains" | "admins" | "aliases" | "recipientDelimiter" | "policy" | "language" | "timeZone" | "reports"
+>;
+
+export function fileSources(config: PolicySettings): RuleSources {
+  const { policy, language, timeZone, reports, domains, admins, recipientDelimiter } = config;
+  const sections = { [SITE]: { ...policy, language, timeZone, reports }, ...policy.domains, ...policy.users };
+  return {
+    site: { domains, admins, recipientDelimiter, aliases: new Map() },
+    file: new Map(Object.entries(sections).map(([scope, section]) => [scope, flatten(section)])),
+    store: new Map(),
+    lists: new Lists(fileEntries(config)),
+    released: new Map(),
+  };
+}
+
+function fileEntries({ policy }: PolicySettings): ListEntry[] {
+  return (["allow", "block"] as const).flatMap((list) =>
+    policy[list].map(({ for: scope, ...entry }, index): ListEntry => {
+      return { ...entry, id: `file-${list}-${index}`, list, scope, authority: "administrator", origin: "file" };
+    }),
+  );
+}
+
+export async function storedSources(
+  part: SettingsPart,
+  settings: Settings,
+  config: PolicySettings,
+): Promise<Partial<RuleSources>> {
+  switch (part) {
+    case "settings": {
+      const store = new Map<Scope, Partial<SettingValues>>();
+      for (const { scope, name, value } of await settings.values()) {
+        store.set(scope, { ...store.get(scope), [name]: fromJson(value) });
+      }
+      return { store };
+    }
+    case "list_entries": {
+      const stored = (await settings.read(part)).map(
+        ({ added_by: _, ...entry }): ListEntry => ({ ...entry, origin: "store" }),
+      );
+      return { lists: new Lists([...fileEntries(config), ...stored]) };
+    }
+    case "released_senders": {
+      const released = new Map<string, ReleasedSender[]>();
+      for (const row of await settings.read(part)) {
+        const earlier = { ...row, hosts: fromJson(row.hosts), codes: fromJson(row.codes) };
+        if (!released.get(row.sender)?.push(earlier)) released.set(row.sender, [earlier]);
+      }
+      return { released };
+    }
+  }
+}
+
+/** Differs whenever the file has been changed, replaced or removed. */
+export function versionOf(file: string): Promise<string> {
+  return stat(file).then(
+    ({ ino, ctimeMs, size }) => `${ino} ${ctimeMs} ${size}`,
+    () => "missing",
+  );
+}
+
+export async function readAliases(file: string): Promise<Aliases> {
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(
+      `The aliases file ${file} cannot be read (${error.code}); check "aliases" in the configuration.`,
+    );
+  });
+  return parseAliases(bytes, file);
+}

@@ -1,0 +1,66 @@
+// The Prometheus metrics. No label ever holds text from a message, so their number is fixed.
+import { Counter, Gauge, Histogram, Registry } from "prom-client";
+import type { ScannerPool } from "../scan/pool/pool.js";
+import { type Usage, usageOf } from "../scan/pool/usage.js";
+
+export class Metrics {
+  readonly registry = new Registry();
+
+  readonly messages = new Counter({
+    name: "mailweir_messages_total",
+    help: "Messages, by front and by result: accepted, deferred or refused.",
+    labelNames: ["front", "result"],
+    registers: [this.registry],
+  });
+
+  readonly outcomes = new Counter({
+    name: "mailweir_outcomes_total",
+    help: "Recipients of scanned messages that were not deferred, by verdict and action.",
+    labelNames: ["verdict", "action"],
+    registers: [this.registry],
+  });
+
+  readonly notScanned = new Counter({
+    name: "mailweir_not_scanned_total",
+    help: "Messages that passed a limit of the scanner.",
+    registers: [this.registry],
+  });
+
+  readonly refusedRecipients = new Counter({
+    name: "mailweir_refused_recipients_total",
+    help: "Recipients that the proxy turned away at RCPT, by result: deferred or refused.",
+    labelNames: ["result"],
+    registers: [this.registry],
+  });
+
+  readonly seconds = new Histogram({
+    name: "mailweir_message_seconds",
+    help: "Time from a whole message in memory to its reply.",
+    buckets: [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 20, 60],
+    registers: [this.registry],
+  });
+
+  watch(pool: ScannerPool): void {
+    const sum = (read: (usage: Usage) => number): number =>
+      [process.pid, ...pool.pids].flatMap((pid) => usageOf(pid) ?? []).reduce((total, usage) => total + read(usage), 0);
+    this.sample("mailweir_scanners", "Scanner processes that take messages.", () => pool.pids.length);
+    this.sample("mailweir_scans_waiting", "Messages that wait for a scanner.", () => pool.waiting);
+    this.sample("mailweir_scanner_failures_total", "Scanner processes that died or were killed.", () => pool.failures);
+    this.sample("mailweir_memory_bytes", "Resident memory of all processes.", () => sum((use) => use.residentBytes));
+  }
+
+  /** `read` runs at each scrape. A name that ends in _total is a counter. */
+  sample(name: string, help: string, read: () => number): void {
+    const Kind = name.endsWith("_total") ? Counter : Gauge;
+    const collect = (): void => {
+      metric.reset();
+      metric.inc(read());
+    };
+    const metric: { reset(): void; inc(by: number): void } = new Kind({
+      name,
+      help,
+      collect,
+      registers: [this.registry],
+    });
+  }
+}

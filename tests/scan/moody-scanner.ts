@@ -1,0 +1,33 @@
+// A scanner process for the pool's tests. The body of a message tells it how to misbehave.
+import { existsSync, writeFileSync } from "node:fs";
+import { answerRequests } from "../../src/scan/pool/answer-requests.js";
+import { UserError } from "../../src/user-error.js";
+
+answerRequests(async ({ name }: { name: string }) => {
+  if (name === "broken") throw new UserError("no model");
+  const hoard: unknown[] = [];
+  return {
+    async scan(raw: Buffer) {
+      const [order, file] = raw.toString().split("\r\n\r\n")[1].split(" ");
+      while (order === "spin");
+      while (order === "wait" && !existsSync(file));
+      while (order === "fill-heap") hoard.push(new Array(100_000).fill(hoard.length));
+      while (order === "fill-buffers") if (hoard.length < 40) hoard.push(Buffer.alloc(10_000_000, 1));
+      if (order === "throw" || name === "buggy") throw new Error("a bug");
+      if ((order === "die" || order === "stall") && !(file && existsSync(file))) {
+        if (file) writeFileSync(file, "");
+        process.kill(process.pid, order === "die" ? "SIGKILL" : "SIGSTOP");
+      }
+      const length = order === "links" ? 50_000 : 0;
+      const links = Array.from({ length }, (_, n) => ({ url: `u${n}`, target: "t", text: "", risk: n / length }));
+      return {
+        subject: `${name} read ${raw.length}`,
+        messageId: String(process.pid),
+        assessment: { risk: order === "nan" ? Number.NaN : 0, links },
+      };
+    },
+    checkUrl(url: string) {
+      throw new UserError(`${url} is no web address`);
+    },
+  };
+});
