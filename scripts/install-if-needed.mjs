@@ -6,7 +6,7 @@ const changedAt = (/** @type {string} */ path) => statSync(path, { throwIfNoEntr
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
   process.stderr.write("Installing the dependencies. Where SQLite has to be compiled, that takes a few minutes.\n");
-  // --no-save leaves package-lock.json as it is, whichever version of npm wrote it.
+  // --no-save leaves npm-shrinkwrap.json as it is, whichever version of npm wrote it.
   const flags = ["--include=dev", "--no-save", "--no-audit", "--no-fund"];
   process.exit(spawnSync("npm", ["install", ...flags], { stdio: "inherit" }).status ?? 1);
 }

@@ -34,3 +34,8 @@ export interface ScanContext {
 export function isForged({ authentication }: ScanContext): boolean {
   return authentication?.dmarc === "fail";
 }
+
+/** Whether the site is known to have dealt with this authenticated sender before. */
+export function hasHistory({ knownSender }: ScanContext): boolean {
+  return knownSender === true;
+}

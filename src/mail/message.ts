@@ -42,6 +42,12 @@ export interface Attachment {
   readonly content: () => Buffer;
 }
 
+/** The text that a plugin read in a file or picture. */
+export interface Document {
+  readonly filename: string;
+  readonly text: string;
+}
+
 export interface Message {
   readonly from: Mailbox;
   readonly replyTo: readonly Mailbox[];
@@ -60,6 +66,8 @@ export interface Message {
   /** How many pictures the reader sees, tracking pixels aside. */
   readonly imageCount: number;
   readonly attachments: readonly Attachment[];
+  /** Empty until the plugins have run. */
+  readonly documents: readonly Document[];
 }
 
 /** The message itself exceeds a limit, so it cannot be judged. Its message says which. */

@@ -32,6 +32,7 @@ export function readMessage(raw: Buffer): Message {
     mailtoLinks: body.links.mailtoLinks,
     imageCount: body.imageCount,
     attachments: body.attachments,
+    documents: [],
   };
 }
 

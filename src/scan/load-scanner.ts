@@ -1,10 +1,12 @@
 // Loads the models and plugins, and joins reader, judges and fusion into a Scanner.
+
 import { join } from "node:path";
 import { notScanned } from "../detect/assessment.js";
 import { buildCase, type Judges } from "../detect/case.js";
 import type { ScanContext } from "../detect/context.js";
 import { type FusionWeights, fuse, loadFusionWeights } from "../detect/fusion.js";
 import { loadLinkModel } from "../detect/links/link-model.js";
+import { factsOf } from "../detect/targeted/facts.js";
 import { loadWordingModel } from "../detect/wording/wording-model.js";
 import { withoutQuotedWarnings } from "../edit/quoted-warnings.js";
 import { installedPath } from "../installation.js";
@@ -51,8 +53,8 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
       try {
         read = readMessage(raw);
         const { message, reasons } = await plugins.inspect(withoutQuotedWarnings(read, context.clickPageUrl));
-        const assessment = fuse(await buildCase(message, context, models), reasons, models.fusion, models.links);
-        return { ...heading(read), assessment };
+        const of = await buildCase(message, context, models);
+        return { ...heading(read), assessment: fuse(of, reasons, models.fusion, models.links), facts: factsOf(of) };
       } catch (error) {
         if (!(error instanceof UnreadableMessageError)) throw error;
         return { ...heading(read), assessment: notScanned(error.message) };

@@ -1,6 +1,8 @@
 // The one way from bytes to an assessment, shared by the gateway's scanner processes, the CLI and the API.
+
 import type { Assessment, UrlAssessment } from "../detect/assessment.js";
 import type { ScanContext } from "../detect/context.js";
+import type { Facts } from "../detect/targeted/facts.js";
 import type { Mailbox } from "../mail/message.js";
 
 export interface Scan {
@@ -8,6 +10,8 @@ export interface Scan {
   readonly subject: string;
   readonly messageId: string;
   readonly assessment: Assessment;
+  /** Absent if the message could not be read. */
+  readonly facts?: Facts;
 }
 
 export interface Scanner {

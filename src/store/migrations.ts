@@ -3,7 +3,7 @@ import { DEFAULT_MIGRATION_TABLE, type Kysely, Migrator } from "kysely";
 import { UserError } from "../user-error.js";
 import { createAccessTables } from "./access/tables.js";
 import type { StoreDialect } from "./dialect.js";
-import { createTables } from "./first-migration.js";
+import { createTables } from "./migrations/0001-mail.js";
 import type { Database } from "./tables.js";
 
 export type Migrations = Readonly<Record<string, (db: Kysely<unknown>, dialect: StoreDialect) => Promise<void>>>;

@@ -1,25 +1,10 @@
 // The first released format of the store; tables.ts says what the columns mean. Never change a released migration.
-import { type ColumnDataType, type CreateTableBuilder, type Kysely, sql } from "kysely";
-import type { StoreDialect } from "./dialect.js";
-
-type Columns = Readonly<Record<string, ColumnDataType | readonly [ColumnDataType, "null"]>>;
-type Table = CreateTableBuilder<string, string>;
+import { type Kysely, sql } from "kysely";
+import type { StoreDialect } from "../dialect.js";
+import { schemaBuilder } from "./schema-builder.js";
 
 export async function createTables(db: Kysely<unknown>, dialect: StoreDialect): Promise<void> {
-  const typeOf = (type: ColumnDataType) => (type === "text" ? dialect.text : type);
-  const table = (name: string, key: string[], columns: Columns): Table =>
-    Object.entries(columns)
-      .reduce<Table>(
-        (built, [column, type]) =>
-          typeof type === "string"
-            ? built.addColumn(column, typeOf(type), (c) => c.notNull())
-            : built.addColumn(column, typeOf(type[0])),
-        db.schema.createTable(name),
-      )
-      .addPrimaryKeyConstraint(`${name}_key`, key);
-  const keyed = (name: string, key: string[], columns: Columns): Table => dialect.keyed(table(name, key, columns));
-  const index = (on: string, ...columns: string[]) =>
-    db.schema.createIndex(`${on}_by_${columns[0]}`).on(on).columns(columns);
+  const { table, keyed, index } = schemaBuilder(db, dialect);
 
   const steps = [
     keyed("log", ["id"], {
