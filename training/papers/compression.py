@@ -12,10 +12,10 @@ import torch
 from sklearn.metrics import roc_auc_score
 from transformers import AutoConfig
 
+from training.constants import LURES, WINDOW
 from training.links.examples import Floats
 from training.links.measure import caught
 from training.records import FOLDS, LURES
-from training.wording.batches import WINDOW
 from training.wording.graph import write_graph
 from training.wording.networks import Teacher
 from training.wording.prepare import TEACHER
