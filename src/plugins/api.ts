@@ -1,5 +1,6 @@
 // The plugin API, published as `mailweir/plugin`. The bundled plugins use nothing else.
 // A plugin can only report: it cannot change a message or decide what happens to it.
+import type { UnreadCause } from "../detect/evidence/files.js";
 import type { Reason } from "../detect/reason.js";
 import type { WrittenLink } from "../mail/links/link-list.js";
 import type { Attachment, Message } from "../mail/message.js";
@@ -13,25 +14,53 @@ export type { Link } from "../mail/message.js";
 export { decodeText } from "../mail/mime/content.js";
 export { resolveLink } from "../mail/resolve-link.js";
 export { UserError } from "../user-error.js";
-export type { Attachment, FileKind, Message, Reason, WrittenLink };
+export { NotReadError, PluginFault } from "./errors.js";
+export { passwordsIn } from "./passwords.js";
+export type { Attachment, FileKind, Message, Reason, UnreadCause, WrittenLink };
 
 export interface InspectedFile extends Attachment {
   readonly kind: FileKind;
 }
 
+/** A message that is not kept as MIME. Its attachments go to `Report.file`. */
+export interface MailParts {
+  readonly subject?: string | undefined;
+  readonly text?: string | undefined;
+  readonly html?: string | undefined;
+}
+
+/** Where `filename` may be left out, it is that of the file in hand. */
 export interface Report {
   /** The message as it was read, without what plugins have added. */
   readonly message: Message;
+  /** The site has dealt with this authenticated sender before. */
+  readonly senderHasHistory: boolean;
+  /** Aborts when the work in hand has passed its limit. Whatever runs in another thread must end then. */
+  readonly signal: AbortSignal;
   /** Adds a link, which is unwrapped and judged like any other. What is no web address is passed over. */
   link(link: WrittenLink, foundIn: string): void;
-  /** Adds text, whose wording is judged if the message itself says next to nothing. */
-  text(text: string): void;
+  /** Adds to the text of a file, whose wording is judged on its own. */
+  text(text: string, filename?: string): void;
   /** Adds a file found inside another, for all plugins to inspect. */
   file(filename: string, content: Buffer): void;
+  /** Adds a message found inside a file: its subject and text as the text of `filename`, its links and its files. */
+  mail(filename: string, mail: Buffer | MailParts): void;
+  /** Says that the recipient can open something that was not read. Throwing a NotReadError does the same. */
+  unread(cause: UnreadCause, filename?: string): void;
   /** Moves the risk by `weight`, in log-odds. Of several reasons with one code, the weightiest counts. */
   reason(reason: Reason): void;
-  /** Throws once the message's time is spent. Call it between the steps of a long job. */
+  /**
+   * Puts off work that will take about `cost` milliseconds of CPU. It runs when every file has had a first look,
+   * cheapest first, and if it is costly, where it keeps no other mail waiting. It fails as `inspectFile` does.
+   */
+  later(cost: number, work: (report: Report) => void | Promise<void>, options?: LaterOptions): void;
+  /** Throws once the work in hand has passed its limit. Call it between the steps of a long job. */
   checkTime(): void;
+}
+
+export interface LaterOptions {
+  /** The work cannot find a program, so it may be left out of a message that is phishing beyond doubt. */
+  readonly unlessSettled?: boolean;
 }
 
 export interface Plugin {
@@ -39,7 +68,7 @@ export interface Plugin {
   inspectMessage?(report: Report): void | Promise<void>;
   /** The kinds of file that `inspectFile` is called for; all kinds if left out. */
   readonly kinds?: readonly FileKind[];
-  /** Called for each attachment. If it throws, the file is reported as not read. */
+  /** Called for each attachment. If it throws, the file is reported as not read: as damaged, unless the error says. */
   inspectFile?(file: InspectedFile, report: Report): void | Promise<void>;
   /** Called for the target of each link, and by `check-url`. */
   inspectUrl?(target: string): Reason | undefined;

@@ -1,140 +1,210 @@
-// One message's pass through the plugins, within limits of time, files and bytes.
-// A file that is left unread for any cause is reported as such, never passed over in silence.
-import type { Reason } from "../detect/reason.js";
-import { LinkList } from "../mail/links/link-list.js";
+// One message's pass through the plugins, within limits of CPU time, files and bytes. Every file gets a first look
+// before any is read deeply. A file that is left unread for any cause is reported as such, never passed over in silence.
+import type { UnreadCause } from "../detect/evidence/files.js";
 import { type Attachment, type Message, UnreadableMessageError } from "../mail/message.js";
-import { tidyText } from "../mail/tidy-text.js";
-import type { InspectedFile, Plugin, Report, WrittenLink } from "./api.js";
+import type { InspectedFile, Plugin, Report } from "./api.js";
+import { NotReadError, PluginFault } from "./errors.js";
 import { kindOf } from "./file-kind.js";
+import { Findings, type Inspected } from "./findings.js";
+import { readInnerMail } from "./inner-mail.js";
+import { Meter } from "./meter.js";
+import { passwordsIn } from "./passwords.js";
 
-export interface Inspected {
-  /** With the links that plugins found, and with their text if its own is next to nothing. */
-  readonly message: Message;
-  /** At most one for each code and user's plugin. */
-  readonly reasons: readonly Reason[];
+export type { Inspected };
+
+export interface Inspector {
+  readonly name: string;
+  plugin: Plugin;
+  /** Set until a bundled plugin's code is there. */
+  load?: (() => Promise<void>) | undefined;
+  /** A user's plugin may wait for a server, so its limit also counts on the clock. */
+  readonly mayWait?: boolean;
 }
 
-/** A fault of the installation, which must not pass for a damaged file. */
-export class PluginLoadError extends Error {
-  override readonly name = "PluginLoadError";
+export interface InspectionTerms {
+  readonly senderHasHistory?: boolean;
+}
 
-  constructor(cause: unknown) {
-    super(`a bundled plugin cannot be loaded (${String(cause).split("\n", 1)[0]}); install Mailweir again`, { cause });
-  }
+interface Source {
+  readonly serial: number;
+  readonly depth: number;
+  /** Absent for the message itself. */
+  readonly file?: InspectedFile;
+}
+
+interface Step {
+  readonly inspector: Inspector;
+  readonly source: Source;
+  readonly cost: number;
+  readonly unlessSettled?: boolean | undefined;
+  work(report: Report): void | Promise<void>;
 }
 
 const MAX_INNER_FILES = 200;
 const MAX_INNER_BYTES = 100 * 1024 * 1024;
 const MAX_FILE_DEPTH = 4;
-const MAX_ADDED_TEXT_CHARS = 20_000;
-/** A body shorter than this says little more than "see the attachment". */
-const NEXT_TO_EMPTY_CHARS = 200;
-/** Damaged and password-protected files are common in honest mail, so this only tips a close case. */
-const NOT_READ_WEIGHT = 1.5;
+/** What payslips and statements come as. */
+const PAPERS = /\.(?:pdf|docx?|xlsx?|od[ts]|csv|txt)$/i;
+const THE_MESSAGE: Source = { serial: 0, depth: 0 };
 
-export class Inspection implements Report {
-  readonly message: Message;
-  readonly #deadline: number;
-  readonly #reasons = new Map<string, Reason>();
-  #files: Attachment[];
-  #links: LinkList | undefined;
-  #text = "";
+export class Inspection {
+  readonly #findings: Findings;
+  readonly #unseen: (Source & { file: InspectedFile })[] = [];
+  readonly #putOff: Step[] = [];
+  #files = 0;
   #innerFiles = 0;
   #innerBytes = 0;
+  #spent = 0;
 
-  constructor(message: Message, timeLimitMs: number) {
-    this.message = message;
-    this.#files = [...message.attachments];
-    this.#deadline = performance.now() + timeLimitMs;
+  constructor(
+    private readonly message: Message,
+    private readonly inspectors: readonly Inspector[],
+    private readonly timeLimit: number,
+    private readonly terms: InspectionTerms,
+  ) {
+    this.#findings = new Findings(message);
   }
 
-  async run(plugins: readonly Plugin[]): Promise<Inspected> {
-    for (const plugin of plugins) if (plugin.inspectMessage) await this.#inTime(plugin.inspectMessage(this));
-    for (let depth = 0; this.#files.length > 0; depth++) {
-      const files = this.#files;
-      this.#files = [];
-      for (const file of files) {
-        if (depth > MAX_FILE_DEPTH) this.#notRead(file);
-        else await this.#inspectFile({ ...file, kind: kindOf(file) }, plugins);
-      }
+  async run(): Promise<Inspected> {
+    for (const file of this.message.attachments) this.#queue(file, 0);
+    for (const inspector of this.inspectors) {
+      const { plugin } = inspector;
+      if (!plugin.inspectMessage) continue;
+      await this.#metered({
+        inspector,
+        source: THE_MESSAGE,
+        cost: 0,
+        work: (report) => plugin.inspectMessage?.(report),
+      });
     }
-    const message = this.#enlargedMessage();
-    for (const plugin of plugins) {
+    while (this.#unseen.length + this.#putOff.length > 0) {
+      const source = this.#unseen.shift();
+      if (source) await this.#firstLook(source);
+      else await this.#cheapestPutOff();
+    }
+    const message = this.#findings.enlargedMessage();
+    for (const { plugin } of this.inspectors) {
       if (!plugin.inspectUrl) continue;
       for (const { target } of message.links) {
         const reason = plugin.inspectUrl(target);
-        if (reason) this.reason(reason);
+        if (reason) this.#findings.reason(reason);
       }
     }
-    return { message, reasons: [...this.#reasons.values()] };
+    return this.#findings.inspected(message);
   }
 
-  link(link: WrittenLink, foundIn: string): void {
-    this.#links ??= new LinkList(this.message.links);
-    this.#links.add(link, foundIn);
-  }
-
-  text(text: string): void {
-    this.#text += `\n${text.slice(0, Math.max(0, MAX_ADDED_TEXT_CHARS - this.#text.length))}`;
-  }
-
-  file(filename: string, content: Buffer): void {
-    this.#innerBytes += content.length;
-    if (++this.#innerFiles > MAX_INNER_FILES || this.#innerBytes > MAX_INNER_BYTES) {
-      throw new Error("too many files inside attachments");
-    }
-    this.#files.push({ filename, contentType: "", head: () => content, content: () => content });
-  }
-
-  reason(reason: Reason): void {
-    if (!Number.isFinite(reason.weight)) throw new TypeError(`a plugin gave "${reason.code}" no numeric weight`);
-    const key = reason.code === "plugin" ? `plugin ${reason.evidence.plugin}` : reason.code;
-    const earlier = this.#reasons.get(key);
-    if (!earlier || reason.weight > earlier.weight) this.#reasons.set(key, reason);
-  }
-
-  checkTime(): void {
-    if (performance.now() > this.#deadline) throw new Error("the plugins' time for this message is spent");
-  }
-
-  async #inspectFile(file: InspectedFile, plugins: readonly Plugin[]): Promise<void> {
-    for (const plugin of plugins) {
-      if (!plugin.inspectFile || plugin.kinds?.includes(file.kind) === false) continue;
-      try {
-        // Past the deadline each file is still begun, so that slow decoys cannot shield one that is quickly judged.
-        await this.#inTime(plugin.inspectFile(file, this));
-      } catch (error) {
-        if (error instanceof UnreadableMessageError || error instanceof PluginLoadError) throw error;
-        this.#notRead(file);
-      }
+  /** Past the time limit each file still gets it, so that slow decoys cannot shield one that is quickly judged. */
+  async #firstLook(source: Source & { file: InspectedFile }): Promise<void> {
+    const { file } = source;
+    for (const inspector of this.inspectors) {
+      const { plugin, load } = inspector;
+      if (!(load || plugin.inspectFile) || plugin.kinds?.includes(file.kind) === false) continue;
+      await this.#attempt({
+        inspector,
+        source,
+        cost: 0,
+        work: (report) => inspector.plugin.inspectFile?.(file, report),
+      });
     }
   }
 
-  async #inTime(work: void | Promise<void>): Promise<void> {
-    if (!work) return;
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
-      const wait = Math.max(0, this.#deadline - performance.now());
-      timer = setTimeout(() => reject(new Error("a plugin did not finish in time")), wait);
-    });
-    await Promise.race([work, late]).finally(() => clearTimeout(timer));
+  async #cheapestPutOff(): Promise<void> {
+    const step = this.#putOff.reduce((best, other) => (other.cost < best.cost ? other : best));
+    this.#putOff.splice(this.#putOff.indexOf(step), 1);
+    if (this.#spent + step.cost > this.timeLimit) this.#unread(step.source, "limit");
+    else await this.#attempt(step);
   }
 
-  #notRead({ filename, contentType }: Attachment): void {
-    this.reason({
-      code: "attachment-not-read",
-      evidence: { filename: filename || contentType },
-      weight: NOT_READ_WEIGHT,
-    });
+  async #attempt(step: Step): Promise<void> {
+    try {
+      // Loading is not the message's cost.
+      if (step.inspector.load) await step.inspector.load();
+      await this.#metered(step);
+    } catch (error) {
+      if (error instanceof PluginFault) this.#findings.faults.add(error.message);
+      this.#unread(step.source, causeOf(error));
+    }
   }
 
-  #enlargedMessage(): Message {
-    const { message } = this;
-    if (!this.#links && this.#text === "") return message;
+  async #metered(step: Step): Promise<void> {
+    const left = this.timeLimit - this.#spent;
+    // One file that never ends must leave time for the others.
+    const isLast = this.#unseen.length + this.#putOff.length === 0;
+    const meter = new Meter(isLast ? left : Math.max(left / 2, step.cost), step.inspector.mayWait ? left : undefined);
+    const since = performance.now();
+    try {
+      const work = step.work(this.#reportFor(step, meter));
+      if (work) await meter.watch(work);
+    } finally {
+      this.#spent += step.inspector.mayWait ? performance.now() - since : meter.spent;
+    }
+  }
+
+  #reportFor({ inspector, source }: Step, meter: Meter): Report {
+    const findings = this.#findings;
     return {
-      ...message,
-      text: message.text.length < NEXT_TO_EMPTY_CHARS ? tidyText(message.text + this.#text) : message.text,
-      links: this.#links?.links ?? message.links,
+      message: this.message,
+      senderHasHistory: this.terms.senderHasHistory === true,
+      get signal() {
+        return meter.signal;
+      },
+      link: (link, foundIn) => findings.link(link, foundIn),
+      text: (text, filename = nameOf(source)) => findings.text(source.serial, filename, text),
+      file: (filename, content) => {
+        this.#admit(source, content.length);
+        this.#queue({ filename, contentType: "", head: () => content, content: () => content }, source.depth + 1);
+      },
+      mail: (filename, mail) => {
+        this.#admit(source, Buffer.isBuffer(mail) ? mail.length : 0);
+        const { subject, text, links, attachments } = readInnerMail(mail);
+        findings.text(++this.#files, filename, `${subject}\n${text}`);
+        findings.links(links);
+        for (const file of attachments) {
+          this.#admit(source, 0);
+          this.#queue({ ...file, filename: `${filename}/${file.filename}` }, source.depth + 1);
+        }
+      },
+      unread: (cause, filename) => this.#unread(source, cause, filename),
+      reason: (reason) => findings.reason(reason),
+      later: (cost, work, { unlessSettled } = {}) => {
+        this.#putOff.push({ inspector, source, cost, work, unlessSettled });
+      },
+      checkTime: () => meter.check(),
     };
   }
+
+  #admit({ depth }: Source, bytes: number): void {
+    this.#innerBytes += bytes;
+    const fits = ++this.#innerFiles <= MAX_INNER_FILES && this.#innerBytes <= MAX_INNER_BYTES;
+    if (!fits || depth >= MAX_FILE_DEPTH) throw new NotReadError("limit");
+  }
+
+  #queue(file: Attachment, depth: number): void {
+    this.#unseen.push({ serial: ++this.#files, depth, file: { ...file, kind: kindOf(file) } });
+  }
+
+  #unread(source: Source, cause: UnreadCause, filename = nameOf(source)): void {
+    if (cause === "damaged" && source.file?.head().length === 0) return;
+    const warns = this.terms.senderHasHistory !== true && this.#mayHideHarm(source, cause, filename);
+    this.#findings.unread({ filename, cause, warns });
+  }
+
+  #mayHideHarm({ file }: Source, cause: UnreadCause, filename: string): boolean {
+    if (cause === "fault") return false;
+    // What no decoder shows, the recipient does not see either.
+    if (cause === "damaged") return file?.kind !== "image" && file?.kind !== "svg";
+    if (cause !== "password") return true;
+    // The pdf plugin has tried the passwords that the message gives.
+    return file?.kind !== "pdf" && (!PAPERS.test(filename) || passwordsIn(this.message).length > 0);
+  }
+}
+
+function nameOf({ file }: Source): string {
+  return file ? file.filename || file.contentType : "";
+}
+
+function causeOf(error: unknown): UnreadCause {
+  if (error instanceof NotReadError) return error.why;
+  if (error instanceof PluginFault) return "fault";
+  return error instanceof UnreadableMessageError ? "limit" : "damaged";
 }

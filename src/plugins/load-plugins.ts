@@ -6,12 +6,14 @@ import type { Reason } from "../detect/reason.js";
 import type { Message } from "../mail/message.js";
 import { UserError } from "../user-error.js";
 import type { CreatePlugin, FileKind, Plugin } from "./api.js";
-import { type Inspected, Inspection, PluginLoadError } from "./inspection.js";
+import { PluginFault } from "./errors.js";
+import type { Inspected } from "./findings.js";
+import { Inspection, type InspectionTerms, type Inspector } from "./inspection.js";
 import { BUNDLED_PLUGINS, type BundledPlugin, DEFAULT_TIME_LIMIT_MS, type PluginSettings } from "./settings.js";
 
 export interface Plugins {
   /** Its reasons include those of `inspectUrl` for every link. */
-  inspect(message: Message): Promise<Inspected>;
+  inspect(message: Message, terms?: InspectionTerms): Promise<Inspected>;
   inspectUrl(target: string): Reason[];
 }
 
@@ -27,32 +29,35 @@ const BUNDLED: Record<BundledPlugin, readonly [Import, kinds?: readonly FileKind
 
 export async function loadPlugins(settings: PluginSettings = {}): Promise<Plugins> {
   const { disabled = [], blockLists = [], modules = [], timeLimit = DEFAULT_TIME_LIMIT_MS } = settings;
-  const plugins = BUNDLED_PLUGINS.filter((name) => !disabled.includes(name)).map((name) =>
-    onFirstUse(...BUNDLED[name]),
-  );
+  const inspectors = BUNDLED_PLUGINS.filter((name) => !disabled.includes(name)).map(onFirstUse);
   if (blockLists.length > 0) {
     const { default: create } = await import("../../plugins/block-list/index.js");
-    plugins.push(await create({ files: blockLists }));
+    inspectors.push({ name: "block-list", plugin: await create({ files: blockLists }) });
   }
-  for (const { module, options = {} } of modules) plugins.push(await loadModule(module, options));
+  for (const { module, options = {} } of modules) {
+    inspectors.push({ name: module, plugin: await loadModule(module, options), mayWait: true });
+  }
   return {
-    inspect: (message) => new Inspection(message, timeLimit).run(plugins),
-    inspectUrl: (target) => plugins.flatMap((plugin) => plugin.inspectUrl?.(target) ?? []),
+    inspect: (message, terms = {}) => new Inspection(message, inspectors, timeLimit, terms).run(),
+    inspectUrl: (target) => inspectors.flatMap(({ plugin }) => plugin.inspectUrl?.(target) ?? []),
   };
 }
 
-function onFirstUse(load: Import, kinds?: readonly FileKind[]): Plugin {
-  let loaded: Promise<Plugin> | undefined;
-  return {
-    kinds,
-    async inspectFile(file, report) {
-      loaded ??= load().then(
-        (module) => module.default({}),
-        (cause) => Promise.reject(new PluginLoadError(cause)),
-      );
-      await (await loaded).inspectFile?.(file, report);
+function onFirstUse(name: BundledPlugin): Inspector {
+  const [importPlugin, kinds] = BUNDLED[name];
+  const inspector: Inspector = {
+    name,
+    plugin: { kinds },
+    async load() {
+      try {
+        inspector.plugin = { ...(await (await importPlugin()).default({})), kinds };
+      } catch (cause) {
+        throw new PluginFault(`The plugin ${name} cannot be loaded`, cause);
+      }
+      inspector.load = undefined;
     },
   };
+  return inspector;
 }
 
 async function loadModule(path: string, options: Record<string, unknown>): Promise<Plugin> {

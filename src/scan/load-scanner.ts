@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { notScanned } from "../detect/assessment.js";
 import { buildCase, type Judges } from "../detect/case.js";
-import type { ScanContext } from "../detect/context.js";
+import { hasHistory, type ScanContext } from "../detect/context.js";
 import { type FusionWeights, fuse, loadFusionWeights } from "../detect/fusion.js";
 import { loadLinkModel } from "../detect/links/link-model.js";
 import { factsOf } from "../detect/targeted/facts.js";
@@ -18,6 +18,7 @@ import { loadPlugins } from "../plugins/load-plugins.js";
 import type { PluginSettings } from "../plugins/settings.js";
 import { UserError } from "../user-error.js";
 import type { Scan, Scanner } from "./scanner.js";
+import { withUnread } from "./unread.js";
 import { UrlCheck } from "./url-check.js";
 
 export interface ScanOptions {
@@ -52,9 +53,14 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
       let read: Message | undefined;
       try {
         read = readMessage(raw);
-        const { message, reasons } = await plugins.inspect(withoutQuotedWarnings(read, context.clickPageUrl));
+        const terms = { senderHasHistory: hasHistory(context) };
+        const { message, reasons, unread } = await plugins.inspect(
+          withoutQuotedWarnings(read, context.clickPageUrl),
+          terms,
+        );
         const of = await buildCase(message, context, models);
-        return { ...heading(read), assessment: fuse(of, reasons, models.fusion, models.links), facts: factsOf(of) };
+        const assessment = withUnread(fuse(of, reasons, models.fusion, models.links), unread);
+        return { ...heading(read), assessment, facts: factsOf(of) };
       } catch (error) {
         if (!(error instanceof UnreadableMessageError)) throw error;
         return { ...heading(read), assessment: notScanned(error.message) };

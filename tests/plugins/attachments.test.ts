@@ -14,11 +14,13 @@ const [HARMLESS, FLAGS] = [3, 6.5];
 const plugins = await loadPlugins({ timeLimit: 120_000 });
 
 async function inspectPart(content, body = "See the attachment.") {
-  const { message, reasons } = await plugins.inspect(readMessage(mail(multipart("mixed", plainPart(body), content))));
+  const { message, reasons, unread } = await plugins.inspect(
+    readMessage(mail(multipart("mixed", plainPart(body), content))),
+  );
   return {
     text: message.text,
     links: message.links.map((link) => `${link.foundIn} ${link.target}`),
-    codes: reasons.map((reason) => reason.code),
+    codes: [...reasons.map((reason) => reason.code), ...(unread ? ["attachment-not-read"] : [])],
     weight: reasons.reduce((sum, reason) => sum + reason.weight, 0),
   };
 }

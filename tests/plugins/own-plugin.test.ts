@@ -29,14 +29,14 @@ test("the example in the manual works", async () => {
 });
 
 test("a plugin that fails or hangs on a file leaves it reported as not read", async () => {
-  for (const body of ["throw new Error('no')", "return new Promise(() => {})"]) {
-    const { reasons } = await (await load(`export default () => ({ inspectFile() { ${body} } })`, {}, 20)).inspect(
+  for (const [body, cause] of [
+    ["throw new Error('no')", "damaged"],
+    ["return new Promise(() => {})", "limit"],
+  ]) {
+    const { unread } = await (await load(`export default () => ({ inspectFile() { ${body} } })`, {}, 500)).inspect(
       message,
     );
-    assert.deepEqual(
-      reasons.map(({ code, evidence }) => [code, evidence.filename]),
-      [["attachment-not-read", "a.exe"]],
-    );
+    assert.deepEqual([unread.filename, unread.cause], ["a.exe", cause]);
   }
 });
 

@@ -1,6 +1,48 @@
 // The reasons about attachments, and what could not be read, in every language.
-import type { FileEvidence } from "../../detect/evidence/files.js";
-import type { Sentences } from "../words.js";
+import type { FileEvidence, UnreadCause } from "../../detect/evidence/files.js";
+import type { Language, Sentences } from "../words.js";
+
+const UNREAD_CAUSES: Readonly<Record<Language, Readonly<Record<UnreadCause, string>>>> = {
+  en: {
+    limit: ": it is too large or too complex",
+    password: ": it has a password",
+    format: ": the filter cannot open this kind of file",
+    damaged: ": it seems damaged",
+    fault: ": a part of the filter is out of order",
+  },
+  de: {
+    limit: ": Er ist zu groß oder zu komplex",
+    password: ": Er hat ein Passwort",
+    format: ": Der Filter kann diesen Dateityp nicht öffnen",
+    damaged: ": Er scheint beschädigt zu sein",
+    fault: ": Ein Teil des Filters ist gestört",
+  },
+  fr: {
+    limit: " : elle est trop volumineuse ou trop complexe",
+    password: " : elle est protégée par un mot de passe",
+    format: " : le filtre ne sait pas ouvrir ce type de fichier",
+    damaged: " : elle semble endommagée",
+    fault: " : une partie du filtre est en panne",
+  },
+  es: {
+    limit: ": es demasiado grande o complejo",
+    password: ": tiene contraseña",
+    format: ": el filtro no puede abrir este tipo de archivo",
+    damaged: ": parece estar dañado",
+    fault: ": una parte del filtro no funciona",
+  },
+  pt: {
+    limit: ": ele é grande ou complexo demais",
+    password: ": ele tem senha",
+    format: ": o filtro não consegue abrir esse tipo de arquivo",
+    damaged: ": ele parece estar danificado",
+    fault: ": uma parte do filtro não está funcionando",
+  },
+};
+
+function why(language: Language, cause: UnreadCause | undefined): string {
+  return (cause && UNREAD_CAUSES[language][cause]) ?? "";
+}
 
 export const files: Sentences<FileEvidence> = {
   en: {
@@ -10,7 +52,8 @@ export const files: Sentences<FileEvidence> = {
     "attachment-redirect": (e) => `The attachment "${e.filename}" sends you on to a website when opened.`,
     "attachment-unpacks": (e) => `The attachment "${e.filename}" unpacks hidden content when opened.`,
     "risky-attachment": (e) => `The attachment "${e.filename}" is a kind of file that can harm your computer.`,
-    "attachment-not-read": (e) => `The attachment "${e.filename}" could not be checked completely.`,
+    "attachment-not-read": (e) =>
+      `The attachment "${e.filename}" could not be checked completely${why("en", e.cause)}.`,
     plugin: (e) => `The check "${e.plugin}" reports: ${e.text}`,
     "not-scanned": (e) => `The message could not be checked: ${e.cause}`,
   },
@@ -22,7 +65,7 @@ export const files: Sentences<FileEvidence> = {
     "attachment-redirect": (e) => `Der Anhang „${e.filename}“ leitet Sie beim Öffnen auf eine Website weiter.`,
     "attachment-unpacks": (e) => `Der Anhang „${e.filename}“ entpackt beim Öffnen versteckte Inhalte.`,
     "risky-attachment": (e) => `Der Anhang „${e.filename}“ hat einen Dateityp, der Ihrem Computer schaden kann.`,
-    "attachment-not-read": (e) => `Der Anhang „${e.filename}“ ließ sich nicht vollständig prüfen.`,
+    "attachment-not-read": (e) => `Der Anhang „${e.filename}“ ließ sich nicht vollständig prüfen${why("de", e.cause)}.`,
     plugin: (e) => `Die Prüfung „${e.plugin}“ meldet: ${e.text}`,
     "not-scanned": (e) => `Die Nachricht ließ sich nicht prüfen. Hinweis für die IT, auf Englisch: ${e.cause}`,
   },
@@ -33,7 +76,8 @@ export const files: Sentences<FileEvidence> = {
     "attachment-redirect": (e) => `La pièce jointe « ${e.filename} » vous redirige vers un site à l'ouverture.`,
     "attachment-unpacks": (e) => `La pièce jointe « ${e.filename} » extrait un contenu caché à l'ouverture.`,
     "risky-attachment": (e) => `La pièce jointe « ${e.filename} » est d'un type qui peut nuire à votre ordinateur.`,
-    "attachment-not-read": (e) => `La pièce jointe « ${e.filename} » n'a pas pu être entièrement vérifiée.`,
+    "attachment-not-read": (e) =>
+      `La pièce jointe « ${e.filename} » n'a pas pu être entièrement vérifiée${why("fr", e.cause)}.`,
     plugin: (e) => `Le contrôle « ${e.plugin} » signale : ${e.text}`,
     "not-scanned": (e) => `Le message n'a pas pu être vérifié. Note pour votre administrateur, en anglais : ${e.cause}`,
   },
@@ -44,7 +88,7 @@ export const files: Sentences<FileEvidence> = {
     "attachment-redirect": (e) => `El adjunto «${e.filename}» redirige a un sitio web al abrirlo.`,
     "attachment-unpacks": (e) => `El adjunto «${e.filename}» extrae contenido oculto al abrirlo.`,
     "risky-attachment": (e) => `El adjunto «${e.filename}» es un tipo de archivo que puede dañar su equipo.`,
-    "attachment-not-read": (e) => `El adjunto «${e.filename}» no se pudo revisar por completo.`,
+    "attachment-not-read": (e) => `El adjunto «${e.filename}» no se pudo revisar por completo${why("es", e.cause)}.`,
     plugin: (e) => `La comprobación «${e.plugin}» informa: ${e.text}`,
     "not-scanned": (e) => `El mensaje no se pudo revisar. Nota para su administrador, en inglés: ${e.cause}`,
   },
@@ -55,7 +99,8 @@ export const files: Sentences<FileEvidence> = {
     "attachment-redirect": (e) => `O anexo “${e.filename}” redireciona você para um site ao ser aberto.`,
     "attachment-unpacks": (e) => `O anexo “${e.filename}” extrai conteúdo oculto ao ser aberto.`,
     "risky-attachment": (e) => `O anexo “${e.filename}” é um tipo de arquivo que pode danificar seu computador.`,
-    "attachment-not-read": (e) => `Não foi possível verificar por completo o anexo “${e.filename}”.`,
+    "attachment-not-read": (e) =>
+      `Não foi possível verificar por completo o anexo “${e.filename}”${why("pt", e.cause)}.`,
     plugin: (e) => `A verificação “${e.plugin}” informa: ${e.text}`,
     "not-scanned": (e) => `Não foi possível verificar a mensagem. Nota para seu administrador, em inglês: ${e.cause}`,
   },

@@ -2,6 +2,9 @@
 
 type OfFile = { filename: string };
 
+/** "format" is a kind of container that no plugin opens, and "fault" a fault of the installation. */
+export type UnreadCause = "limit" | "password" | "format" | "damaged" | "fault";
+
 export interface FileEvidence {
   "qr-code": { host: string };
   "attachment-sign-in-form": OfFile;
@@ -9,8 +12,8 @@ export interface FileEvidence {
   "attachment-redirect": OfFile;
   "attachment-unpacks": OfFile;
   "risky-attachment": OfFile;
-  /** A plugin could not finish reading this attachment within its limits. */
-  "attachment-not-read": OfFile;
+  /** Older entries of the log and the quarantine have no cause. */
+  "attachment-not-read": OfFile & { cause?: UnreadCause };
   /** A user's own plugin, in its own words. */
   plugin: { plugin: string; text: string };
   "not-scanned": { cause: string };
