@@ -2,7 +2,8 @@
 // A sender's account can be taken over, so a new lure, a new risky link or a new kind of attachment is not like it.
 import type { Assessment } from "../detect/assessment.js";
 import type { Lure } from "../detect/lure.js";
-import type { ReasonCode } from "../detect/reason.js";
+import type { Reason, ReasonCode } from "../detect/reason.js";
+import { isInexcusable } from "./inexcusable.js";
 import type { Authority } from "./list-entry.js";
 import type { Scope } from "./settings.js";
 
@@ -23,8 +24,14 @@ export interface ReleasedSender extends Likeness {
 }
 
 export type AssessmentOutline = Pick<Assessment, "risk" | "lure" | "reasons" | "contributions"> & {
-  readonly links: readonly { readonly target: string; readonly risk: number }[];
+  readonly links: readonly { readonly url?: string; readonly target: string; readonly risk: number }[];
 };
+
+/** What `decide` goes by besides the three reasons and the links' targets, so that the log can be decided again. */
+export interface Grounds {
+  readonly riskyHosts: readonly string[];
+  readonly findings: readonly Reason[];
+}
 
 const isGrave = (code: ReasonCode): boolean =>
   code.includes("attachment") || ["blocked-link", "qr-code", "reply-elsewhere", "plugin"].includes(code);
@@ -38,6 +45,13 @@ function traitsOf({ lure, links, contributions }: AssessmentOutline, fromRisk: n
 export function likenessOf(assessment: AssessmentOutline): Likeness {
   const traits = traitsOf(assessment, 0);
   return { ...traits, hosts: traits.hosts.slice(0, MAX_HOSTS) };
+}
+
+/** Null for most mail, which has none. */
+export function groundsOf(assessment: AssessmentOutline): Grounds | null {
+  const riskyHosts = traitsOf(assessment, RISKY_LINK).hosts.slice(0, MAX_HOSTS + 1);
+  const findings = assessment.contributions.filter((reason) => isGrave(reason.code) || isInexcusable(reason));
+  return riskyHosts.length + findings.length > 0 ? { riskyHosts, findings } : null;
 }
 
 export function isLike(assessment: AssessmentOutline, released: Likeness): boolean {
