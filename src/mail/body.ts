@@ -4,7 +4,6 @@ import { headerValue, splitHeaderBlock } from "./header-block.js";
 import { readHtml } from "./html/read-html.js";
 import { enforceLimit } from "./limits.js";
 import { LinkList } from "./links/link-list.js";
-import { findTextLinks } from "./links/text-links.js";
 import type { Attachment } from "./message.js";
 import { partBytes, partHead, partText } from "./mime/content.js";
 import { type Part, parsePart, type Tally } from "./mime/part.js";
@@ -18,9 +17,11 @@ export class Body {
   readonly text: string[] = [];
   readonly hiddenText: string[] = [];
   readonly alternativeText: string[] = [];
+  readonly markup: string[] = [];
   readonly links = new LinkList();
   readonly attachments: Attachment[] = [];
   imageCount = 0;
+  isAllHidden = false;
   #attachedBytes = 0;
 
   /** `shown` is false within an alternative that a graphical client passes over. */
@@ -60,7 +61,9 @@ export class Body {
     const message = parsePart(bytes, this.tally, part.depth + 1);
     // A saved web page has the form of a message, but opens in a browser.
     if (/\.mht(?:ml)?$/i.test(part.filename)) this.#attachPages(message, part.filename);
-    this.#write(decodeHeaderText(headerValue(message.headers, "subject") ?? ""), shown);
+    const subject = decodeHeaderText(headerValue(message.headers, "subject") ?? "");
+    this.#write(subject, shown);
+    this.links.addFrom(subject, "subject");
     this.read(message, shown);
   }
 
@@ -70,20 +73,27 @@ export class Body {
   }
 
   #readHtml(part: Part, shown: boolean): void {
-    const { text, hiddenText, links, imageCount, embedded } = readHtml(partText(part));
+    const { text, hiddenText, links, imageCount, embedded } = readHtml(this.#source(part, shown));
     // Nobody sends a blank page: if all of it seems hidden, the sender counts on a client that ignores those styles.
     const blank = text === "" && imageCount === 0;
     this.#write(blank ? hiddenText : text, shown);
     if (!blank) this.hiddenText.push(hiddenText);
-    for (const link of links) this.links.add(link, "html");
+    else if (shown && hiddenText !== "") this.isAllHidden = true;
+    for (const link of links) this.links.add(blank ? { ...link, hidden: false } : link, "html");
     for (const file of embedded) this.attachments.push(file);
     if (shown) this.imageCount += imageCount;
   }
 
   #readPlain(part: Part, shown: boolean): void {
-    const text = tidyText(partText(part));
+    const text = tidyText(this.#source(part, shown));
     this.#write(text, shown);
-    for (const url of findTextLinks(text)) this.links.add({ url }, "text");
+    this.links.addFrom(text, "text");
+  }
+
+  #source(part: Part, shown: boolean): string {
+    const source = partText(part);
+    if (shown) this.markup.push(source);
+    return source;
   }
 
   #write(text: string, shown: boolean): void {

@@ -21,7 +21,7 @@ export interface Link {
   readonly target: string;
   /** What the reader sees in its place: the anchor text or an image's alt text; "" for a bare address. */
   readonly text: string;
-  /** "html" or "text" in a body; a plugin names its own kind, such as "qr", "pdf" or "calendar". */
+  /** "html" or "text" in a body, "subject" or "sender-name"; a plugin names its own kind, such as "qr", "pdf" or "calendar". */
   readonly foundIn: string;
   /** The reader cannot see or click it. */
   readonly hidden: boolean;
@@ -30,6 +30,11 @@ export interface Link {
    * That link is listed too. The browser may never get here, so a good target says nothing in the message's favour.
    */
   readonly carriedBy?: string;
+  /**
+   * Set for `file://HOST/` and `\\HOST\`, which open no browser but a file share, to which Windows signs in unasked.
+   * The target is the http address that Windows tries for it (WebDAV).
+   */
+  readonly isFileShare?: true;
 }
 
 export interface Attachment {
@@ -57,6 +62,10 @@ export interface Message {
   readonly text: string;
   /** Text in the HTML that styles keep from the reader. */
   readonly hiddenText: string;
+  /** Styles hide all of a page. Its words then count as `text` and its links as seen, as some client will show them. */
+  readonly isAllHidden: boolean;
+  /** The decoded source of each text that is shown, HTML or plain, for what is drawn with cells or letters. */
+  readonly markup: readonly string[];
   /** The plain-text alternative, when there is HTML that a graphical client shows instead. */
   readonly alternativeText: string;
   /** In reading order, without repeats of the same target and text. */

@@ -18,15 +18,21 @@ export function readMessage(raw: Buffer): Message {
   const values = (name: string): string[] => headers.filter((field) => field.name === name).map(({ value }) => value);
   // Of several From headers, most clients show the first.
   const senders = values("from").map(parseSender);
+  const from = senders.find(({ address }) => address !== "") ?? senders[0] ?? { name: "", address: "" };
+  const subject = decodeHeaderText(values("subject").find(Boolean) ?? "");
+  body.links.addFrom(subject, "subject");
+  body.links.addFrom(from.name, "sender-name");
   return {
-    from: senders.find(({ address }) => address !== "") ?? senders[0] ?? { name: "", address: "" },
+    from,
     replyTo: values("reply-to")
       .flatMap(parseMailboxes)
       .filter(({ address }) => address !== ""),
-    subject: decodeHeaderText(values("subject").find(Boolean) ?? ""),
+    subject,
     headers: headers.map(({ name, value }) => ({ name, value })),
     text: joinBlocks(body.text),
     hiddenText: joinBlocks(body.hiddenText),
+    isAllHidden: body.isAllHidden,
+    markup: body.markup,
     alternativeText: joinBlocks(body.alternativeText),
     links: body.links.links,
     mailtoLinks: body.links.mailtoLinks,

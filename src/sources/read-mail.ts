@@ -25,18 +25,26 @@ const CAUSES: Readonly<Record<string, string>> = {
 export async function* readMail(paths: readonly string[]): AsyncGenerator<StoredMessage> {
   for (const path of mailFiles(paths)) {
     try {
-      const chunks = path === STANDARD_INPUT ? process.stdin : chunksOf(path);
-      const pieces = splitMessages(withLineFeeds(chunks), MAX_MESSAGE_MEGABYTES * 1024 * 1024, !holdsOneMessage(path));
-      for await (const { raw, bytes, number } of pieces) {
-        const file = number ? `${path}#${number}` : path;
-        const cause = raw ? whyNotMail(raw) : `it is larger than ${MAX_MESSAGE_MEGABYTES} MB`;
-        yield raw && !cause ? { file, bytes, raw } : { file, bytes, cause, opened: true };
-      }
+      yield* messagesIn(path, path === STANDARD_INPUT ? process.stdin : chunksOf(path), !holdsOneMessage(path));
     } catch (error) {
       const { code, syscall } = error as NodeJS.ErrnoException;
       if (!code || !syscall) throw error;
       yield { file: path, bytes: 0, cause: CAUSES[code] ?? `reading it failed (${code})`, opened: false };
     }
+  }
+}
+
+/** The messages in one file's bytes. */
+export async function* messagesIn(
+  path: string,
+  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
+  mayBeMbox = true,
+): AsyncGenerator<StoredMessage> {
+  const pieces = splitMessages(withLineFeeds(chunks), MAX_MESSAGE_MEGABYTES * 1024 * 1024, mayBeMbox);
+  for await (const { raw, bytes, number } of pieces) {
+    const file = number ? `${path}#${number}` : path;
+    const cause = raw ? whyNotMail(raw) : `it is larger than ${MAX_MESSAGE_MEGABYTES} MB`;
+    yield raw && !cause ? { file, bytes, raw } : { file, bytes, cause, opened: true };
   }
 }
 

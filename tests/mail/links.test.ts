@@ -159,3 +159,32 @@ test("a redirector with two targets yields both, and one with none stays as it i
   assert.equal(resolveLink("https://google.com/url?q=javascript:1"), "https://google.com/url?q=javascript:1");
   assert.equal(resolveLink("not a link"), undefined);
 });
+
+test("a link to a file share on the internet is listed as such, and one within the office is not", () => {
+  const shares = (url) => inHtml(`<a href="${url}">Go</a>`).links.filter(({ isFileShare }) => isFileShare);
+  for (const url of [
+    "file://evil.example/s/a",
+    "FILE:///\\\\evil.example\\s\\a",
+    "file://///evil.example/s/a",
+    "\\\\evil.example@80\\s\\a",
+    "search-ms:query=a&crumb=location:%5C%5Cevil.example%5Cs%5Ca&displayname=Downloads",
+  ]) {
+    assert.deepEqual(targets({ links: shares(url) }), ["http://evil.example/s/a"], url);
+  }
+  for (const url of ["file:///C:/a.txt", "file:///home.old/a", "file://server/a", "\\\\nas.local\\a", "file://c:/a"])
+    assert.deepEqual(shares(url), [], url);
+});
+
+test("an address in the subject or in the sender's name is a link", () => {
+  const raw = `From: "Go to www.evil.example.org" <a@b.example>\nSubject: =?utf-8?b?${btoa(`See ${PAGE}`)}?=\n\nHi`;
+  assert.deepEqual(
+    readMessage(Buffer.from(raw)).links.map(({ foundIn, target }) => `${foundIn} ${target}`),
+    [`subject ${PAGE}`, "sender-name http://www.evil.example.org/"],
+  );
+});
+
+test("the links of a page that is hidden as a whole count as seen", () => {
+  const { isAllHidden, text, links } = inHtml(`<div style="display:none"><a href="${PAGE}">Go</a></div>`);
+  assert.deepEqual([isAllHidden, text, links[0].hidden], [true, "Go", false]);
+  assert.equal(inHtml("<div hidden>Preview</div>Hello").isAllHidden, false);
+});

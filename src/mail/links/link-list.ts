@@ -4,6 +4,7 @@ import { normaliseAddress } from "../address.js";
 import { enforceLimit } from "../limits.js";
 import type { Link } from "../message.js";
 import { type Destination, destinationsOf } from "../resolve-link.js";
+import { fileShareOf } from "./file-shares.js";
 import { findTextLinks } from "./text-links.js";
 
 /** A link as it was met, before it is resolved. */
@@ -55,7 +56,14 @@ export class LinkList {
       for (const address of addresses) if (address.includes("@")) this.#mailto.add(normaliseAddress(address));
       return;
     }
-    for (const destination of this.#resolve(url, base)) this.#keep({ url, ...destination, text, foundIn, hidden });
+    const share = fileShareOf(url);
+    const destinations = share ? [{ target: share, isFileShare: true } as const] : this.#resolve(url, base);
+    for (const destination of destinations) this.#keep({ url, ...destination, text, foundIn, hidden });
+  }
+
+  /** Adds the addresses in running text. */
+  addFrom(text: string, foundIn: string): void {
+    for (const url of findTextLinks(text)) this.add({ url }, foundIn);
   }
 
   #resolve(url: string, base: string | undefined): readonly Destination[] {
@@ -69,7 +77,7 @@ export class LinkList {
   }
 
   #keep(link: Link): void {
-    const key = `${link.target} ${link.text}`;
+    const key = `${link.target} ${link.text}${link.isFileShare ? "\0" : ""}`;
     this.#characters += key.length;
     enforceLimit("characters of links", this.#characters);
     const earlier = this.#links.get(key);
