@@ -67,7 +67,7 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
       }
     },
 
-    checkUrl: (url, { ownDomains } = {}) => new UrlCheck(url, models.links, plugins, ownDomains),
+    checkUrl: (url, context = {}) => new UrlCheck(url, models.links, plugins, context),
     close: () => models.wording.close(),
   };
 }

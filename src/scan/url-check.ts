@@ -1,12 +1,13 @@
 // Judges one web address by the worst place that it can lead to. Explaining costs far more than the score, so it
 // happens only for a caller that reads the reasons.
 import type { UrlAssessment } from "../detect/assessment.js";
+import type { ScanContext } from "../detect/context.js";
 import { merged, probability, reasonsAmong } from "../detect/fusion.js";
 import type { LinkModel } from "../detect/links/link-model.js";
 import type { Reason } from "../detect/reason.js";
-import { destinationsOf } from "../mail/resolve-link.js";
 import type { Plugins } from "../plugins/load-plugins.js";
 import { UserError } from "../user-error.js";
+import { placesOf } from "./destinations.js";
 
 export class UrlCheck implements UrlAssessment {
   readonly target: string;
@@ -21,9 +22,9 @@ export class UrlCheck implements UrlAssessment {
     readonly url: string,
     links: LinkModel,
     plugins: Plugins,
-    ownDomains?: readonly string[],
+    { ownDomains, clickPageUrl }: ScanContext,
   ) {
-    const judged = destinationsOf(url).map(({ target }) => {
+    const judged = placesOf(url, clickPageUrl).map((target) => {
       const listed = plugins.inspectUrl(target);
       const logOdds = listed.reduce((sum, { weight }) => sum + weight, links.score(target, ownDomains));
       return { target, listed, logOdds };
