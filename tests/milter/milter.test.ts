@@ -151,6 +151,47 @@ test("outgoing mail is left alone, whatever its size, and a sender address does 
   assert.equal((await outside.send({ ...mail(0.99), from: "anna@example.org" })).answer, "discard");
 });
 
+test("the pipeline gets the bytes of outgoing mail, and none of one for which there is no room", async (t) => {
+  const { address, pipeline, parts } = await startSite(t);
+  const process = vi.spyOn(pipeline, "process");
+  const client = await MilterClient.connect(address);
+  // A file in the way of the spool's folder.
+  writeFileSync(join(parts.config.dataDir, "spool"), "");
+  const [small, large] = [mail(0), mail(0, "x".repeat(300_000))];
+  for (const message of [small, large]) {
+    const { answer, raw } = await client.send({ ...message, saslUser: "anna" });
+    assert.deepEqual([answer, raw.toString()], ["accept", message.raw]);
+  }
+  assert.deepEqual(
+    process.mock.calls.map(([{ raw }]) => raw.toString()),
+    [small.raw, ""],
+  );
+  assert.match((await client.send(large)).answer, /^452 /);
+});
+
+test("a long scan sends progress packets, and a short one or an idle connection none", async (t) => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const { address, scanner } = await startSite(t);
+  const client = await MilterClient.connect(address);
+  for (const [index, [seconds, expected]] of (
+    [
+      [1, "ia"],
+      [4, "pppia"],
+    ] as const
+  ).entries()) {
+    const resume = pause(scanner);
+    await client.begin(mail(0));
+    client.write(["E"]);
+    await until("the scan", () => scanner.scanned.length > index);
+    vi.advanceTimersByTime(seconds * 1000);
+    resume();
+    let codes = "";
+    while (!codes.endsWith("a")) codes += (await client.next()).code;
+    assert.equal(codes, expected);
+    vi.advanceTimersByTime(10_000);
+  }
+});
+
 test("mail from a backup MX is scanned, as from the client in that relay's Received line", async (t) => {
   const { address, log } = await startSite(t, { trustedRelays: ["192.0.2.5"] });
   const client = await MilterClient.connect(address, { client: "192.0.2.5" });

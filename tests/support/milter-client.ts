@@ -108,6 +108,7 @@ export class MilterClient {
     const dropped: string[] = [];
     for (;;) {
       const { code, data } = await this.next();
+      if (code === "p") continue;
       if (code === "b") chunks.push(data);
       else if (code === "-") dropped.push(data.subarray(0, -1).toString());
       else if (code === "h") headers.push(stringsOf(data) as Header);

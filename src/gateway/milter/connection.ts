@@ -9,8 +9,10 @@ import { encodePackets, MilterProtocolError, type Packet, PacketReader, type Rep
 import { type MilterParts, submit } from "./submit.js";
 import { addressIn, clientIn, Transaction } from "./transaction.js";
 
-/** Postfix waits 300 s for the answer to a message, and may then be set to let it pass unscanned. */
+/** The sender is waiting too, and Postfix's own client gives up after 600 s. */
 export const ANSWER_DEADLINE_MS = 120_000;
+/** A mail server that times out may let the message pass unscanned. Each progress packet restarts its timer. */
+const PROGRESS_AFTER_MS = 2000;
 /** As in libmilter. We hear nothing while a slow client is sending its message to the mail server. */
 const IDLE_MS = 2 * 3_600_000;
 /** From then on the system probes whether the peer is still there. Most connections end sooner. */
@@ -49,7 +51,8 @@ export class Connection {
         this.#awaited,
         refusal(new MailError(451, "4.3.0", "The mail filter took too long, try again later")),
       );
-    } else if (this.#quietMs >= IDLE_MS) this.socket.destroy();
+    } else if (this.#awaited && this.#quietMs >= PROGRESS_AFTER_MS) this.#send([["p"]]);
+    else if (this.#quietMs >= IDLE_MS) this.socket.destroy();
     else if (this.#quietMs >= KEEP_ALIVE_MS) this.socket.setKeepAlive(true, KEEP_ALIVE_MS);
   }
 
@@ -143,8 +146,7 @@ export class Connection {
     const macros = this.#mailMacros;
     this.#abandon();
     const origin = { sender, client: this.#client, saslUser: macros?.get("auth_authen") || undefined };
-    const isOutgoing = this.parts.pipeline.isOutgoing(origin);
-    this.#receiving = new Transaction(origin, isOutgoing ? undefined : this.parts.spool.open());
+    this.#receiving = new Transaction(origin, this.parts.spool.open());
     this.#receiving.queueId = macros?.get("i");
   }
 
@@ -154,7 +156,7 @@ export class Connection {
   }
 
   #abandon(): void {
-    this.#receiving?.intake?.discard();
+    this.#receiving?.intake.discard();
     this.#receiving = undefined;
     this.#awaited = undefined;
     this.#mailMacros = undefined;

@@ -10,7 +10,7 @@ import type { MilterParts } from "./submit.js";
 
 /** The mail server's user gets in by being in the socket's group. */
 const SOCKET_MODE = 0o660;
-const TICK_MS = 5000;
+const TICK_MS = 1000;
 
 export interface Milter {
   readonly address: string;

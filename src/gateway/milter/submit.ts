@@ -1,4 +1,5 @@
 // Puts a whole message to the pipeline, within the memory budget. One that never gets there is still logged.
+// Outgoing mail that cannot be taken in goes to the pipeline without its bytes, to pass untouched.
 import type { Logger } from "pino";
 import type { Config } from "../../config/schema.js";
 import { asMailError, MailError } from "../../delivery/mail-error.js";
@@ -30,10 +31,12 @@ export async function submit(message: Transaction, parts: MilterParts, handOver:
     return parts.pipeline.process({ front: "milter", envelope, raw, trace }, handOver);
   };
   try {
-    await (intake ? intake.use(process) : process(Buffer.alloc(0)));
+    await intake.use(process).catch((error: unknown) => {
+      if (isLogged || !parts.pipeline.isOutgoing(envelope)) throw error;
+      return process(Buffer.alloc(0));
+    });
   } catch (error) {
-    if (!isLogged)
-      parts.journal.message({ front: "milter", envelope, size: intake?.size ?? 0, error: asMailError(error) });
+    if (!isLogged) parts.journal.message({ front: "milter", envelope, size: intake.size, error: asMailError(error) });
     throw error;
   }
 }

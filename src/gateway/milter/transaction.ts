@@ -19,10 +19,9 @@ export class Transaction {
   #head = "";
   #inBody = false;
 
-  /** Without an intake, the bytes are dropped. */
   constructor(
     private readonly origin: Omit<Envelope, "recipients">,
-    readonly intake: Intake | undefined,
+    readonly intake: Intake,
   ) {}
 
   get envelope(): Envelope {
@@ -68,11 +67,11 @@ export class Transaction {
       this.#head += "\r\n";
       this.#flushHead();
     }
-    this.intake?.write(chunk);
+    this.intake.write(chunk);
   }
 
   #flushHead(): void {
-    this.intake?.write(Buffer.from(this.#head, "latin1"));
+    this.intake.write(Buffer.from(this.#head, "latin1"));
     this.#head = "";
   }
 }
