@@ -16,6 +16,7 @@ export { resolveLink } from "../mail/resolve-link.js";
 export { UserError } from "../user-error.js";
 export { NotReadError, PluginFault } from "./errors.js";
 export { passwordsIn } from "./passwords.js";
+export { type SetUpThread, Thread } from "./thread.js";
 export type { Attachment, FileKind, Message, Reason, UnreadCause, WrittenLink };
 
 export interface InspectedFile extends Attachment {
@@ -35,6 +36,8 @@ export interface Report {
   readonly message: Message;
   /** The site has dealt with this authenticated sender before. */
   readonly senderHasHistory: boolean;
+  /** SPF or DKIM vouches for the From domain. */
+  readonly senderIsAuthenticated: boolean;
   /** Aborts when the work in hand has passed its limit. Whatever runs in another thread must end then. */
   readonly signal: AbortSignal;
   /** Adds a link, which is unwrapped and judged like any other. What is no web address is passed over. */
@@ -54,6 +57,8 @@ export interface Report {
    * cheapest first, and if it is costly, where it keeps no other mail waiting. It fails as `inspectFile` does.
    */
   later(cost: number, work: (report: Report) => void | Promise<void>, options?: LaterOptions): void;
+  /** Waits for a library to load, which does not count as the cost of this message. */
+  setUp<T>(loading: Promise<T>): Promise<T>;
   /** Throws once the work in hand has passed its limit. Call it between the steps of a long job. */
   checkTime(): void;
 }

@@ -23,6 +23,7 @@ export interface Inspector {
 
 export interface InspectionTerms {
   readonly senderHasHistory?: boolean;
+  readonly senderIsAuthenticated?: boolean;
 }
 
 interface Source {
@@ -145,6 +146,7 @@ export class Inspection {
     return {
       message: this.message,
       senderHasHistory: this.terms.senderHasHistory === true,
+      senderIsAuthenticated: this.terms.senderIsAuthenticated === true,
       get signal() {
         return meter.signal;
       },
@@ -169,6 +171,7 @@ export class Inspection {
       later: (cost, work, { unlessSettled } = {}) => {
         this.#putOff.push({ inspector, source, cost, work, unlessSettled });
       },
+      setUp: (loading) => meter.pausedFor(loading),
       checkTime: () => meter.check(),
     };
   }
@@ -190,7 +193,7 @@ export class Inspection {
   }
 
   #mayHideHarm({ file }: Source, cause: UnreadCause, filename: string): boolean {
-    if (cause === "fault") return false;
+    if (cause === "fault" || cause === "length") return false;
     // What no decoder shows, the recipient does not see either.
     if (cause === "damaged") return file?.kind !== "image" && file?.kind !== "svg";
     if (cause !== "password") return true;

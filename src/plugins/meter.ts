@@ -13,7 +13,8 @@ export function cpuMs(): number {
 }
 
 export class Meter {
-  readonly #started = cpuMs();
+  #started = cpuMs();
+  #pausedAt: number | undefined;
   #controller: AbortController | undefined;
   #passed = false;
 
@@ -24,7 +25,7 @@ export class Meter {
   ) {}
 
   get spent(): number {
-    return cpuMs() - this.#started;
+    return (this.#pausedAt ?? cpuMs()) - this.#started;
   }
 
   /** The work was told to stop. */
@@ -39,6 +40,16 @@ export class Meter {
 
   check(): void {
     if (this.#passed || this.spent > this.limit) throw this.#stop();
+  }
+
+  async pausedFor<T>(loading: Promise<T>): Promise<T> {
+    this.#pausedAt ??= cpuMs();
+    try {
+      return await loading;
+    } finally {
+      this.#started += cpuMs() - (this.#pausedAt ?? cpuMs());
+      this.#pausedAt = undefined;
+    }
   }
 
   /** Settles as `work` does, or rejects at the limit. */

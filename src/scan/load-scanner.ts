@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { notScanned } from "../detect/assessment.js";
 import { buildCase, type Judges } from "../detect/case.js";
-import { hasHistory, type ScanContext } from "../detect/context.js";
+import { hasHistory, isForged, type ScanContext } from "../detect/context.js";
 import { type FusionWeights, fuse, loadFusionWeights } from "../detect/fusion.js";
 import { loadLinkModel } from "../detect/links/link-model.js";
 import { factsOf } from "../detect/targeted/facts.js";
@@ -53,7 +53,10 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
       let read: Message | undefined;
       try {
         read = readMessage(raw);
-        const terms = { senderHasHistory: hasHistory(context) };
+        const terms = {
+          senderHasHistory: hasHistory(context),
+          senderIsAuthenticated: context.authentication?.alignedDomain !== undefined && !isForged(context),
+        };
         const { message, reasons, unread } = await plugins.inspect(
           withoutQuotedWarnings(read, context.clickPageUrl),
           terms,

@@ -5,6 +5,7 @@ import type { Language, Sentences } from "../words.js";
 const UNREAD_CAUSES: Readonly<Record<Language, Readonly<Record<UnreadCause, string>>>> = {
   en: {
     limit: ": it is too large or too complex",
+    length: ": it is long, and only a part was read",
     password: ": it has a password",
     format: ": the filter cannot open this kind of file",
     damaged: ": it seems damaged",
@@ -12,6 +13,7 @@ const UNREAD_CAUSES: Readonly<Record<Language, Readonly<Record<UnreadCause, stri
   },
   de: {
     limit: ": Er ist zu groß oder zu komplex",
+    length: ": Er ist lang und wurde nur zum Teil gelesen",
     password: ": Er hat ein Passwort",
     format: ": Der Filter kann diesen Dateityp nicht öffnen",
     damaged: ": Er scheint beschädigt zu sein",
@@ -19,6 +21,7 @@ const UNREAD_CAUSES: Readonly<Record<Language, Readonly<Record<UnreadCause, stri
   },
   fr: {
     limit: " : elle est trop volumineuse ou trop complexe",
+    length: " : elle est longue et n'a été lue qu'en partie",
     password: " : elle est protégée par un mot de passe",
     format: " : le filtre ne sait pas ouvrir ce type de fichier",
     damaged: " : elle semble endommagée",
@@ -26,6 +29,7 @@ const UNREAD_CAUSES: Readonly<Record<Language, Readonly<Record<UnreadCause, stri
   },
   es: {
     limit: ": es demasiado grande o complejo",
+    length: ": es largo y solo se leyó una parte",
     password: ": tiene contraseña",
     format: ": el filtro no puede abrir este tipo de archivo",
     damaged: ": parece estar dañado",
@@ -33,6 +37,7 @@ const UNREAD_CAUSES: Readonly<Record<Language, Readonly<Record<UnreadCause, stri
   },
   pt: {
     limit: ": ele é grande ou complexo demais",
+    length: ": ele é longo e só uma parte foi lida",
     password: ": ele tem senha",
     format: ": o filtro não consegue abrir esse tipo de arquivo",
     damaged: ": ele parece estar danificado",

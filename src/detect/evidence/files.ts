@@ -2,8 +2,11 @@
 
 type OfFile = { filename: string };
 
-/** "format" is a kind of container that no plugin opens, and "fault" a fault of the installation. */
-export type UnreadCause = "limit" | "password" | "format" | "damaged" | "fault";
+/**
+ * "length" is a long document whose beginning was read, "format" a kind of container that no plugin opens,
+ * and "fault" a fault of the installation.
+ */
+export type UnreadCause = "limit" | "length" | "password" | "format" | "damaged" | "fault";
 
 export interface FileEvidence {
   "qr-code": { host: string };

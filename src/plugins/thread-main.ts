@@ -1,0 +1,13 @@
+// The program of a plugin's thread. A job that throws ends the thread, as the library's state is then in doubt.
+import { parentPort, workerData } from "node:worker_threads";
+import type { SetUpThread, ThreadMessage } from "./thread.js";
+
+const { default: setUp }: { default: SetUpThread<unknown, unknown> } = await import(workerData);
+const carryOut = await setUp();
+const send = (message: ThreadMessage<unknown>): void => parentPort?.postMessage(message);
+
+parentPort?.on("message", async (job: unknown) => {
+  await carryOut(job, (result) => send({ result }));
+  send("ready");
+});
+send("ready");
