@@ -1,29 +1,52 @@
-// Chooses where mail goes, and sends whole messages (releases and reports) past the filter.
+// Chooses where mail goes, and sends whole messages past Mailweir's own filter. Other people's mail goes back in the
+// name of its client, so that the site's checks judge it as mail from outside, and its signer leaves it alone.
 import { isAscii } from "node:buffer";
 import type { Config } from "../config/schema.js";
 import type { Envelope } from "../mail/envelope.js";
-import type { Destination } from "./destination.js";
-import { asMailError } from "./mail-error.js";
+import { isPrivateAddress } from "../net/networks.js";
+import type { TcpEndpoint } from "../values.js";
+import type { Destination, Origin, Path, Transaction } from "./destination.js";
+import { asMailError, type MailError } from "./mail-error.js";
 import { openMaildir } from "./maildir.js";
 import { NextHop } from "./next-hop.js";
 
 type Settings = Pick<Config, "relay" | "maildir" | "hostname">;
 
-/** Resolves with the reply once all recipients have the message. Rejects with a MailError, and then none has. */
-export type Deliver = (envelope: Pick<Envelope, "sender" | "recipients">, raw: Buffer) => Promise<string>;
+/** The keys of `relay` that name an smtpd. */
+export type Port = "to" | "reinject" | "release" | "direct";
 
-/** `to` takes filtered mail from the proxy, and `reinject` takes mail that must not be filtered again. */
-export function openDestination({ relay, maildir, hostname }: Settings, port: "to" | "reinject"): Destination {
-  const endpoint = relay?.[port] ?? relay?.to;
+/** RFC 5737. OpenDKIM, Rspamd and Amavis sign for local clients, and take a missing address for a local one. */
+const OUTSIDER = "192.0.2.0";
+
+/**
+ * Takes a message with the envelope that it came with. Only Mailweir's own mail names a `port`.
+ * Resolves with the reply once all recipients have the message, but for those who were named to `refused`.
+ * Rejects with a MailError, and then none has.
+ */
+export type Deliver = (
+  envelope: Envelope & { readonly port?: Port },
+  raw: Buffer,
+  refused?: (recipient: string, error: MailError) => void,
+) => Promise<string>;
+
+/** Undefined where mail goes into a Maildir. */
+export function endpointOf({ relay }: Pick<Config, "relay">, port: Port): TcpEndpoint | undefined {
+  return relay?.[port] ?? (port === "to" ? undefined : (relay?.reinject ?? relay?.to));
+}
+
+export function openDestination({ relay, maildir, hostname }: Settings, port: Port): Destination {
+  const endpoint = endpointOf({ relay }, port);
   return relay && endpoint ? new NextHop(endpoint, hostname, relay) : openMaildir(maildir as string);
 }
 
 /** Needs no running gateway, and leaves nothing open. */
 export function createDeliver(settings: Settings): Deliver {
-  return async ({ sender, recipients }, raw) => {
+  return async (envelope, raw, refused) => {
+    const { sender, recipients, port = "release" } = envelope;
     let destination: Destination | undefined;
+    let transaction: Transaction | undefined;
     try {
-      destination = openDestination(settings, "reinject");
+      destination = openDestination(settings, port);
       // Nobody can convert a released message, so a server without 8BITMIME gets it undeclared, as it came.
       if (!isAscii(raw)) await destination.check();
       const parameters = [
@@ -31,11 +54,40 @@ export function createDeliver(settings: Settings): Deliver {
         ...(isAscii(Buffer.from(sender + recipients.join())) ? [] : ["SMTPUTF8"]),
       ];
       const paths = recipients.map((address) => ({ address, parameters: [] }));
-      return `250 ${await destination.begin({ address: sender, parameters }).send(paths, [raw], () => false)}`;
+      const origin = port === "release" && settings.relay?.release ? originOf(envelope) : undefined;
+      transaction = destination.begin({ address: sender, parameters }, origin);
+      const taken = refused ? await takenAmong(paths, transaction, refused) : paths;
+      return `250 ${await transaction.send(taken, [raw], () => false)}`;
     } catch (error) {
       throw asMailError(error);
     } finally {
+      transaction?.end();
       destination?.close();
     }
   };
+}
+
+function originOf({ client, saslUser }: Envelope): Origin {
+  const looksLocal = !client || (isPrivateAddress(client.address) && saslUser === undefined);
+  return { command: "XCLIENT", client: looksLocal ? { address: OUTSIDER, helo: client?.helo } : client, saslUser };
+}
+
+/** Rejects if nobody is left. A fault of the connection has a cause, and holds for all. */
+async function takenAmong(
+  paths: readonly Path[],
+  transaction: Transaction,
+  refused: NonNullable<Parameters<Deliver>[2]>,
+): Promise<Path[]> {
+  const taken: Path[] = [];
+  for (const path of paths) {
+    try {
+      await transaction.offer(path);
+      taken.push(path);
+    } catch (cause) {
+      const error = asMailError(cause);
+      if (error.cause || (taken.length === 0 && path === paths.at(-1))) throw error;
+      refused(path.address, error);
+    }
+  }
+  return taken;
 }

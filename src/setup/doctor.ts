@@ -6,11 +6,8 @@ import { mailAddress } from "../policy/address.js";
 import { safe, styled } from "../terminal/text.js";
 import { UserError } from "../user-error.js";
 import { duration, tcpAddress } from "../values.js";
-import { type Check, type Finding, findingsOf, type SiteUnderCheck } from "./checks/check.js";
-import { checkCertificate, checkDns, checkModels, checkStore } from "./checks/machine.js";
-import { checkMilterOrder } from "./checks/milter-order.js";
-import { checkNextHop, checkReinjection, checkService } from "./checks/ports.js";
-import { checkPostfix } from "./checks/postfix-settings.js";
+import { CHECKS } from "./checks/all.js";
+import { type Finding, findingsOf, type SiteUnderCheck } from "./checks/check.js";
 import { checkTestMessage } from "./checks/test-message.js";
 import { SMTP_PORT, USUAL_CONFIG_FILE } from "./places.js";
 import { readPostfix } from "./postfix.js";
@@ -22,19 +19,6 @@ export interface DoctorFlags {
   readonly wait: string;
   readonly message: boolean;
 }
-
-/** The service comes first, as one that has only just been started has yet to make its store. */
-const CHECKS: Readonly<Record<string, Check>> = {
-  service: checkService,
-  models: checkModels,
-  store: checkStore,
-  DNS: checkDns,
-  certificate: checkCertificate,
-  Postfix: checkPostfix,
-  "milter order": checkMilterOrder,
-  "next hop": checkNextHop,
-  "re-injection": checkReinjection,
-};
 
 const COLOURS = { ok: "green", off: "dim", warn: "yellow", FAIL: "red" } as const;
 const NAME_WIDTH = 14;

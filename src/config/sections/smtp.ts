@@ -30,7 +30,13 @@ export const smtpSettings = {
       to: tcpAddress.optional().describe("The next hop of the proxy."),
       reinject: tcpAddress
         .optional()
-        .describe("An smtpd without filter or milters, for released mail and reports. Defaults to relay.to."),
+        .describe("An smtpd without filter or milters, for Mailweir's own mail. Defaults to relay.to."),
+      release: tcpAddress
+        .optional()
+        .describe("An smtpd with XCLIENT and the checks that held mail has yet to meet. Defaults to relay.reinject."),
+      direct: tcpAddress
+        .optional()
+        .describe("An smtpd that takes mail only for mailboxes and expands no alias, for sign-in links."),
       xclient: z
         .boolean()
         .default(true)

@@ -23,6 +23,8 @@ export interface Figures {
 
 export interface Letter {
   readonly language: Language;
+  /** It is for the mailbox of that very address, whatever aliases the mail server has. */
+  readonly direct?: boolean | undefined;
   /** Also the heading. */
   readonly subject: string;
   readonly paragraphs: readonly string[];

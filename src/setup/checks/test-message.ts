@@ -37,7 +37,7 @@ export const checkTestMessage: Check = ({ config, entrance, recipient = usualRec
     const relay = { reinject: reachable(entrance), xclient: false, tls: "may" as const, timeout: REPLY_TIMEOUT_MS };
     try {
       await createDeliver({ relay, hostname })(
-        { sender: "", recipients: [recipient] },
+        { sender: "", recipients: [recipient], port: "reinject" },
         testMessage(id, recipient, hostname),
       );
     } catch (error) {
