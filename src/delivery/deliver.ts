@@ -48,10 +48,12 @@ export function createDeliver(settings: Settings): Deliver {
     try {
       destination = openDestination(settings, port);
       // Nobody can convert a released message, so a server without 8BITMIME gets it undeclared, as it came.
-      if (!isAscii(raw)) await destination.check();
+      // So it is with SMTPUTF8, without which Postfix still takes such addresses.
+      const isPlainEnvelope = isAscii(Buffer.from(sender + recipients.join()));
+      if (!isAscii(raw) || !isPlainEnvelope) await destination.check();
       const parameters = [
         ...(destination.extensions?.has("8BITMIME") ? ["BODY=8BITMIME"] : []),
-        ...(isAscii(Buffer.from(sender + recipients.join())) ? [] : ["SMTPUTF8"]),
+        ...(!isPlainEnvelope && destination.extensions?.has("SMTPUTF8") ? ["SMTPUTF8"] : []),
       ];
       const paths = recipients.map((address) => ({ address, parameters: [] }));
       const origin = port === "release" && settings.relay?.release ? originOf(envelope) : undefined;

@@ -12,6 +12,10 @@ export interface Origin {
   /** XCLIENT changes what the next hop permits; XFORWARD only what it logs. */
   readonly command: "XCLIENT" | "XFORWARD";
   readonly client: Client;
+  /** The client's PTR name, confirmed or not. */
+  readonly reverseName?: string;
+  /** A name that is missing could not be looked up just now. */
+  readonly dnsFailed?: boolean;
   readonly port?: number;
   readonly saslUser?: string;
   readonly queueId?: string;

@@ -3,15 +3,18 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import type { Config } from "../config/schema.js";
 import { isLoopback } from "../net/networks.js";
+import { isRoleAddress } from "../policy/ownership.js";
 import { batchesOf } from "../store/batches.js";
 import type { HeldCopy } from "../store/held-mail.js";
 import { raiseMark, readMark } from "../store/marks.js";
+import type { OwnMail } from "../store/outbox.js";
 import { DAY_MS } from "../time.js";
 import { heldCard } from "./letters/held-card.js";
+import { signInRoute } from "./letters/route.js";
 import { LETTER_WORDS } from "./letters/words.js";
 import { lastPeriod, scheduleOf } from "./periods.js";
 import { orPostmaster } from "./post.js";
-import { type LetterWriter, letterTo, queueOnce, type ReportLinks, type Services } from "./services.js";
+import { type LetterWriter, letterTo, queueOnce, type Services } from "./services.js";
 
 /** Gmail cuts off HTML past 102 KB. */
 const MAX_CARDS = 50;
@@ -55,9 +58,14 @@ export function pagesAreOutOfReach({ web, relay }: Config): boolean {
   return isLoopback(web.listen.host) || ["0.0.0.0", "::"].includes(web.listen.host);
 }
 
-async function linksFor({ config, policy, links }: Services, user: string): Promise<ReportLinks | undefined> {
-  if (pagesAreOutOfReach(config)) return undefined;
-  return links?.(policy.ownership.userOf(user) === user ? user : undefined);
+async function reportTo(services: Services, user: string, write: LetterWriter): Promise<OwnMail> {
+  const { config, policy, links } = services;
+  if (!links || pagesAreOutOfReach(config)) return letterTo(services, user, write, undefined);
+  const route = await signInRoute(config, policy.ownership, user);
+  if (route) return letterTo(services, user, (...given) => ({ ...write(...given), ...route }), await links(user));
+  // Plain links serve only those who have another way to sign in. Without `admins`, that is the postmaster.
+  const getsIn = config.web?.oidc !== undefined || isRoleAddress(user);
+  return letterTo(services, user, write, getsIn ? await links() : undefined);
 }
 
 export async function queueUserReports(services: Services, now: number, signal?: AbortSignal): Promise<void> {
@@ -88,8 +96,7 @@ export async function queueUserReports(services: Services, now: number, signal?:
       await raiseMark(store.db, mark, until, since);
       continue;
     }
-    const write = report(copies, count, config.retention.held);
-    const mail = await letterTo(services, user, write, await linksFor(services, user));
+    const mail = await reportTo(services, user, report(copies, count, config.retention.held));
     await queueOnce(services, { mark, value: until, ifAtMost: since }, [mail]);
   }
 }

@@ -1,10 +1,20 @@
-// Reads a table in the format of Postfix's virtual(5). A line that is no entry is an error that names it,
+// Reads a table in the format of Postfix's virtual(5) or aliases(5). A line that is no entry is an error that names it,
 // as a skipped alias would hide held mail from its owner.
 import { UserError } from "../user-error.js";
 import { plainAddress } from "./address.js";
 
 /** From `user@domain`, `user` or `@domain` to its addresses. */
 export type Aliases = ReadonlyMap<string, readonly string[]>;
+
+export interface AliasTables {
+  /** virtual(5), for all mail. */
+  readonly aliases: Aliases;
+  /** aliases(5), by account name, for mail that then is at a local domain. */
+  readonly localAliases: Aliases;
+}
+export type AliasFormat = keyof AliasTables;
+
+export const NO_ALIASES: AliasTables = { aliases: new Map(), localAliases: new Map() };
 
 const WORD = /(?:"(?:[^"\\]|\\.)*"|[^\s,"])+/g;
 
@@ -20,17 +30,20 @@ function logicalLines(text: string): { number: number; text: string }[] {
   return lines;
 }
 
-export function parseAliases(bytes: Uint8Array, file: string): Aliases {
+export function parseAliases(bytes: Uint8Array, file: string, format: AliasFormat = "aliases"): Aliases {
   const text = new TextDecoder().decode(bytes);
   if (text.includes("\0")) throw new UserError(`${file} is not UTF-8 text; name the source file, not the .db file.`);
   const aliases = new Map<string, string[]>();
   for (const line of logicalLines(text)) {
-    const [key, ...targets] = line.text.replace(/\s#.*/, "").match(WORD) ?? [];
+    const entry = format === "localAliases" ? line.text.replace(/^([^\s:]+)\s*:/, "$1 ") : line.text;
+    const [key, ...targets] = entry.replace(/\s#.*/, "").match(WORD) ?? [];
     const wrong = (cause: string): UserError => new UserError(`${file}, line ${line.number}: ${cause}.`);
     if (key === undefined || targets.length === 0)
       throw wrong('write an alias and its addresses, as in "info@example.org ann@example.org"');
     if (key.endsWith(":") || key.startsWith("/"))
-      throw wrong("only the format of virtual(5) is read, without a colon or a pattern");
+      throw wrong(
+        "only the format of virtual(5) is read, without a colon or a pattern; name /etc/aliases in localAliases",
+      );
     if (line.text.includes("\uFFFD")) throw wrong("this is not UTF-8; save the file as UTF-8");
     // postmap keeps the first of two entries.
     const alias = plainAddress(key);

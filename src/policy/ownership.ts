@@ -82,10 +82,15 @@ export class Ownership {
     return this.site.admins.includes(plainAddress(address));
   }
 
+  /** The configuration names this address as that of a person. */
+  isNamed(address: string): boolean {
+    return this.isAdministrator(address) || this.#named.has(address);
+  }
+
   /** Who signs in when this address is typed, and gets the link. Undefined for shared, list and outside addresses. */
   userOf(typed: string): string | undefined {
     const address = plainAddress(typed.trim());
-    if (this.isAdministrator(address) || this.#named.has(address)) return address;
+    if (this.isNamed(address)) return address;
     return this.holderOf(this.mailboxOf(address)).owner;
   }
 

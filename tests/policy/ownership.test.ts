@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "vitest";
 import { parseAliases } from "../../src/policy/aliases.js";
 import { openSite, user } from "../support/site.js";
@@ -64,9 +65,9 @@ test("lists and shared addresses get no sign-in link, and go to their reviewers"
 test("a changed aliases file is taken up, and a broken one is reported while the last stays", async (t) => {
   const site = await openSite(t, { aliases: "info@example.org ann@example.org" });
   const owner = () => site.policy.ownership.userOf("info@example.org");
-  writeFileSync(site.config.aliases, "info@example.org bob@example.org\n");
+  writeFileSync(join(site.folder, "virtual"), "info@example.org bob@example.org\n");
   await until("the new alias", () => owner() === "bob@example.org");
-  writeFileSync(site.config.aliases, "\ninfo@example.org\n");
+  writeFileSync(join(site.folder, "virtual"), "\ninfo@example.org\n");
   await until("the report", () => site.errors.some((error) => /virtual, line 2/.test(String(error))));
   assert.equal(owner(), "bob@example.org");
 });

@@ -2,6 +2,7 @@
 // whatever the address, because the answer is sent before the address is looked at.
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
+import { signInRoute } from "../../jobs/letters/route.js";
 import type { Grant } from "../../store/access/passes.js";
 import { MINUTE_MS } from "../../time.js";
 import { readInput } from "../refusal.js";
@@ -35,15 +36,18 @@ async function isOurs({ config, policy, store }: WebParts, user: string): Promis
 }
 
 async function mailLink(site: WebParts, { address, next }: z.output<typeof askForm>): Promise<void> {
-  const { policy, passes, post } = site;
+  const { config, policy, passes, post, logger } = site;
   const user = policy.ownership.userOf(address);
   if (!user || !(await isOurs(site, user))) return;
   const unused = await passes.list("link", { holder: user, origin: "mail" }, MAX_UNUSED_LINKS);
   if (unused.length >= MAX_UNUSED_LINKS) return;
+  const route = await signInRoute(config, policy.ownership, user);
+  if (!route) return logger.info({ user }, "No sign-in link was mailed, as relay.direct knows no such mailbox");
   const linkTo = await issueLink(passes, site.publicUrl(), user, "mail");
   const { language } = policy.settingsFor(user);
   const words = PAGE_WORDS[language].signIn;
   await post.send(user, {
+    ...route,
     language,
     subject: words.mailSubject,
     paragraphs: [words.mailText(LINK_LIFETIMES_MS.mail / MINUTE_MS)],
