@@ -4,7 +4,8 @@ import { defineConfig } from "vitest/config";
 
 /** Tests wait for real processes. These limits end one that hangs, and measure nothing. */
 const limits = { testTimeout: 300_000, hookTimeout: 120_000 };
-const shared = { ...limits, setupFiles: "tests/support/after-each.ts" };
+/** The empty variable keeps the commands under test from finding the configuration of a gateway on this machine. */
+const shared = { ...limits, setupFiles: "tests/support/after-each.ts", env: { MAILWEIR_CONFIG: "" } };
 
 export default defineConfig({
   test: {

@@ -1,7 +1,6 @@
 // `mailweir doctor`: runs every check, whatever the ones before it found, and prints each finding with its fix.
-import { existsSync } from "node:fs";
 import type { z } from "zod";
-import { configFile, loadConfig } from "../config/load-config.js";
+import { loadConfig } from "../config/load-config.js";
 import { mailAddress } from "../policy/address.js";
 import { safe, styled } from "../terminal/text.js";
 import { UserError } from "../user-error.js";
@@ -9,7 +8,7 @@ import { duration, tcpAddress } from "../values.js";
 import { CHECKS } from "./checks/all.js";
 import { type Finding, findingsOf, type SiteUnderCheck } from "./checks/check.js";
 import { checkTestMessage } from "./checks/test-message.js";
-import { SMTP_PORT, USUAL_CONFIG_FILE } from "./places.js";
+import { SMTP_PORT } from "./places.js";
 import { readPostfix } from "./postfix.js";
 
 export interface DoctorFlags {
@@ -45,9 +44,7 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
 }
 
 function siteOf(flags: DoctorFlags): SiteUnderCheck {
-  const config = loadConfig(
-    configFile(flags.config) ?? (existsSync(USUAL_CONFIG_FILE) ? USUAL_CONFIG_FILE : undefined),
-  );
+  const config = loadConfig(flags.config);
   const inFront = config.smtp?.mode === "front" ? config.smtp.listen : undefined;
   return {
     config,

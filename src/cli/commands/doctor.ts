@@ -1,13 +1,12 @@
 // `mailweir doctor`: checks an installation from the models to a test message, and says how to fix what is wrong.
 import type { Command } from "commander";
 import type { DoctorFlags } from "../../setup/doctor.js";
-import { SMTP_PORT, USUAL_CONFIG_FILE } from "../../setup/places.js";
+import { SMTP_PORT } from "../../setup/places.js";
+import { withConfigOption } from "../quarantine/options.js";
 
 export function register(program: Command): void {
-  program
-    .command("doctor")
+  withConfigOption(program.command("doctor"))
     .description("check the installation and Postfix, and send a test message through")
-    .option("--config <file>", `the gateway's configuration (default: $MAILWEIR_CONFIG, or ${USUAL_CONFIG_FILE})`)
     .option("--smtp <address>", `where mail from outside arrives (default: port ${SMTP_PORT}, or the proxy in front)`)
     .option("--to <address>", "who gets the test message (default: an administrator, or postmaster)")
     .option("--wait <time>", "how long to wait for Mailweir to start, and for the test message", "10s")

@@ -3,13 +3,14 @@
 import type { Command } from "commander";
 import type { Logger } from "pino";
 import type { Service } from "../../service/service.js";
+import { configOption } from "../config-option.js";
 import { stopOnSignals } from "../signals.js";
 
 export function register(program: Command): void {
   program
     .command("serve")
     .description("run the gateway: the SMTP proxy, the milter and the review pages")
-    .option("-c, --config <file>", "the YAML configuration (default: $MAILWEIR_CONFIG)")
+    .addOption(configOption("the YAML configuration"))
     .addHelpText(
       "after",
       `
@@ -21,7 +22,7 @@ SIGTERM lets messages under way finish. SIGHUP loads the models and plugins agai
 }
 
 async function serve(file: string | undefined): Promise<void> {
-  const { configFile, loadConfig } = await import("../../config/load-config.js");
+  const { loadConfig } = await import("../../config/load-config.js");
   const config = loadConfig(file);
   const [{ createLogger }, { startService }, { formatEndpoint }] = await Promise.all([
     import("../../service/logger.js"),
@@ -30,7 +31,7 @@ async function serve(file: string | undefined): Promise<void> {
   ]);
   // Held mail and keys are for this user alone, whichever library creates the file.
   process.umask(0o077);
-  const tryingOut = !configFile(file) && !config.relay;
+  const tryingOut = !file && !config.relay;
   const forPerson = config.log.format === "auto" ? process.stdout.isTTY || tryingOut : config.log.format === "text";
   const logger = createLogger(config.log.level, forPerson ? "text" : "json");
   // Whatever a message waits for is awaited, so a stray rejection is no reason to cut off all other mail.

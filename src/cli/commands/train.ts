@@ -2,6 +2,7 @@
 import type { Command } from "commander";
 import { installedPath } from "../../installation.js";
 import { UserError } from "../../user-error.js";
+import { defaultConfigFile } from "../config-option.js";
 
 export function register(program: Command): void {
   program
@@ -23,6 +24,6 @@ async function train(options: string[]): Promise<void> {
     );
   }
   // -P keeps Python from importing out of the current folder, which may be full of mail.
-  const env = { ...process.env, PYTHONPATH: installedPath() };
+  const env = { ...process.env, PYTHONPATH: installedPath(), MAILWEIR_CONFIG: defaultConfigFile("optional") };
   process.exitCode = spawnSync(python, ["-P", "-m", "training", ...options], { env, stdio: "inherit" }).status ?? 1;
 }

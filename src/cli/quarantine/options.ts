@@ -1,6 +1,7 @@
 // The options of the commands that work on the store.
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { Lure } from "../../detect/lure.js";
+import { configOption } from "../config-option.js";
 
 export interface ConfigOption {
   readonly config?: string;
@@ -18,5 +19,5 @@ export interface FilterOptions extends ConfigOption {
 }
 
 export function withConfigOption(command: Command): Command {
-  return command.addOption(new Option("--config <file>", "the gateway's configuration").env("MAILWEIR_CONFIG"));
+  return command.addOption(configOption("the gateway's configuration"));
 }
