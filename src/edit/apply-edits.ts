@@ -44,6 +44,16 @@ export function applyEdits(raw: Buffer, edits: readonly Edit[], lineEnd = lineEn
   return pieces.filter((piece) => piece.length > 0);
 }
 
+/** How many bytes the edits add, at most. Postfix does not get back the room of a header that is removed or changed. */
+export function growthBy(raw: Buffer, edits: readonly Edit[]): number {
+  let growth = 0;
+  for (const edit of edits) {
+    if (edit.kind === "replace-body") growth += edit.body.length - (raw.length - splitHeaderBlock(raw).bodyStart);
+    else if ("value" in edit) growth += `${edit.name}: \r\n`.length + edit.value.length;
+  }
+  return growth;
+}
+
 export interface NumberedField extends HeaderField {
   readonly occurrence: number;
 }

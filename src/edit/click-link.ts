@@ -20,7 +20,7 @@ export interface Click {
   readonly url: string;
   /** The ID of the message in the log, which may have expired since. */
   readonly message: string;
-  /** Known only if the message had one recipient. */
+  /** Unknown if several recipients had to share one copy. */
   readonly recipient?: string;
 }
 

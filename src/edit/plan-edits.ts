@@ -25,6 +25,7 @@ import {
 import { tagSubject } from "./subject-tag.js";
 
 export interface EditPlan {
+  readonly logId?: string;
   readonly assessment: Assessment;
   readonly verdict: Verdict;
   /** Any but "tag" and "rewrite" gives headers only. */
@@ -36,6 +37,8 @@ export interface EditPlan {
   readonly authenticationResults?: string;
   /** Without it, links are left as they are. */
   readonly click?: ClickSettings;
+  /** Leaves out the headers that say why, for a message that has no room for them. */
+  readonly terse?: boolean;
 }
 
 export function planEdits(raw: Buffer, plan: EditPlan): Edit[] {
@@ -47,19 +50,27 @@ export function planEdits(raw: Buffer, plan: EditPlan): Edit[] {
   return [...edits, ...tag, ...(action === "rewrite" ? rewriteBody(raw, verdict, plan) : [])];
 }
 
-export function changesContent(plan: EditPlan): plan is EditPlan & { verdict: RiskyVerdict } {
+export function changesContent<Plan extends Pick<EditPlan, "verdict" | "action">>(
+  plan: Plan,
+): plan is Plan & { verdict: RiskyVerdict } {
   return plan.verdict !== "clean" && (plan.action === "tag" || plan.action === "rewrite");
 }
 
-function ourHeaders({ assessment, verdict, language, authenticationResults }: EditPlan): Edit[] {
+function ourHeaders({ logId, assessment, verdict, language, authenticationResults, terse }: EditPlan): Edit[] {
   const values: Record<string, string | undefined> = {
     "Authentication-Results": authenticationResults,
     "X-Mailweir-Verdict": `${verdict}; risk=${assessment.risk.toFixed(2)}`,
+    "X-Mailweir-ID": logId,
   };
+  const say = (name: string, text: string): void => {
+    if (!terse) values[name] = headerText(name, text);
+  };
+  const unread = assessment.reasons.find(({ code }) => code === "attachment-not-read");
+  if (unread) say("X-Mailweir-Not-Read", reasonText(unread, language));
   if (verdict !== "clean") {
     const reasons = assessment.reasons.map((reason) => reasonText(reason, language));
-    values["X-Mailweir-Reason-For-Risk"] = headerText(reasons.join(" ") || bannerWords(language).heading[verdict]);
-    values["X-Mailweir-Suggested-Action"] = headerText(adviceFor(assessment, language));
+    say("X-Mailweir-Reason-For-Risk", reasons.join(" ") || bannerWords(language).heading[verdict]);
+    say("X-Mailweir-Suggested-Action", adviceFor(assessment, language));
   }
   return Object.entries(values).flatMap(([name, value]) => (value ? { kind: "add-header", name, value } : []));
 }

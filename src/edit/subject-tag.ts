@@ -4,17 +4,17 @@ import { LANGUAGES } from "../catalogue/words.js";
 import { decodeHeaderText } from "../mail/address.js";
 import type { HeaderField } from "../mail/header-block.js";
 import type { Edit } from "./edit.js";
-import { headerText } from "./header-text.js";
+import { headerText, MAX_LINE_CHARS } from "./header-text.js";
 
 const TAGS = LANGUAGES.flatMap((language) => [subjectTag("suspicious", language), subjectTag("phishing", language)]);
 /** A tag further in than a few of these may be cut off in a list of messages. */
 const REPLY_MARKS = /^(?:\p{L}{2,4} ?: ?){0,3}/u;
-/** Past this, the tag gets a line of its own, so that the first line does not grow too long. */
-const MAX_SHARED_LINE_CHARS = 54;
+
+const subjectText = (text: string): string => headerText("Subject", text);
 
 export function tagSubject(raw: Buffer, fields: readonly HeaderField[], tag: string): Edit[] {
   const subjects = fields.filter(({ name }) => name === "subject");
-  if (subjects.length === 0) return [{ kind: "add-header", name: "Subject", value: headerText(tag) }];
+  if (subjects.length === 0) return [{ kind: "add-header", name: "Subject", value: subjectText(tag) }];
   // Clients differ in which of several subjects they show.
   return subjects.flatMap((field, index) => {
     const value = taggedValue(raw, field, tag);
@@ -35,13 +35,13 @@ function taggedValue(raw: Buffer, field: HeaderField, tag: string): string | und
   if (afterMarks.startsWith(tag) && withoutTags(rest) === rest) return undefined;
 
   const untagged = withoutTags(shown);
-  if (untagged !== shown || shown === "") return headerText(`${tag} ${untagged}`.trim());
+  if (untagged !== shown || shown === "") return subjectText(`${tag} ${untagged}`.trim());
   const written = raw
     .toString("latin1", raw.indexOf(":", field.start) + 1, field.end)
     .replace(/^[ \t\r\n]+|\r?\n$/g, "")
     .replace(/\r?\n/g, "\r\n");
   // RFC 2047 6.2: the space between two encoded words is not shown, so there it must be part of the tag.
-  const prefix = headerText(written.startsWith("=?") && headerText(tag) !== tag ? `${tag} ` : tag);
+  const prefix = subjectText(written.startsWith("=?") && subjectText(tag) !== tag ? `${tag} ` : tag);
   const firstLine = written.split("\r\n", 1)[0] ?? "";
-  return `${prefix}${firstLine.length > MAX_SHARED_LINE_CHARS ? "\r\n " : " "}${written}`;
+  return `${prefix}${`Subject: ${prefix} ${firstLine}`.length > MAX_LINE_CHARS ? "\r\n " : " "}${written}`;
 }

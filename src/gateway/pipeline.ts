@@ -1,26 +1,26 @@
-// The way of a message, for both fronts: look up, scan, decide, hold, edit, hand over.
-// Held copies are synced before a front may signal success, and are withdrawn if the rest is not accepted.
+// The way of a message, for both fronts: look up, scan, decide, and see that each recipient gets what was decided.
+// What is stored of it is withdrawn if the front does not accept it, and the outbox sends its copies if it does.
 import type { Logger } from "pino";
 import type { Authenticated, Authenticator } from "../auth/authenticator.js";
 import { asMailError, MailError } from "../delivery/mail-error.js";
 import type { Authentication, ScanContext } from "../detect/context.js";
-import type { Edit } from "../edit/edit.js";
-import type { Policy } from "../live-policy/live-policy.js";
+import type { Post } from "../jobs/post.js";
 import type { Envelope } from "../mail/envelope.js";
 import { headersOf, senderIn } from "../mail/first-headers.js";
 import type { Outcome } from "../policy/outcome.js";
 import type { Scanner } from "../scan/scanner.js";
 import { newId } from "../store/ids.js";
-import type { Store } from "../store/store.js";
-import type { Editor } from "./editor.js";
 import type { Entry, Front, Journal } from "./journal.js";
 import type { Provenance } from "./provenance.js";
+import { type Copying, type HandOver, type Judged, sendOn } from "./send-on.js";
+
+export type { HandOver, Passage } from "./send-on.js";
 
 export interface Arrival {
   readonly front: Front;
   readonly envelope: Envelope;
   readonly raw: Buffer;
-  /** Our Received line, for held copies. */
+  /** Our Received line, for stored copies. */
   readonly trace: () => string;
   /**
    * One of the site's servers has accepted the message already, so a refusal would become a bounce.
@@ -29,22 +29,11 @@ export interface Arrival {
   readonly queued?: boolean;
 }
 
-export interface Passage {
-  /** Those who are not held. With none left, the front discards the message. */
-  readonly recipients: readonly string[];
-  readonly edits: readonly Edit[];
-}
-
-/** Passes the message on, and gives the reply for the log. It throws if the message was not accepted. */
-export type HandOver = (passage: Passage) => Promise<string>;
-
-export interface PipelineParts {
+export interface PipelineParts extends Copying {
   readonly scanner: Pick<Scanner, "scan">;
   readonly authenticator: Authenticator | undefined;
   readonly provenance: Provenance;
-  readonly policy: Policy;
-  readonly store: Store;
-  readonly editor: Editor;
+  readonly post: Pick<Post, "sendAccepted">;
   readonly journal: Journal;
   readonly logger: Logger;
   /** What is the same for every message. */
@@ -81,8 +70,10 @@ export class Pipeline {
     const progress: Progress = { id: newId(), front, envelope, size: raw.length };
     try {
       if (this.isOutgoing(envelope)) progress.outgoing = true;
-      const untouched = { recipients: envelope.recipients, edits: [] };
-      progress.reply = await handOver(progress.outgoing ? untouched : await this.#judge(arrival, progress));
+      progress.reply = progress.outgoing
+        ? await handOver({ recipients: envelope.recipients, edits: [] })
+        : await sendOn(await this.#judge(arrival, progress), handOver, progress, this.parts);
+      if (progress.hold?.queued.length) this.parts.post.sendAccepted(progress.hold.queued);
       return progress.reply;
     } catch (cause) {
       progress.error = asMailError(cause);
@@ -95,8 +86,8 @@ export class Pipeline {
     }
   }
 
-  async #judge(arrival: Arrival, progress: Progress): Promise<Passage> {
-    const { scanner, authenticator, provenance, policy, store, editor } = this.parts;
+  async #judge(arrival: Arrival, progress: Progress): Promise<Judged> {
+    const { scanner, authenticator, provenance, policy } = this.parts;
     const { raw, queued = false } = arrival;
     const relayed = provenance.isRelayed(arrival.envelope) || (queued && !arrival.envelope.client);
     const envelope = relayed ? provenance.behindRelays(arrival.envelope, raw) : arrival.envelope;
@@ -115,15 +106,7 @@ export class Pipeline {
     if (outcomes.some(({ action }) => action === "reject")) {
       throw new MailError(550, "5.7.1", `The message was refused as unsafe (reference ${progress.id})`);
     }
-
-    const held = outcomes.filter(({ action }) => action === "quarantine");
-    const delivered = outcomes.filter(({ action }) => action !== "quarantine");
-    if (held.length > 0) {
-      const trace = arrival.trace() + (authenticated ? `Authentication-Results: ${authenticated.results}\r\n` : "");
-      progress.hold = await store.quarantine.hold({ envelope, raw, trace, scan, authentication, outcomes: held });
-    }
-    const edits = await editor.editsFor({ id: progress.id, raw, scan, authenticated }, delivered);
-    return { recipients: delivered.map(({ recipient }) => recipient), edits };
+    return { ...arrival, logId: progress.id, envelope, queued: queued || relayed, scan, authenticated, outcomes };
   }
 
   /** Anyone can write a familiar From address, so it counts as known only with authentication behind it. */
@@ -139,7 +122,7 @@ export class Pipeline {
       await this.parts.store.quarantine.withdraw(progress.hold);
       progress.hold = undefined;
     } catch (err) {
-      this.parts.logger.error({ err }, "Held copies of a message that was not accepted stay in the quarantine");
+      this.parts.logger.error({ err }, "Copies of a message that was not accepted stay in the store");
     }
   }
 }

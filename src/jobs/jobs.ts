@@ -9,30 +9,13 @@ import type { Services } from "./services.js";
 import { queueSummary } from "./summary.js";
 import { queueUserReports } from "./user-reports.js";
 
-const OUTBOX_BATCH = 100;
-/** So many deferrals in a row mean that the next hop is down; the rest waits for the next run. */
-const MAX_DEFERRALS = 5;
-
 export interface Job {
   readonly everyMs: number;
   /** A long job stops between two steps once `signal` is aborted. */
   run(services: Services, now: number, signal?: AbortSignal): Promise<void>;
 }
 
-async function sendOutbox({ store, post }: Services, now: number, signal?: AbortSignal): Promise<void> {
-  let deferrals = 0;
-  for (
-    let due = await store.outbox.due(now, OUTBOX_BATCH);
-    due.length > 0;
-    due = await store.outbox.due(now, OUTBOX_BATCH)
-  ) {
-    for (const id of due) {
-      if (signal?.aborted || deferrals >= MAX_DEFERRALS) return;
-      const ending = await post.attempt(id, Math.max(now, Date.now()));
-      deferrals = ending?.state === "queued" ? deferrals + 1 : 0;
-    }
-  }
-}
+const sendOutbox: Job["run"] = ({ post }, now, signal) => post.sendDue(now, signal);
 
 async function applyRetention({ store, config, logger }: Services, now: number, signal?: AbortSignal): Promise<void> {
   const held = await expireHeld(store.db, now - config.retention.held, signal);

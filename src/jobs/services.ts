@@ -1,24 +1,30 @@
 // What jobs and the operations on held mail work with, and the few steps that several of them share.
 import { createDeliver } from "../delivery/deliver.js";
+import type { Rewriter } from "../edit/editor.js";
 import { raiseMark } from "../store/marks.js";
 import { type OwnMail, queueOwnMail } from "../store/outbox.js";
 import type { Reader } from "./letters/held-card.js";
 import type { Letter } from "./letters/letter.js";
 import { Post, type PostParts } from "./post.js";
+import { rewriterOnDemand } from "./rewriter.js";
 
 export interface ReportLinks {
   review(heldId?: string): string;
   readonly preferences: string;
 }
 
-export interface Services extends Omit<PostParts, "deliver"> {
+export interface Services extends Omit<PostParts, "deliver" | "rewriter"> {
   readonly post: Post;
   /** Links to the pages, which sign `user` in if one is named. Absent where no pages are served. */
   readonly links?: ((user?: string) => Promise<ReportLinks>) | undefined;
 }
 
-export function createServices(parts: Omit<Services, "post">): Services {
-  return { ...parts, post: new Post({ ...parts, deliver: createDeliver(parts.config) }) };
+/** The gateway passes its scanners as `rewriter`. */
+export function createServices(
+  parts: Omit<Services, "post">,
+  rewriter: Rewriter = rewriterOnDemand(parts.config),
+): Services {
+  return { ...parts, post: new Post({ ...parts, rewriter, deliver: createDeliver(parts.config) }) };
 }
 
 export type LetterWriter = (reader: Reader, links: ReportLinks | undefined) => Letter;

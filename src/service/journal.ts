@@ -24,6 +24,7 @@ export class RecordingJournal implements Journal {
     const reply = error?.reply ?? entry.reply;
     const action = ACTIONS.findLast((kind) => outcomes.some((outcome) => outcome.action === kind));
     const line = {
+      logId: entry.id,
       front,
       result,
       client: envelope.client?.address,
@@ -38,6 +39,7 @@ export class RecordingJournal implements Journal {
       action,
       reasons: scan?.assessment.reasons.map(({ code }) => code),
       held: entry.hold?.copies.slice(0, MAX_LOGGED_RECIPIENTS).map(({ id }) => id),
+      ownCopies: entry.hold?.queued.length || undefined,
       reply,
       cause: causeOf(error),
       ms: ms && Number(ms.toFixed(1)),

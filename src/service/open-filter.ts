@@ -5,11 +5,12 @@ import { type Authenticator, createAuthenticator } from "../auth/authenticator.j
 import type { Config } from "../config/schema.js";
 import { authservIdOf } from "../config/sections/dns.js";
 import { clickPageUrlOf } from "../config/sections/web.js";
-import { createEditor } from "../gateway/editor.js";
+import { createEditor } from "../edit/editor.js";
 import type { Journal } from "../gateway/journal.js";
 import { Pipeline } from "../gateway/pipeline.js";
 import { Provenance } from "../gateway/provenance.js";
 import { Spool } from "../gateway/spool.js";
+import { createServices, type Services } from "../jobs/services.js";
 import type { Policy } from "../live-policy/live-policy.js";
 import type { ScannerPool } from "../scan/pool/pool.js";
 import type { Store } from "../store/store.js";
@@ -27,6 +28,7 @@ export interface FilterParts {
 export interface Filter {
   readonly config: Config;
   readonly pipeline: Pipeline;
+  readonly services: Services;
   readonly journal: Journal;
   readonly metrics: Metrics;
   readonly spool: Spool;
@@ -39,13 +41,16 @@ export async function openFilter(parts: FilterParts): Promise<Filter> {
   const authenticator = await createAuthenticator(config.dns, authservIdOf(config));
   const metrics = new Metrics();
   const journal = new RecordingJournal(logger, metrics, store.log);
+  const services = createServices({ config, store, policy, logger }, scanner);
   const pipeline = new Pipeline({
     scanner,
     authenticator,
     provenance: new Provenance(config),
     policy,
     store,
-    editor: await createEditor(parts),
+    editor: await createEditor({ config, clickKey: await store.keys.secret("click"), rewriter: scanner, logger }),
+    post: services.post,
+    config,
     journal,
     logger,
     context: { ownDomains: config.domains, clickPageUrl: clickPageUrlOf(config) },
@@ -53,6 +58,7 @@ export async function openFilter(parts: FilterParts): Promise<Filter> {
   return {
     config,
     pipeline,
+    services,
     journal,
     metrics,
     spool: new Spool(join(config.dataDir, "spool"), config.limits),

@@ -5,7 +5,6 @@ import type { Config } from "../config/schema.js";
 import { queueUrlOf } from "../config/sections/queue.js";
 import { openDestination } from "../delivery/deliver.js";
 import { asMailError } from "../delivery/mail-error.js";
-import { createServices } from "../jobs/services.js";
 import { type RunningJobs, startJobs } from "../jobs/timer.js";
 import { openPolicy } from "../live-policy/live-policy.js";
 import { openStore } from "../store/store.js";
@@ -63,7 +62,7 @@ async function startParts(
   const { pool: scanner, reload } = own(await startScanners(config, logger));
   const filter = await openFilter({ config, store, policy, scanner, logger });
   own({ close: () => filter.pipeline.settled() });
-  const { metrics } = filter;
+  const { metrics, services } = filter;
 
   const addresses: Partial<Record<keyof Service["addresses"], string>> = {};
   const checks: Record<string, Checks[string]> = {
@@ -93,7 +92,6 @@ async function startParts(
     addresses.milter = milter.address;
   }
 
-  const services = createServices({ config, store, policy, logger });
   let web: Web | undefined;
   let jobs: RunningJobs | undefined;
   if (config.web && webModule) {
@@ -107,6 +105,8 @@ async function startParts(
     const { shareJobs } = await import("../queue/shared-jobs.js");
     jobs = own(await shareJobs(queueUrl, forJobs, !config.queue.workersOnly));
   } else jobs = own(startJobs(forJobs));
+  // Closed before the jobs, which would wait for every copy in the outbox.
+  own({ close: () => filter.pipeline.settled().then(() => services.post.close()) });
 
   metrics.watch(scanner);
   if (config.monitoring) {

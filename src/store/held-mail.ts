@@ -1,5 +1,6 @@
-// Reads the quarantine: lists, searches and single copies. Only `raw` touches a message's bytes.
+// Reads the quarantine: lists, searches and single copies. Only `raw` and `original` touch a message's bytes.
 import { sql } from "kysely";
+import type { Authenticated } from "../auth/authenticator.js";
 import type { Assessment } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
 import type { Lure } from "../detect/lure.js";
@@ -20,6 +21,8 @@ export interface HeldCopy {
   readonly id: string;
   /** Shared by the copies of one message. */
   readonly message: string;
+  /** The message's entry in the log, which may have expired. */
+  readonly logId: string;
   readonly at: number;
   readonly state: HeldState;
   readonly recipient: string;
@@ -39,7 +42,7 @@ export interface HeldCopy {
   readonly label: Label | null;
   readonly changedAt: number;
   readonly changedBy: string | null;
-  /** What the next hop said to the last attempt at release. */
+  /** What the next hop said to the last attempt at sending it. */
   readonly reply: string | null;
 }
 
@@ -51,6 +54,12 @@ export interface HeldMessage extends HeldCopy {
   readonly trace: string;
   readonly assessment: Assessment;
   readonly authentication: Authentication | undefined;
+}
+
+/** What any copy of a stored message is made from. */
+export interface StoredMessage extends Pick<HeldMessage, "envelope" | "trace" | "assessment"> {
+  readonly raw: Buffer;
+  readonly authenticated: Authenticated | undefined;
 }
 
 export interface HeldQuery extends PageRequest {
@@ -87,6 +96,7 @@ function copyOf(row: Tables["held_copies"]): HeldCopy {
     },
     from: { name: row.from_name, address: row.from_address },
     message: row.message,
+    logId: row.log_id,
     reasons: fromJson(row.reasons),
     requestedAt: row.requested_at,
     changedAt: row.changed_at,
@@ -177,6 +187,14 @@ export class HeldMail {
   /** The message exactly as it was received. */
   async raw(id: string): Promise<Buffer | undefined> {
     return (await this.#withMessage(id).select("raw").executeTakeFirst())?.raw;
+  }
+
+  async original(message: string): Promise<StoredMessage | undefined> {
+    const row = await this.db.selectFrom("held_messages").selectAll().where("id", "=", message).executeTakeFirst();
+    if (!row) return undefined;
+    const { raw, trace } = row;
+    const authenticated = row.authenticated ? fromJson(row.authenticated) : undefined;
+    return { raw, trace, envelope: fromJson(row.envelope), assessment: fromJson(row.assessment), authenticated };
   }
 
   /** Those of these released copies that were held again for the same recipient. */

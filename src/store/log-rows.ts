@@ -2,11 +2,13 @@
 
 import type { JudgedLink } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
-import { VERDICTS } from "../detect/verdict.js";
+import { DEFAULT_THRESHOLDS, VERDICTS } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
 import { isAuthentic } from "../policy/lists.js";
 import { ACTIONS, type Outcome } from "../policy/outcome.js";
+import { groundsOf } from "../policy/similar-mail.js";
 import type { Scan } from "../scan/scanner.js";
+import { riskAsRead } from "../scan/unread.js";
 import { DAY_MS } from "../time.js";
 import { riskBucket, Tally } from "./counts.js";
 import { newId, timeOf } from "./ids.js";
@@ -77,6 +79,8 @@ export class LogBatch {
     const verdict = VERDICTS.findLast((band) => outcomes.some((outcome) => outcome.verdict === band)) ?? null;
     const action = ACTIONS.findLast((kind) => outcomes.some((outcome) => outcome.action === kind)) ?? null;
 
+    const grounds = scan && groundsOf(scan.assessment);
+
     const search = searchText(subject, from.name, from.address || envelope.sender);
     this.log.push({ id, result, verdict, action, search, search_to: searchText(envelope.recipients.join(" ")) });
     this.details.push({
@@ -97,6 +101,7 @@ export class LogBatch {
       recipients: toJson(envelope.recipients),
       outcomes: toJson(input.hold ? withHeldIds(outcomes, input.hold) : outcomes),
       links: toJson(keptTargets(scan?.assessment.links ?? [])),
+      grounds: grounds ? toJson(grounds) : null,
     });
 
     // In front of Postfix, the queue ID is only in its reply.
@@ -123,7 +128,8 @@ export class LogBatch {
 
     // Otherwise anyone could make a forged From address known.
     const genuine = isAuthentic({ envelope, from, authentication: input.authentication });
-    if (result === "accepted" && verdict === "clean" && genuine) {
+    const onlyUnread = riskAsRead(scan.assessment) < Math.min(risk, DEFAULT_THRESHOLDS.suspicious);
+    if (result === "accepted" && (verdict === "clean" || (verdict === "suspicious" && onlyUnread)) && genuine) {
       this.contacts.push({ address: from.address, at, direction: "from" });
     }
   }

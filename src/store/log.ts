@@ -7,6 +7,7 @@ import type { Verdict } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
 import type { Action } from "../policy/outcome.js";
+import type { Grounds } from "../policy/similar-mail.js";
 import { timeOf } from "./ids.js";
 import { dayOf, mailboxKey, nameKey } from "./log-rows.js";
 import { LogWriter } from "./log-writer.js";
@@ -38,6 +39,7 @@ export interface LogEntry {
   readonly outcomes: readonly LoggedOutcome[];
   /** Link targets. Every host is there; past a limit of length, only as its origin. */
   readonly links: readonly string[];
+  readonly grounds: Grounds | undefined;
 }
 
 interface LogQuery extends PageRequest {
@@ -71,6 +73,7 @@ function entryOf(row: Tables["log"] & Tables["log_details"], mailboxes?: Readonl
     authentication: fromJson(row.authentication) ?? undefined,
     outcomes,
     links: fromJson(row.links),
+    grounds: row.grounds ? fromJson(row.grounds) : undefined,
   };
 }
 
@@ -84,7 +87,23 @@ export class Log extends LogWriter {
 
   async get(id: string): Promise<LogEntry | undefined> {
     await this.flush();
-    return (await this.#entries([id]))[0];
+    const [entry] = await this.#entries([id]);
+    return entry && { ...entry, outcomes: await this.#withLaterFates(entry) };
+  }
+
+  /** An own copy may wait, or be refused and held, long after its entry was written. */
+  async #withLaterFates({ id, outcomes }: LogEntry): Promise<LoggedOutcome[]> {
+    const queued = this.#db.selectFrom("outbox").select(["recipient", "reply"]).where("state", "=", "queued");
+    const waiting = await queued.where("log_id", "=", id).execute();
+    const held = await this.#db
+      .selectFrom("held_copies")
+      .select(["recipient", "id"])
+      .where("log_id", "=", id)
+      .execute();
+    const fates = new Map<string, Partial<LoggedOutcome>>();
+    for (const { recipient, reply } of waiting) fates.set(recipient, { waiting: reply ?? "" });
+    for (const copy of held) fates.set(copy.recipient, { action: "quarantine", heldId: copy.id });
+    return outcomes.map((outcome) => ({ ...outcome, ...fates.get(outcome.recipient) }));
   }
 
   /** Whether mail with this Message-ID has come for this mailbox since then. */

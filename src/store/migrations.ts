@@ -4,6 +4,7 @@ import { UserError } from "../user-error.js";
 import { createAccessTables } from "./access/tables.js";
 import type { StoreDialect } from "./dialect.js";
 import { createTables } from "./migrations/0001-mail.js";
+import { addOwnCopies } from "./migrations/0003-copies.js";
 import type { Database } from "./tables.js";
 
 export type Migrations = Readonly<Record<string, (db: Kysely<unknown>, dialect: StoreDialect) => Promise<void>>>;
@@ -12,6 +13,7 @@ export type Migrations = Readonly<Record<string, (db: Kysely<unknown>, dialect: 
 export const MIGRATIONS: Migrations = {
   "0001-mail": createTables,
   "0002-access": createAccessTables,
+  "0003-copies": addOwnCopies,
 };
 
 async function appliedMigrations(db: Database): Promise<string[]> {

@@ -1,16 +1,21 @@
-// Releases and our own mail on their way out. An attempt is leased, so that only one node makes it, and one that
-// dies is made again. A release that cannot be delivered returns to the quarantine with the reply.
+// Releases, recipients' own copies and our own letters on their way out, one item for each recipient. An attempt is
+// leased, so that only one node makes it, and one that dies is made again. A release or an own copy that cannot be
+// delivered is held, with the reply.
 import { MINUTE_MS } from "../time.js";
+import { batchesOf, TURN_ROWS } from "./batches.js";
 import { newId } from "./ids.js";
-import type { Database, Tables } from "./tables.js";
+import { type Database, fromJson, type Tables } from "./tables.js";
 import { columnText } from "./text.js";
+import { dropUnused } from "./unused-messages.js";
 
 /** Longer than any SMTP transaction of ours may last. */
 const LEASE_MS = 15 * MINUTE_MS;
-/** Whoever releases makes the first attempt, to learn the reply. The job steps in only if they died before it. */
+/** Whoever queues a copy sees to the first attempt. The job steps in only if they died before it. */
 const FIRST_ATTEMPT_WITHIN_MS = MINUTE_MS;
 
 export type OutboxItem = Tables["outbox"];
+type Listed = Pick<OutboxItem, (typeof LISTED)[number]>;
+const LISTED = ["id", "state", "held_id", "sender", "recipient", "message_id", "attempts", "due_at", "reply"] as const;
 
 export interface OwnMail {
   readonly sender: string;
@@ -23,86 +28,136 @@ export type Ending =
   | { readonly state: "sent" | "failed"; readonly reply: string }
   | { readonly state: "queued"; readonly reply: string; readonly retryAt: number };
 
-async function queue(
-  db: Database,
-  item: Pick<OutboxItem, "held_id" | "sender" | "recipient" | "message_id" | "raw" | "due_at">,
-): Promise<string> {
+/** Unless it names a batch, it is one of its own, with the same ID. */
+export function newItem(fields: Pick<OutboxItem, "sender" | "recipient"> & Partial<OutboxItem>): OutboxItem {
   const id = newId();
-  await db
-    .insertInto("outbox")
-    .values({ ...item, id, state: "queued", attempts: 0, leased_until: 0, reply: null })
-    .execute();
-  return id;
+  return {
+    id,
+    batch: id,
+    state: "queued",
+    held_id: null,
+    message_id: "",
+    raw: null,
+    message: null,
+    log_id: null,
+    fingerprint: null,
+    claims: 1,
+    copy: null,
+    attempts: 0,
+    due_at: Date.now() + FIRST_ATTEMPT_WITHIN_MS,
+    lease_ends: 0,
+    reply: null,
+    ...fields,
+  };
+}
+
+async function queue(db: Database, item: OutboxItem): Promise<string> {
+  await db.insertInto("outbox").values(item).execute();
+  return item.batch;
 }
 
 export function queueRelease(db: Database, copy: { id: string; sender: string; recipient: string }): Promise<string> {
-  const { id, sender, recipient } = copy;
-  const due_at = Date.now() + FIRST_ATTEMPT_WITHIN_MS;
-  return queue(db, { held_id: id, sender, recipient, message_id: "", raw: null, due_at });
+  return queue(db, newItem({ held_id: copy.id, sender: copy.sender, recipient: copy.recipient }));
 }
 
 export function queueOwnMail(db: Database, { sender, recipient, messageId, raw }: OwnMail): Promise<string> {
-  return queue(db, { held_id: null, sender, recipient, message_id: messageId, raw, due_at: 0 });
+  return queue(db, newItem({ sender, recipient, message_id: messageId, raw, due_at: 0 }));
+}
+
+async function settleItem(db: Database, item: OutboxItem, ending: Ending, now: number): Promise<void> {
+  const reply = columnText(ending.reply);
+  let leased = db.updateTable("outbox").where("id", "=", item.id).where("state", "=", "queued");
+  // A delivery counts even if its lease has run out; a failure is then no longer the last word.
+  if (ending.state !== "sent") leased = leased.where("attempts", "=", item.attempts);
+  // The bytes go once they are not needed: our own mail carries sign-in links.
+  const ended = { due_at: now, raw: null, message: null, copy: null };
+  const settled = await leased
+    .set({
+      ...(ending.state === "queued" ? { due_at: ending.retryAt } : ended),
+      state: ending.state,
+      reply,
+      lease_ends: 0,
+    })
+    .returning("log_id")
+    .executeTakeFirst();
+  if (!settled) return;
+
+  if (item.held_id !== null) {
+    const copy = { sent: { state: "released", fingerprint: null }, failed: { state: "held" }, queued: {} } as const;
+    await db
+      .updateTable("held_copies")
+      .set({ ...copy[ending.state], reply, changed_at: now })
+      .where("id", "=", item.held_id)
+      .where("state", "=", "releasing")
+      .execute();
+  } else if (item.copy !== null && ending.state === "failed") {
+    // Its ID is of now, so that the recipient's next report has it.
+    const held = { ...fromJson(item.copy).ifRefused, id: newId(now), log_id: settled.log_id ?? "" };
+    await db
+      .insertInto("held_copies")
+      .values({ ...held, reply, changed_at: now })
+      .execute();
+  }
 }
 
 export class Outbox {
   constructor(private readonly db: Database) {}
 
-  /** Oldest first. */
+  /** The batches of the oldest items. */
   async due(now: number, limit: number): Promise<string[]> {
-    const due = this.db.selectFrom("outbox").select("id").where("state", "=", "queued").where("due_at", "<=", now);
-    return (await due.orderBy("due_at").limit(limit).execute()).map(({ id }) => id);
+    const due = this.db.selectFrom("outbox").select("batch").where("state", "=", "queued").where("due_at", "<=", now);
+    return [...new Set((await due.orderBy("due_at").orderBy("id").limit(limit).execute()).map(({ batch }) => batch))];
   }
 
   async ofRelease(heldId: string): Promise<string | undefined> {
-    const queued = this.db.selectFrom("outbox").select("id").where("state", "=", "queued");
-    return (await queued.where("held_id", "=", heldId).executeTakeFirst())?.id;
+    const queued = this.db.selectFrom("outbox").select("batch").where("state", "=", "queued");
+    return (await queued.where("held_id", "=", heldId).executeTakeFirst())?.batch;
   }
 
-  /** Undefined if the item has gone out, or another attempt has it. */
-  lease(id: string, now: number): Promise<OutboxItem | undefined> {
+  /** For own copies whose client has its 250. They are due, and the same message again is no retry but new mail. */
+  async accepted(ids: readonly string[], now: number): Promise<void> {
+    for (const some of batchesOf(ids, TURN_ROWS)) {
+      await this.db
+        .updateTable("outbox")
+        .set((row) => ({
+          fingerprint: null,
+          due_at: row.case().when("attempts", "=", 0).then(now).else(row.ref("due_at")).end(),
+        }))
+        .where("id", "in", some)
+        .execute();
+    }
+  }
+
+  /** The items of the batch that have not gone out, and that no other attempt has. */
+  lease(batch: string, now: number, dueBy: number = Number.MAX_SAFE_INTEGER): Promise<OutboxItem[]> {
     return this.db
       .updateTable("outbox")
-      .set((row) => ({ due_at: now + LEASE_MS, leased_until: now + LEASE_MS, attempts: row("attempts", "+", 1) }))
-      .where("id", "=", id)
+      .set((row) => ({ due_at: now + LEASE_MS, lease_ends: now + LEASE_MS, attempts: row("attempts", "+", 1) }))
+      .where("batch", "=", batch)
       .where("state", "=", "queued")
-      .where("leased_until", "<=", now)
+      .where("lease_ends", "<=", now)
+      .where("due_at", "<=", dueBy)
       .returningAll()
-      .executeTakeFirst();
+      .execute();
   }
 
-  async settle(item: OutboxItem, ending: Ending, now: number): Promise<void> {
-    const reply = columnText(ending.reply);
+  /** It may be repeated. */
+  async settle(endings: ReadonlyMap<OutboxItem, Ending>, now: number): Promise<void> {
     await this.db.transaction().execute(async (db) => {
-      let leased = db.updateTable("outbox").where("id", "=", item.id).where("state", "=", "queued");
-      // A delivery counts even if its lease has run out; a failure is then no longer the last word.
-      if (ending.state !== "sent") leased = leased.where("attempts", "=", item.attempts);
-      // The bytes go once they are not needed: our own mail carries sign-in links.
-      const change = ending.state === "queued" ? { due_at: ending.retryAt } : { due_at: now, raw: null };
-      const { numUpdatedRows } = await leased
-        .set({ ...change, state: ending.state, reply, leased_until: 0 })
-        .executeTakeFirstOrThrow();
-      if (numUpdatedRows === 0n || item.held_id === null) return;
-
-      const copy = {
-        sent: { state: "released", fingerprint: null },
-        failed: { state: "held" },
-        queued: {},
-      } as const;
-      await db
-        .updateTable("held_copies")
-        .set({ ...copy[ending.state], reply, changed_at: now })
-        .where("id", "=", item.held_id)
-        .where("state", "=", "releasing")
-        .execute();
+      for (const [item, ending] of endings) await settleItem(db, item, ending, now);
     });
+    // After the commit, or two attempts that end together would each leave the bytes for the other.
+    await dropUnused(
+      this.db,
+      [...endings.keys()].flatMap(({ message }) => message ?? []),
+    );
   }
 
   /** Newest first. For "sent" and "failed", `since` is when the last attempt ended. */
-  list(state: OutboxItem["state"], since: number, limit: number): Promise<Omit<OutboxItem, "raw" | "leased_until">[]> {
+  list(state: OutboxItem["state"], since: number, limit: number): Promise<Listed[]> {
     return this.db
       .selectFrom("outbox")
-      .select(["id", "state", "held_id", "sender", "recipient", "message_id", "attempts", "due_at", "reply"])
+      .select(LISTED)
       .where("state", "=", state)
       .where("due_at", ">=", since)
       .orderBy("due_at", "desc")

@@ -1,26 +1,40 @@
-// Changes the quarantine. `hold` returns only once the message is on disk, and throws otherwise. Every change of
-// state is a conditional update, so of two people or nodes that act at once, one wins.
+// Changes the quarantine. `hold` returns only once the message and its copies, held or bound for the outbox, are on
+// disk, and throws otherwise. Every change of state is a conditional update, so of two who act at once, one wins.
 import { hash } from "node:crypto";
 import { sql } from "kysely";
+import type { Authenticated } from "../auth/authenticator.js";
 import type { Authentication } from "../detect/context.js";
 import type { Reason } from "../detect/reason.js";
+import type { Edition } from "../edit/editor.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Outcome } from "../policy/outcome.js";
 import { reasonsFor } from "../policy/reasons.js";
 import type { Scan } from "../scan/scanner.js";
+import { batchesOf, TURN_ROWS } from "./batches.js";
 import { HeldMail } from "./held-mail.js";
 import { newId } from "./ids.js";
-import { queueRelease } from "./outbox.js";
+import { newItem, type OutboxItem, queueRelease } from "./outbox.js";
 import { PreparedInsert } from "./prepared-insert.js";
 import { type Database, type Label, type Tables, toJson } from "./tables.js";
 import { columnText, keyText, searchText } from "./text.js";
+import { dropUnused } from "./unused-messages.js";
 
 export const RELEASED_HEADER = "X-Mailweir-Released";
 const RELEASED_LINE = new RegExp(`^${RELEASED_HEADER}: (\\w{20})\\r?$`, "m");
 /** Our headers stand at the top, under no more than a few Received lines. */
 const RELEASED_WITHIN_BYTES = 16_384;
 
+/** RFC 5321 4.5.3.1.8: every server takes so many in one transaction. */
+const BATCH_RECIPIENTS = 100;
+
+/** Recipients who get the same bytes. */
+export interface Share {
+  readonly edition: Edition;
+  readonly outcomes: readonly Outcome[];
+}
+
 export interface HoldInput {
+  readonly logId?: string | undefined;
   readonly envelope: Envelope;
   /** As received, so that a second attempt of the client is recognised. */
   readonly raw: Buffer;
@@ -28,19 +42,29 @@ export interface HoldInput {
   readonly trace: string;
   readonly scan: Scan;
   readonly authentication?: Authentication | undefined;
+  readonly authenticated?: Authenticated | undefined;
   /** One for each recipient whose copy is held. */
   readonly outcomes: readonly Outcome[];
+  /** What the next hop said, if that is why they are held. */
+  readonly reply?: string | undefined;
+  /** These go to the outbox. */
+  readonly ownCopies?: readonly Share[] | undefined;
   readonly at?: number | undefined;
 }
 
 export interface Hold {
   readonly copies: readonly { readonly id: string; readonly recipient: string }[];
+  /** The items in the outbox, which wait for `Outbox.accepted`. */
+  readonly queued: readonly string[];
 }
 
 const digest = (data: Buffer | string): string => hash("sha256", data, "base64url");
+const oneEach = (outcomes: readonly Outcome[]): Outcome[] => [
+  ...new Map(outcomes.map((outcome) => [outcome.recipient, outcome])).values(),
+];
 const codesOf = (reasons: readonly Reason[]): string => ` ${reasons.map(({ code }) => code).join(" ")} `;
 
-function copyRows(input: HoldInput, message: string, at: number): Tables["held_copies"][] {
+function rowsOf(input: HoldInput, message: string, at: number): { held: Tables["held_copies"][]; own: OutboxItem[] } {
   const { envelope, raw, scan } = input;
   const content = digest(raw);
   const cameFrom = RELEASED_LINE.exec(raw.toString("latin1", 0, RELEASED_WITHIN_BYTES))?.[1] ?? null;
@@ -52,12 +76,13 @@ function copyRows(input: HoldInput, message: string, at: number): Tables["held_c
     scan.messageId,
     envelope.queueId ?? "",
   ];
-  const outcomes = new Map(input.outcomes.map((outcome) => [outcome.recipient, outcome]));
-  return [...outcomes.values()].map((outcome) => {
+  const log_id = input.logId ?? message;
+  const heldRow = (outcome: Outcome): Tables["held_copies"] => {
     const reasons = reasonsFor(scan, outcome);
     return {
       id: newId(at),
       message,
+      log_id,
       state: "held",
       fingerprint: digest(JSON.stringify([envelope.sender, outcome.recipient, content])),
       claims: 1,
@@ -79,23 +104,28 @@ function copyRows(input: HoldInput, message: string, at: number): Tables["held_c
       label: null,
       changed_at: at,
       changed_by: null,
-      reply: null,
+      reply: input.reply === undefined ? null : columnText(input.reply),
       came_from: cameFrom,
     };
-  });
+  };
+  const own = (input.ownCopies ?? []).flatMap(({ edition, outcomes }) =>
+    [...batchesOf(oneEach(outcomes), BATCH_RECIPIENTS)].flatMap((some) => {
+      const batch = newId(at);
+      return some.map(heldRow).map((row) => {
+        const { sender, recipient, fingerprint } = row;
+        const copy = toJson({ edition, ifRefused: { ...row, fingerprint: null } });
+        return newItem({ batch, sender, recipient, message, log_id, fingerprint, copy });
+      });
+    }),
+  );
+  return { held: oneEach(input.outcomes).map(heldRow), own };
 }
 
-/** Deletes the bytes of those messages that no copy needs any more. */
-export async function dropUnused(db: Database, messages: readonly string[]): Promise<void> {
-  if (messages.length === 0) return;
-  await db
-    .deleteFrom("held_messages")
-    .where("id", "in", [...new Set(messages)])
-    .where(({ not, exists, selectFrom }) =>
-      not(exists(selectFrom("held_copies").select("message").whereRef("message", "=", "held_messages.id"))),
-    )
-    .execute();
-}
+/** The log's entry for the earlier attempt may have died with its process. */
+const claimAgain = (table: "held_copies" | "outbox") => ({
+  claims: sql<number>`${sql.ref(`${table}.claims`)} + 1`,
+  log_id: sql<string>`excluded.log_id`,
+});
 
 export class Quarantine extends HeldMail {
   readonly #insertMessages = new PreparedInsert((rows: Tables["held_messages"][]) =>
@@ -105,17 +135,22 @@ export class Quarantine extends HeldMail {
     this.db
       .insertInto("held_copies")
       .values(rows)
-      .onConflict((conflict) =>
-        conflict.column("fingerprint").doUpdateSet((row) => ({ claims: row("held_copies.claims", "+", sql.lit(1)) })),
-      )
+      .onConflict((conflict) => conflict.column("fingerprint").doUpdateSet(claimAgain("held_copies")))
       .returning(["id", "recipient", "message"]),
   );
+  readonly #insertOwnCopies = new PreparedInsert((rows: OutboxItem[]) =>
+    this.db
+      .insertInto("outbox")
+      .values(rows)
+      .onConflict((conflict) => conflict.column("fingerprint").doUpdateSet(claimAgain("outbox")))
+      .returning(["id", "message"]),
+  );
 
-  /** A copy that is held already, with the same envelope and content, is not held twice. */
+  /** A copy that an earlier attempt has left, with the same envelope and content, is not made twice. */
   hold(input: HoldInput): Promise<Hold> {
     const at = input.at ?? Date.now();
     const message = newId(at);
-    const rows = copyRows(input, message, at);
+    const { held, own } = rowsOf(input, message, at);
     return this.db.transaction().execute(async (db) => {
       await this.#insertMessages.run(db, [
         {
@@ -126,30 +161,38 @@ export class Quarantine extends HeldMail {
           authentication: toJson(input.authentication ?? null),
           assessment: toJson(input.scan.assessment),
           raw: input.raw,
+          authenticated: input.authenticated ? toJson(input.authenticated) : null,
         },
       ]);
-      const copies = await this.#insertCopies.run(db, rows);
-      if (!copies.some((copy) => copy.message === message)) await dropUnused(db, [message]);
-      return { copies: copies.map(({ id, recipient }) => ({ id, recipient })) };
+      const copies = await this.#insertCopies.run(db, held);
+      const queued = await this.#insertOwnCopies.run(db, own);
+      if (![...copies, ...queued].some((copy) => copy.message === message)) await dropUnused(db, [message]);
+      return { copies: copies.map(({ id, recipient }) => ({ id, recipient })), queued: queued.map(({ id }) => id) };
     });
   }
 
-  /** Undoes a hold whose client was not told 250. A copy that another attempt relies on stays. */
-  async withdraw(hold: Hold): Promise<void> {
-    const ids = hold.copies.map(({ id }) => id);
-    if (ids.length === 0) return;
+  /** Undoes a hold whose client was not told 250. A copy that another attempt relies on stays, as does one on its way. */
+  async withdraw({ copies, queued }: Hold): Promise<void> {
+    const parts = [
+      { table: "held_copies", ids: copies.map(({ id }) => id), untouched: sql<boolean>`state = 'held'` },
+      { table: "outbox", ids: queued, untouched: sql<boolean>`attempts = 0` },
+    ] as const;
     await this.db.transaction().execute(async (db) => {
-      await db
-        .updateTable("held_copies")
-        .set((row) => ({ claims: row("claims", "-", 1) }))
-        .where("id", "in", ids)
-        .execute();
-      const unclaimed = db.deleteFrom("held_copies").where("id", "in", ids).where("claims", "<=", 0);
-      const removed = await unclaimed.where("state", "=", "held").returning("message").execute();
-      await dropUnused(
-        db,
-        removed.map(({ message }) => message),
-      );
+      for (const { table, ids, untouched } of parts) {
+        for (const some of batchesOf(ids, TURN_ROWS)) {
+          await db
+            .updateTable(table)
+            .set((row) => ({ claims: row("claims", "-", 1) }))
+            .where("id", "in", some)
+            .execute();
+          const unclaimed = db.deleteFrom(table).where("id", "in", some).where("claims", "<=", 0);
+          const removed = await unclaimed.where(untouched).returning("message").execute();
+          await dropUnused(
+            db,
+            removed.flatMap(({ message }) => message ?? []),
+          );
+        }
+      }
     });
   }
 

@@ -4,8 +4,8 @@ import { DAY_MS, HOUR_MS } from "../time.js";
 import { deleteInBatches } from "./batches.js";
 import { firstIdAt } from "./ids.js";
 import { dayOf } from "./log-rows.js";
-import { dropUnused } from "./quarantine.js";
 import type { Database } from "./tables.js";
+import { dropUnused } from "./unused-messages.js";
 
 /** Freeing a message takes time in proportion to its size. */
 const HELD_BATCH_ROWS = 20;

@@ -2,14 +2,17 @@
 // and `Json<T>` is JSON in a text column. Nothing here depends on the kind of database.
 
 import type { Kysely } from "kysely";
+import type { Authenticated } from "../auth/authenticator.js";
 import type { Assessment } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
 import type { Lure } from "../detect/lure.js";
 import type { Reason, ReasonCode } from "../detect/reason.js";
 import type { Verdict } from "../detect/verdict.js";
+import type { Edition } from "../edit/editor.js";
 import type { Client, Envelope } from "../mail/envelope.js";
-import type { Authority } from "../policy/list-entry.js";
+import type { Authority, ListName } from "../policy/list-entry.js";
 import type { Action, Outcome, Rule } from "../policy/outcome.js";
+import type { Grounds } from "../policy/similar-mail.js";
 
 export type Json<T> = string & { readonly holds: T };
 
@@ -22,7 +25,16 @@ export type Result = "accepted" | "deferred" | "refused";
 export const HELD_STATES = ["held", "releasing", "released", "confirmed"] as const;
 export type HeldState = (typeof HELD_STATES)[number];
 export type Label = "phishing" | "legitimate";
-export type LoggedOutcome = Outcome & { readonly heldId?: string };
+export type LoggedOutcome = Outcome & {
+  readonly heldId?: string;
+  /** While the recipient's own copy is in the outbox: what the next hop last said, or "". Only `Log.get` tells. */
+  readonly waiting?: string;
+};
+
+export interface OwnCopy {
+  readonly edition: Edition;
+  readonly ifRefused: Tables["held_copies"];
+}
 
 export interface Tables {
   /** Only what a search filters by, so that a search reads few pages. */
@@ -53,6 +65,7 @@ export interface Tables {
     recipients: Json<readonly string[]>;
     outcomes: Json<readonly LoggedOutcome[]>;
     links: Json<readonly string[]>;
+    grounds: Json<Grounds> | null;
   };
   /** Led by the day, so that writes touch only today's part of the index however long the log is. */
   log_keys: { day: number; key: string; log_id: string };
@@ -67,10 +80,13 @@ export interface Tables {
     authentication: Json<Authentication | null>;
     assessment: Json<Assessment>;
     raw: Buffer;
+    /** What an ARC seal needs. */
+    authenticated: Json<Authenticated> | null;
   };
   held_copies: {
     id: string;
     message: string;
+    log_id: string;
     state: HeldState;
     /** Of sender, recipient and content; null once decided, as the same mail may then be held anew. */
     fingerprint: string | null;
@@ -102,25 +118,36 @@ export interface Tables {
   };
   outbox: {
     id: string;
+    /** Items that get the same bytes have the same batch, and go in one transaction. */
+    batch: string;
     state: "queued" | "sent" | "failed";
     /** Set for a release, whose bytes stay in the quarantine. */
     held_id: string | null;
     sender: string;
     recipient: string;
     message_id: string;
+    /** Of a letter. */
     raw: Buffer | null;
+    /** These two are set for an own copy, until it has left. Its bytes are in `held_messages`. */
+    message: string | null;
+    copy: Json<OwnCopy> | null;
+    log_id: string | null;
+    /** Of an own copy whose client may not have had its 250, so that a retry finds it, even once it is sent. */
+    fingerprint: string | null;
+    /** How many SMTP transactions rely on it. */
+    claims: number;
     attempts: number;
     /** When to try next or, once sent or failed, when that was. */
     due_at: number;
     /** Until then an attempt is under way, and no other may start. */
-    leased_until: number;
+    lease_ends: number;
     reply: string | null;
   };
 
   settings: { scope: string; name: string; value: Json<unknown>; changed_at: number; changed_by: string };
   list_entries: {
     id: string;
-    list: "allow" | "block";
+    list: ListName;
     scope: string;
     sender: string;
     network: string;

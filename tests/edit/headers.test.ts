@@ -151,3 +151,19 @@ test("a forged header that runs past what is listed is removed whole, wherever i
     assert.ok(result.toString() === VERDICT + rest);
   }
 });
+
+test("no line with an encoded word of ours is longer than 76 characters, its header's name included", () => {
+  const words = fc.string({ unit: "grapheme", minLength: 1, maxLength: 80 });
+  const subjects = ["x".repeat(54), `=?utf-8?Q?${"x".repeat(42)}?=`, `[Phishing] =?utf-8?Q?${"=C3=BC".repeat(7)}?=`];
+  fc.assert(
+    fc.property(words, fc.constantFrom(...LANGUAGES), fc.constantFrom(...subjects), (host, language, subject) => {
+      const assessment = {
+        ...ASSESSMENT,
+        reasons: [{ code: "link-odd-name", evidence: { host }, weight: 2 } as const],
+      };
+      const raw = edited(lines(`Subject: ${subject}`, "", "Hi"), { action: "tag", language, assessment });
+      assert.doesNotMatch(raw.toString(), /^(?=.*=\?).{77}/m);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

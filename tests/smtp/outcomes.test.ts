@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "vitest";
 import { relaying } from "../support/relaying.js";
 import { sample } from "../support/samples.js";
+import { until } from "../support/until.js";
 
 const doubting = { thresholds: { suspicious: 0, phishing: 1 } };
 const site = relaying({
@@ -31,6 +32,7 @@ test("phishing is held, once however often it is sent, and released once", async
     [at("you")],
   );
   assert.match(site.hop.deliveries[0].raw.toString(), /^Received: from client.example/m);
+  assert.match(site.hop.deliveries[0].raw.toString(), /^Subject: \[Phishing\] .*mailweir-warning/ms);
 });
 
 test("delivered mail is never taken for a duplicate", async () => {
@@ -58,14 +60,39 @@ test("held copies are withdrawn when the next hop refuses the rest", async () =>
   assert.deepEqual(await heldFor(subject), []);
 });
 
-test("delivered recipients share one copy, with the strictest edit among them", async () => {
+test("each recipient gets the edit of their own settings", async () => {
   const raw = sample("clean");
-  await site.gateway.send({ raw, to: at("you", "tagging") });
-  await site.gateway.send({ raw, to: at("you", "doubting", "tagging") });
-  const [tagged, rewritten] = site.hop.deliveries.map((delivery) => delivery.raw.toString());
+  assert.match(await site.gateway.send({ raw, to: at("doubting", "you", "tagging") }), /^250/);
+  await until("three copies", () => site.hop.deliveries.length === 3);
+  const copies = Object.fromEntries(site.hop.deliveries.map(({ recipients, raw }) => [recipients, raw.toString()]));
+  const [untouched, tagged, rewritten] = at("you", "tagging", "doubting").map((recipient) => copies[recipient]);
   const body = raw.toString().slice(raw.indexOf("MIME-Version"));
+  assert.ok(untouched.endsWith(raw.toString()));
   for (const copy of [tagged, rewritten]) assert.match(copy, /^Subject: \[Suspicious\] Notes/m);
   assert.deepEqual([tagged.endsWith(body), rewritten.endsWith(body)], [true, false]);
+  for (const copy of [untouched, tagged, rewritten]) assert.match(copy, /^Received: from client.example/);
+});
+
+test("an edited copy that the next hop refuses is held with the reply, and the others go on", async () => {
+  site.hop.script = (_, delivery) =>
+    delivery?.recipients.includes("tagging@example.org") ? "550 5.7.1 Not for them" : undefined;
+  assert.match(await site.gateway.send({ raw: sample("clean", "Refused"), to: at("tagging", "doubting") }), /^250/);
+  await until("the other copy", () => site.hop.deliveries.length === 1);
+  assert.deepEqual(site.hop.deliveries[0].recipients, at("doubting"));
+  assert.deepEqual(await heldFor("Refused"), at("tagging"));
+});
+
+test("a next hop that finds an edit too large gets a smaller one, and one that takes none is heard by the sender", async () => {
+  const raw = sample("clean", "Large");
+  const allow = (bytes: number) => {
+    site.hop.script = (_, delivery) => (delivery && delivery.raw.length > bytes ? "552 5.3.4 Too big" : undefined);
+  };
+  allow(raw.length + 300);
+  assert.match(await site.gateway.send({ raw, to: at("doubting") }), /^250/);
+  assert.match(site.hop.deliveries[0].raw.toString(), /^Subject: \[Suspicious\] Large/m);
+  allow(raw.length);
+  assert.equal(await site.gateway.send({ raw, to: at("doubting") }), "552 5.3.4 Too big");
+  assert.deepEqual(await heldFor("Large"), []);
 });
 
 test("a message is rejected only if all of its recipients reject it", async () => {
