@@ -12,6 +12,7 @@ import {
   Worker,
   type WorkerOptions,
 } from "bullmq";
+import pg from "pg";
 import type { Store } from "../store/store.js";
 import { SECOND_MS } from "../time.js";
 
@@ -39,12 +40,29 @@ export interface Backend {
   worker(work: Work): AnyWorker;
 }
 
+/**
+ * On closing, BullMQ strips the listeners from its LISTEN client, and then waits for the server. If that is shutting
+ * down, its farewell is an error that nothing hears, which would end the process.
+ */
+class ListenClient extends pg.Client {
+  override emit(event: string | symbol, ...details: unknown[]): boolean {
+    return (event !== "error" || this.listenerCount(event) > 0) && super.emit(event, ...details);
+  }
+}
+
+const postgresBackend: typeof createPostgresBackend = (...parameters) => {
+  const backend = createPostgresBackend(...parameters);
+  // BullMQ has no option for the class of that client.
+  Object.assign(backend.connection, { pgModule: { Client: ListenClient } });
+  return backend;
+};
+
 /** A queue is named after its store, so that two installations on one server never take each other's jobs. */
 export async function backendOf(url: string, store: Store, purpose: "jobs" | "sweep"): Promise<Backend> {
   const site = createHash("sha256").update(await store.keys.secret("queue"));
   const name = `mailweir-${site.digest("hex").slice(0, NAME_DIGITS)}-${purpose}`;
   const onRedis = url.startsWith("redis");
-  const factory = (onRedis ? createRedisBackend : createPostgresBackend) as BackendFactory<IQueueBackend, object>;
+  const factory = (onRedis ? createRedisBackend : postgresBackend) as BackendFactory<IQueueBackend, object>;
   const connection = onRedis
     ? { url, connectTimeout: CONNECT_TIMEOUT_MS, retryStrategy: () => null }
     : {

@@ -37,7 +37,7 @@ export async function startPostgres(fsync: "on" | "off" = "off") {
   // Without fsync it still survives being killed, and does not spend minutes syncing every test database afterwards.
   const start = () =>
     tool("pg_ctl", "start", "-l", join(folder, "log"), "-o", `-k ${folder} -c fsync=${fsync} -c listen_addresses=''`);
-  const stop = () => tool("pg_ctl", "stop", "-m", "immediate");
+  const stop = (mode: "fast" | "immediate" = "immediate") => tool("pg_ctl", "stop", "-m", mode);
   await start();
   const pid = () => Number.parseInt(readFileSync(join(folder, "data", "postmaster.pid"), "latin1"), 10);
   return {

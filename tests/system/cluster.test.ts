@@ -178,6 +178,45 @@ describe("several nodes", { concurrent: true }, () => {
     assert.deepEqual((await reports()).flatMap(({ recipients }) => recipients).sort(), USERS);
   });
 
+  test("outlive restarts of the PostgreSQL that holds their queue, and take jobs again", async (t) => {
+    const postgres = await startPostgres();
+    const url = await newDatabase(postgres.folder);
+    const { site, gateways, startWorker } = await openCluster(t, url, {});
+    t.onTestFinished(() => postgres.remove());
+    const worker = await startWorker();
+    const nodes = [...gateways, worker];
+    const count = (text: string) => text.split("the queue is connected").length - 1;
+    /** A worker has two queues. */
+    const connections = () => [...gateways.map(({ log }) => count(JSON.stringify(log))), count(worker.said) / 2];
+    async function workingAfter(before: number[]) {
+      await until("every node to connect", () => {
+        assert.deepEqual(
+          nodes.map(({ process }) => process.exitCode),
+          [null, null, null],
+        );
+        return connections().every((now, index) => now >= before[index] + 1);
+      });
+      const queue = (await backendOf(url, site.store, "jobs")).queue().on("error", () => {});
+      await until("every node to listen", async () => (await queue.getWorkersCount()) === nodes.length);
+      const job = await queue.add("retention", {});
+      await until("a job", () => job.isCompleted());
+      await queue.close();
+    }
+
+    await workingAfter([0, 0, 0]);
+    // The first is what an update of the package does, and the second a crash.
+    for (const mode of ["fast", "immediate"] as const) {
+      const before = connections();
+      await postgres.stop(mode);
+      assert.match(await gateways[0].send(clean(`during-${mode}`)), /^250/);
+      await postgres.start();
+      await workingAfter(before);
+    }
+    for (const gateway of gateways) assert.match(await gateway.send(phishing("after")), /^250/);
+    for (const node of nodes) node.process.kill("SIGTERM");
+    assert.deepEqual(await Promise.all(nodes.map(({ exited }) => exited)), [0, 0, 0]);
+  });
+
   test("get an error from a PostgreSQL that falls silent, and go on when it answers again", async (t) => {
     const sockets: Socket[] = [];
     const wire = createServer((near) => {
