@@ -3,6 +3,7 @@ import type { DnsSettings } from "../config/sections/dns.js";
 import type { Authentication } from "../detect/context.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { ArcChain } from "./arc-chain.js";
+import type { ClientNames } from "./confirm-name.js";
 
 export interface Authenticated {
   readonly authentication: Authentication;
@@ -14,8 +15,8 @@ export interface Authenticated {
 export interface Authenticator {
   /** Ends within the DNS deadline. Neither a failure of DNS nor a malformed message makes it reject. */
   authenticate(raw: Buffer, envelope: Envelope): Promise<Authenticated>;
-  /** The name of an IP address, if that name leads back to it. */
-  confirmedName(address: string): Promise<string | undefined>;
+  /** The name of an IP address, and whether that name leads back to it. */
+  confirmedName(address: string): Promise<ClientNames>;
 }
 
 export async function createAuthenticator(

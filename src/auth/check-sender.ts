@@ -1,17 +1,14 @@
 // Runs SPF, DKIM, DMARC and ARC for one message, all lookups at once. A check that DNS cut short, or that could
 // not run, is neither a pass nor a fail.
-import { isIP } from "node:net";
-import { spf } from "mailauth/lib/spf/index.js";
 import type { Envelope } from "../mail/envelope.js";
 import { splitHeaderBlock } from "../mail/header-block.js";
-import { isPrivateAddress } from "../net/networks.js";
-import { checkChain } from "./arc-chain.js";
 import type { Authenticated } from "./authenticator.js";
-import { verifySignatures } from "./dkim.js";
 import { applyPolicy, lookUpPolicy } from "./dmarc.js";
 import type { Lookup } from "./dns-cache.js";
 import { fromDomainsOf } from "./from-domains.js";
 import { formatResults, type MethodResult } from "./results-header.js";
+import { checkSignatures } from "./signatures.js";
+import { checkSpf, spfEntry } from "./spf.js";
 import { isAligned, summarise, vouchedDomain } from "./summary.js";
 
 const MAX_FROM_DOMAINS = 4;
@@ -25,11 +22,9 @@ interface Checks {
 export async function checkSender(raw: Buffer, envelope: Envelope, checks: Checks): Promise<Authenticated> {
   const { authservId, trustedSealers, lookup } = checks;
   const fromDomains = fromDomainsOf(splitHeaderBlock(raw).fields);
-  const signatures = verifySignatures(raw, lookup);
-  const [spfResult, { results: dkimResults }, arc, policies] = await Promise.all([
+  const [spfResult, { dkim: dkimResults, arc }, policies] = await Promise.all([
     checkSpf(envelope, authservId, lookup),
-    signatures,
-    signatures.then((found) => checkChain(found.arc, trustedSealers, lookup)),
+    checkSignatures(raw, trustedSealers, lookup),
     Promise.all(
       fromDomains
         .filter(Boolean)
@@ -53,21 +48,6 @@ export async function checkSender(raw: Buffer, envelope: Envelope, checks: Check
   // The forwarder may have changed the message, so an excused failure is no pass either.
   const authentication = { ...summarise(results, fromDomains), ...(isExcused && { dmarc: "unknown" as const }) };
   return { authentication, results: formatResults({ authservId, results }), arc };
-}
-
-async function checkSpf(
-  { client, sender }: Envelope,
-  mta: string,
-  resolver: Lookup,
-): Promise<MethodResult | undefined> {
-  if (!client || !isIP(client.address) || isPrivateAddress(client.address)) return undefined;
-  const helo = client.helo ?? `[${client.address}]`;
-  const { status, domain } = await spf({ ip: client.address, helo, sender, mta, resolver });
-  return spfEntry(status.result, domain, sender ? "smtp.mailfrom" : "smtp.helo");
-}
-
-function spfEntry(result: string, identity: string, property = "smtp.mailfrom"): MethodResult {
-  return { method: "spf", result, properties: { [property]: identity.toLowerCase() } };
 }
 
 /** RFC 7489 6.6.1: with several authors any failure counts, and nothing passes. */

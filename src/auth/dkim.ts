@@ -1,10 +1,11 @@
 // Verifies DKIM signatures with mailauth, which gets the headers and the hashes of the body. A signature passes
-// only if it covers the From header and the whole body.
+// only if it covers the From header and the whole body, and is not made with SHA-1.
 import { finished } from "node:stream/promises";
 import type { ARCData } from "mailauth";
 import { DkimVerifier, type ParsedHeaders, type SignatureResult } from "mailauth/lib/dkim/dkim-verifier.js";
 import { hashBody } from "./body-hash.js";
 import type { Lookup } from "./dns-cache.js";
+import { asciiDomain } from "./from-domains.js";
 import type { MethodResult } from "./results-header.js";
 
 /** RFC 6376 6.1 allows a limit. Each signature can cost a lookup and a pass over the body. */
@@ -86,10 +87,12 @@ function resultOf(signature: SignatureResult): MethodResult {
   const { signingDomain, selector = "", status, canonBodyLength = 0, canonBodyLengthTotal = 0 } = signature;
   const coversAll =
     /(?:^|:)\s*from\s*(?::|$)/i.test(signature.signingHeaders?.keys ?? "") && canonBodyLength >= canonBodyLengthTotal;
+  // RFC 8301 3.1
+  const isSound = coversAll && !/sha1/i.test(signature.algo ?? "");
   return {
     method: "dkim",
-    result: status.result === "pass" && !coversAll ? "policy" : status.result,
-    properties: signingDomain ? { "header.d": signingDomain.toLowerCase(), "header.s": selector } : {},
+    result: status.result === "pass" && !isSound ? "policy" : status.result,
+    properties: signingDomain ? { "header.d": asciiDomain(signingDomain), "header.s": selector } : {},
   };
 }
 

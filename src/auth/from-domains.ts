@@ -1,5 +1,5 @@
 // Every domain that a reader might take for the author's. Clients differ on several From headers or addresses.
-import { domainOf, parseMailboxes, parseSender } from "../mail/address.js";
+import { domainOf, normaliseAddress, parseMailboxes, parseSender } from "../mail/address.js";
 import type { Header } from "../mail/message.js";
 
 /** Far past any real author. The rest is not parsed, as this runs with no deadline over it. */
@@ -15,4 +15,9 @@ export function fromDomainsOf(headers: readonly Header[]): string[] {
     .map((value) => value.slice(0, MAX_FROM_CHARS))
     .flatMap((value) => [parseSender(value), ...parseMailboxes(value).filter(({ address }) => address.includes("@"))]);
   return [...new Set([...addresses.map(({ address }) => domainOf(address)), ...(isCut ? [""] : [])])];
+}
+
+/** A domain, or that of an address, in the form that From domains have and DNS knows. */
+export function asciiDomain(written: string): string {
+  return domainOf(normaliseAddress(`@${written}`));
 }

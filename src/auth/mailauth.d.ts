@@ -22,6 +22,7 @@ declare module "mailauth/lib/dkim/dkim-verifier.js" {
   export interface SignatureResult {
     signingDomain?: string;
     selector?: string;
+    algo?: string;
     status: { result: string };
     signingHeaders?: { keys: string };
     canonBodyLength?: number;

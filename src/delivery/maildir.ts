@@ -5,6 +5,7 @@ import { access, open, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "../user-error.js";
 import type { Destination, Path } from "./destination.js";
+import { envelopeBytes } from "./envelope-text.js";
 import { clientGone, MailError } from "./mail-error.js";
 
 export function openMaildir(folder: string): Destination {
@@ -29,7 +30,7 @@ export function openMaildir(folder: string): Destination {
 /** RFC 5321 4.4 and RFC 9228: the last stop writes the envelope down. */
 function envelopeLines(sender: Path, recipients: readonly Path[]): Buffer {
   const deliveredTo = recipients.map(({ address }) => `Delivered-To: ${address}\r\n`);
-  return Buffer.from(`Return-Path: <${sender.address}>\r\n${deliveredTo.join("")}`);
+  return Buffer.from(envelopeBytes(`Return-Path: <${sender.address}>\r\n${deliveredTo.join("")}`), "latin1");
 }
 
 async function store(folder: string, pieces: readonly Buffer[], cancelled: () => boolean): Promise<string> {

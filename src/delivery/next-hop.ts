@@ -7,7 +7,7 @@ import { UserError } from "../user-error.js";
 import type { TcpEndpoint } from "../values.js";
 import type { Destination, Origin, Path, Transaction } from "./destination.js";
 import { MailError } from "./mail-error.js";
-import { originCommand } from "./origin-command.js";
+import { originCommands } from "./origin-command.js";
 import { RelayTransaction } from "./relay-transaction.js";
 import { type Reply, SmtpConnection } from "./smtp-connection.js";
 
@@ -112,12 +112,12 @@ export class NextHop implements Destination {
   }
 
   async #nameClient(connection: SmtpConnection, origin: Origin): Promise<void> {
-    const command = originCommand(origin, connection.extensions);
-    if (!command) {
+    const commands = originCommands(origin, connection.extensions);
+    if (commands.length === 0) {
       const fix = "add this machine to its smtpd_authorized_xclient_hosts, or set relay.xclient: false";
       throw notReady(`it offers no XCLIENT, so it would take outside mail as local; ${fix}`);
     }
-    expect(220, await connection.command(command), "XCLIENT");
+    for (const command of commands) expect(220, await connection.command(command), "XCLIENT");
     expect(250, await connection.hello(origin.client.helo ?? this.hostname), "EHLO");
   }
 

@@ -3,7 +3,7 @@
 import type { Origin, Path, Transaction } from "./destination.js";
 import { dataBlocks } from "./dot-stuffing.js";
 import { clientGone, MailError } from "./mail-error.js";
-import { originCommand } from "./origin-command.js";
+import { originCommands } from "./origin-command.js";
 import { isSuccess, type Reply, refusalOf, type SmtpConnection } from "./smtp-connection.js";
 
 interface Connections {
@@ -118,9 +118,9 @@ export class RelayTransaction implements Transaction {
 
   #opening(connection: SmtpConnection): string[] {
     const mail = `MAIL FROM:${written(this.sender, connection)}`;
-    const forward = this.origin?.command === "XFORWARD" && originCommand(this.origin, connection.extensions);
+    const forward = this.origin?.command === "XFORWARD" ? originCommands(this.origin, connection.extensions) : [];
     connection.transactions++;
-    return forward ? [forward, mail] : [mail];
+    return [...forward, mail];
   }
 
   readonly #letGo = (): void => {

@@ -3,6 +3,7 @@
 import { connect, isIP, type Socket } from "node:net";
 import { connect as connectTls, type SecureContext } from "node:tls";
 import type { TcpEndpoint } from "../values.js";
+import { envelopeBytes } from "./envelope-text.js";
 import { MailError } from "./mail-error.js";
 
 export interface Reply {
@@ -55,7 +56,7 @@ export class SmtpConnection {
 
   command(line: string): Promise<Reply> {
     const reply = this.reply();
-    this.#socket.write(`${line}\r\n`);
+    this.#socket.write(envelopeBytes(`${line}\r\n`), "latin1");
     return reply;
   }
 
@@ -63,7 +64,7 @@ export class SmtpConnection {
   async commands(lines: readonly string[]): Promise<Reply[]> {
     if (this.extensions.has("PIPELINING")) {
       const replies = lines.map(() => this.reply());
-      this.#socket.write(`${lines.join("\r\n")}\r\n`);
+      this.#socket.write(envelopeBytes(`${lines.join("\r\n")}\r\n`), "latin1");
       return Promise.all(replies);
     }
     const replies: Reply[] = [];

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { generateKeyPairSync } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -102,6 +103,101 @@ test("a DNS failure is neither a pass nor a fail", async () => {
   ]) {
     const found = await (await site({ [name]: "servfail" })).check(method === "dkim" ? signed : mail());
     assert.deepEqual([found[method], found.dmarc, found.alignedDomain], ["unknown", "unknown", undefined], name);
+  }
+});
+
+test("a DNS failure behind an include or a redirect is no SPF failure, unless the client was found before it", async () => {
+  for (const terms of ["include:out.example -all", "redirect=out.example"]) {
+    for (const out of ["servfail", { TXT: ["v=spf1 a:down.example -all"] }] as Zone[string][]) {
+      const record = { TXT: [`v=spf1 ip4:203.0.113.1 ${terms}`] };
+      const { run, check } = await site({ "bank.example": record, "out.example": out, "down.example": "servfail" });
+      assert.match((await run(mail())).results, /spf=temperror .*dmarc=temperror /s, terms);
+      assert.equal((await check(mail(), envelope(undefined, "203.0.113.1"))).dmarc, "pass");
+    }
+  }
+});
+
+test("a forger's own broken reverse DNS or include is no excuse", async () => {
+  const { check } = await site({
+    "bank.example": { TXT: ["v=spf1 ptr -all"] },
+    "9.100.51.198.in-addr.arpa": "servfail",
+    "evil.example": { TXT: ["v=spf1 include:down.example -all"] },
+    "down.example": "servfail",
+  });
+  for (const sender of ["b@bank.example", "x@evil.example"])
+    assert.equal((await check(mail(), envelope(sender))).dmarc, "fail", sender);
+});
+
+test("a domain in UTF-8 is checked by its ASCII name", async () => {
+  const ascii = "xn--bcher-kva.example";
+  const { check } = await site({
+    [ascii]: { TXT: ["v=spf1 ip4:203.0.113.1 -all"] },
+    [`_dmarc.${ascii}`]: { TXT: ["v=DMARC1; p=reject"] },
+    [`s._domainkey.${ascii}`]: KEY_RECORD,
+  });
+  const message = mail("jörg@bücher.example");
+  const bounce = { ...envelope(""), client: { address: "203.0.113.1", helo: "bücher.example" } };
+  for (const from of [envelope("jörg@Bücher.example", "203.0.113.1"), bounce])
+    assert.equal((await check(message, from)).alignedDomain, ascii);
+  const forged = await check(message, envelope("jörg@bücher.example"));
+  assert.deepEqual([forged.spf, forged.dmarc], ["fail", "fail"]);
+  assert.equal((await check(message, envelope("jörg@bücher.example", "192.168.1.5"))).dmarc, "unknown");
+  assert.equal((await check(await dkimSigned(message, ascii))).alignedDomain, ascii);
+});
+
+test("a DMARC record is read as RFC 7489 says", async () => {
+  const { check, stub } = await site({ "out.bank.example": { TXT: ["v=spf1 +all"] } });
+  const cases: [records: string[], dmarc: string, policy?: string][] = [
+    [["v=DMARC1"], "none"],
+    [["v=DMARC1; p=block"], "none"],
+    [["v=DMARC1; p=reject; sp=block"], "none"],
+    [["v=DMARC1; rua=nobody"], "none"],
+    [["v=DMARC1; rua=mailto:dmarc@bank.example"], "fail", "none"],
+    [["v = DMARC1 ; P = Reject ;", "some-verification=1"], "fail", "reject"],
+    [["v=DMARC1; p=reject", "v=DMARC1; p=none"], "none"],
+  ];
+  for (const [index, [TXT, dmarc, policy]] of cases.entries()) {
+    stub.zone[`_dmarc.firm${index}.example`] = { TXT };
+    const found = await check(mail(`a@firm${index}.example`));
+    assert.deepEqual([found.dmarc, found.dmarcPolicy], [dmarc, policy], TXT.join());
+  }
+  stub.zone["_dmarc.parent.example"] = { TXT: ["v=DMARC1; p=reject; sp=quarantine"] };
+  assert.equal((await check(mail("a@parent.example"))).dmarcPolicy, "reject");
+  assert.equal((await check(mail("a@mail.parent.example"))).dmarcPolicy, "quarantine");
+
+  const signed = await dkimSigned(mail(), "news.bank.example");
+  for (const [tags, dmarc] of [
+    ["aspf=S; adkim = s", "fail"],
+    ["aspf=R; adkim=S", "pass"],
+    ["aspf=S", "pass"],
+  ]) {
+    const strict = await site({ ...stub.zone, "_dmarc.bank.example": { TXT: [`v=DMARC1; p=reject; ${tags}`] } });
+    assert.equal((await strict.check(signed, envelope("b@out.bank.example"))).dmarc, dmarc, tags);
+  }
+});
+
+test("a signature made with SHA-1 does not pass, nor harm one beside it", async () => {
+  const { check } = await site();
+  const weak = await dkimSigned(mail(), "bank.example", { algorithm: "rsa-sha1" });
+  assert.match(weak, /a=rsa-sha1/);
+  const { dkim, dmarc } = await check(weak);
+  assert.deepEqual([dkim, dmarc], ["fail", "fail"]);
+  assert.equal((await check(await dkimSigned(weak, "bank.example"))).dmarc, "pass");
+});
+
+test("the key is found among a selector's other TXT records, for DKIM and ARC", async () => {
+  const { publicKey } = generateKeyPairSync("rsa", { modulusLength: 1024 });
+  const stale = `v=DKIM1; p=${publicKey.export({ type: "spki", format: "der" }).toString("base64")}`;
+  const message = await sealed(await dkimSigned(mail(), "bank.example"), "list.example", "none");
+  for (const [TXT, result] of [
+    [["v=spf1 -all", "v=DKIM1; p=", ...KEY_RECORD.TXT], "pass"],
+    [[stale, ...KEY_RECORD.TXT], "pass"],
+    [[...KEY_RECORD.TXT, stale], "pass"],
+    [["v=spf1 -all", stale], "fail"],
+  ] as [string[], string][]) {
+    const { check } = await site({ "s._domainkey.bank.example": { TXT }, "s._domainkey.list.example": { TXT } });
+    const { dkim, arc } = await check(message);
+    assert.deepEqual([dkim, arc], [result, result], TXT.join());
   }
 });
 
@@ -270,7 +366,10 @@ test("a client's name counts only if it leads back to its address", async () => 
       authenticator.confirmedName,
     ),
   );
-  assert.deepEqual(names, [...Array(3).fill("mx.bank.example"), undefined, undefined]);
+  assert.deepEqual(
+    names.map(({ name }) => name),
+    [...Array(3).fill("mx.bank.example"), undefined, undefined],
+  );
 });
 
 test("a DNS server is an address with a usable port", () => {

@@ -54,6 +54,12 @@ test("addresses and parameters reach the next hop as they were written", async (
       'MAIL FROM:<"a@b c"@xn--mnchen-3ya.example> RET=HDRS ENVID=a+2Bb+3D SIZE=500 BODY=8BITMIME',
       "RCPT TO:<You@xn--bcher-kva.example> NOTIFY=SUCCESS,DELAY ORCPT=rfc822;you+2Bx@example.org",
     ],
+    [
+      "MAIL FROM:<почта@a.example> SMTPUTF8",
+      "RCPT TO:<straße@example.org> ORCPT=rfc822;stra+C3+9Fe@example.org",
+      "RCPT TO:<почта@example.org> ORCPT=utf-8;почта@example.org",
+      "RCPT TO:<you@example.org> ORCPT=rfc822;",
+    ],
     ["MAIL FROM:<jörg@münchen.example> SMTPUTF8", "RCPT TO:<zoë@bücher.example>", "RCPT TO:<scanner.@example.org>"],
   ]) {
     for (const command of commands) assert.match(await client.say(command), /^250/, command);

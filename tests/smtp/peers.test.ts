@@ -24,6 +24,7 @@ describe("in front", () => {
     smtp: { listen: ANY_PORT, proxyFrom: ["127.0.0.2"], xclientFrom: ["127.0.0.3"] },
     trustedRelays: ["127.0.0.4"],
     outgoingNetworks: ["192.0.2.0/24"],
+    ownNetworks: ["198.51.100.0/24"],
     dns: { servers: [dns.address] },
     limits: { connectionsPerClient: 2, messagesPerMinute: 4, refusalsPerMinute: 3 },
     policy: rejecting,
@@ -70,6 +71,17 @@ describe("in front", () => {
     assert.match(await client.send({ raw }), /^451/);
     await site.gateway.logged(({ cause }) => cause?.includes("smtpd_authorized_xclient_hosts"));
     client.close();
+  });
+
+  test("only the site's own networks may send to other domains", async () => {
+    for (const [address, reply] of [
+      ["198.51.100.1", /^250/],
+      ["203.0.113.40", /^554/],
+    ] as const) {
+      const client = await site.gateway.connect(balanced(address));
+      assert.match(await client.send({ raw, from: "app@example.org", to: ["you@other.example"] }), reply);
+      client.close();
+    }
   });
 
   test("only listed peers may name a client", async () => {

@@ -1,5 +1,6 @@
 // Gathers one message from milter commands: its envelope, and its bytes as the sender signed them.
 // It is made anew at each MAIL, so nothing of one message can reach the next.
+import { envelopeBytes, envelopeText } from "../../delivery/envelope-text.js";
 import type { Client, Envelope } from "../../mail/envelope.js";
 import type { Intake } from "../spool.js";
 import { MilterProtocolError, stringsOf } from "./packet.js";
@@ -44,7 +45,7 @@ export class Transaction {
     // held recipient would get the message all the same.
     this.#recipients.forEach((address, written) => {
       if (addresses.has(address)) return;
-      const spellings = [written, written.replace(BRACKETS, "$1"), Buffer.from(`<${address}>`).toString("latin1")];
+      const spellings = [written, written.replace(BRACKETS, "$1"), envelopeBytes(`<${address}>`)];
       others.push(...(PLAIN_PATH.test(written) ? [written] : new Set(spellings)));
     });
     return others;
@@ -78,8 +79,7 @@ export class Transaction {
 
 /** From the argument of MAIL or RCPT, without its brackets and source route. */
 export function addressIn(written: string): string {
-  const text = /[\x80-\xff]/.test(written) ? Buffer.from(written, "latin1").toString() : written;
-  return text
+  return envelopeText(written)
     .replace(BRACKETS, "$1")
     .replace(/^@[^:]*:/, "")
     .trim();

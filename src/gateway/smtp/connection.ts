@@ -70,11 +70,15 @@ export class ProxyConnection extends SMTPConnection {
     });
   }
 
-  /** smtp-server decodes punycode and xtext, and refuses quoted local parts, so it gets only the parameters to check. */
+  /**
+   * smtp-server decodes punycode and xtext, and refuses quoted local parts and many 8-bit bytes, so it gets to check
+   * only the parameters that hold no address.
+   */
   override _parseAddressCommand(name: string, command: Buffer | string): ParsedPath | false {
-    const text = command.toString();
+    const text = command.toString("latin1");
     const path = text.toLowerCase().startsWith(name) ? parsePath(text) : undefined;
-    const checked = path && super._parseAddressCommand(name, [`${name}:<>`, ...path.parameters].join(" "));
+    const parameters = path?.parameters.filter((parameter) => !/^(?:ORCPT|AUTH)=/i.test(parameter)) ?? [];
+    const checked = super._parseAddressCommand(name, [`${name}:<>`, ...parameters].join(" "));
     return path && checked ? { ...checked, address: path.address, path } : false;
   }
 

@@ -2,6 +2,7 @@
 // only when every recipient's copy is synced in the quarantine or has been accepted by the next hop.
 import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
+import type { ClientNames } from "../../auth/confirm-name.js";
 import type { Config } from "../../config/schema.js";
 import type { Destination, Origin, Path, Transaction } from "../../delivery/destination.js";
 import { asMailError, clientGone, MailError } from "../../delivery/mail-error.js";
@@ -26,7 +27,7 @@ export interface ProxyParts {
   readonly peers: Peers;
   readonly clientLimits: ClientLimits;
   readonly checkRecipient: (address: string) => void;
-  readonly confirmedName: ((address: string) => Promise<string | undefined>) | undefined;
+  readonly confirmedName: ((address: string) => Promise<ClientNames>) | undefined;
 }
 
 interface Mail {
@@ -41,7 +42,7 @@ interface Mail {
 
 export class Dialogue {
   #mail: Mail | undefined;
-  #lookup: { readonly address: string; readonly name: Promise<string | undefined> | undefined } | undefined;
+  #lookup: { readonly address: string; readonly names: Promise<ClientNames> | undefined } | undefined;
   readonly #inFront: boolean;
 
   constructor(
@@ -66,7 +67,8 @@ export class Dialogue {
     const forwarded = this.connection.takeForwarded();
     checkParameters("MAIL", sender);
     if (peers.isOutside(client.address)) clientLimits.beginMessage(client.address);
-    const peer = await this.#named(client);
+    const names = await this.#namesOf(client);
+    const peer = { ...client, name: names.name };
     const queued = !this.#inFront || forwarded !== undefined;
     const envelope = { sender: sender.address, client: queued ? forwarded?.client : peer, saslUser };
     this.#mail = {
@@ -74,7 +76,7 @@ export class Dialogue {
       recipients: new Map(),
       peer,
       queued,
-      transaction: destination.begin(sender, this.#origin(peer, forwarded)),
+      transaction: destination.begin(sender, this.#origin(peer, names, forwarded)),
     };
   }
 
@@ -90,7 +92,7 @@ export class Dialogue {
       if (recipients.size >= this.parts.config.limits.recipients) {
         throw new MailError(452, "4.5.3", "Too many recipients");
       }
-      if (this.#inFront) this.parts.checkRecipient(path.address);
+      if (this.#inFront && !peers.mayRelay(peer.address)) this.parts.checkRecipient(path.address);
       await transaction.offer(path);
       recipients.set(path.address, path);
     } catch (cause) {
@@ -154,17 +156,16 @@ export class Dialogue {
   }
 
   /** A name from XCLIENT has been confirmed by the peer that sent it. */
-  async #named(client: Client): Promise<Client> {
-    const { address } = client;
-    if (client.name || !this.#inFront || this.parts.peers.isLocal(address)) return client;
-    if (this.#lookup?.address !== address) this.#lookup = { address, name: this.parts.confirmedName?.(address) };
-    return { ...client, name: await this.#lookup.name };
+  async #namesOf({ address, name }: Client): Promise<ClientNames> {
+    if (name || !this.#inFront || this.parts.peers.isLocal(address)) return { name, reverseName: name };
+    if (this.#lookup?.address !== address) this.#lookup = { address, names: this.parts.confirmedName?.(address) };
+    return (await this.#lookup.names) ?? {};
   }
 
-  #origin(peer: Client, forwarded: Forwarded | undefined): Origin | undefined {
+  #origin(peer: Client, { reverseName, dnsFailed }: ClientNames, forwarded: Forwarded | undefined): Origin | undefined {
     if (!this.#inFront) return forwarded?.client && { ...forwarded, command: "XFORWARD", client: forwarded.client };
     if (!this.parts.config.relay?.xclient || this.parts.peers.isLocal(peer.address)) return undefined;
     const { remotePort: port, saslUser } = this.connection;
-    return { command: "XCLIENT", client: peer, port: port || undefined, saslUser };
+    return { command: "XCLIENT", client: peer, reverseName, dnsFailed, port: port || undefined, saslUser };
   }
 }

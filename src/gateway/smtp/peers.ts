@@ -10,21 +10,31 @@ export interface Peers {
   /** Not one of the site's own machines, and so subject to the limits per client. */
   readonly isOutside: Test;
   readonly mayConnect: Test;
+  /** May send to any domain, as far as the next hop lets it. */
+  readonly mayRelay: Test;
   readonly mayXclient: Test;
   readonly mayXforward: Test;
   readonly sendsProxyLine: Test;
 }
 
-export function peersOf(smtp: NonNullable<Config["smtp"]>, { trustedRelays, outgoingNetworks }: Config): Peers {
+export function peersOf(smtp: NonNullable<Config["smtp"]>, config: Config): Peers {
+  const { trustedRelays, outgoingNetworks, ownNetworks } = config;
   const filter = smtp.mode === "content_filter";
   const forwarders = smtp.xforwardFrom ?? (filter ? LOOPBACK : []);
-  const isListed = inNetworks([...forwarders, ...smtp.xclientFrom, ...trustedRelays, ...outgoingNetworks]);
+  const isListed = inNetworks([
+    ...forwarders,
+    ...smtp.xclientFrom,
+    ...trustedRelays,
+    ...outgoingNetworks,
+    ...ownNetworks,
+  ]);
   const isForwarder = inNetworks(forwarders);
   return {
     isLocal: isLoopback,
     isOutside: (address) => !isLoopback(address) && !isListed(address),
     // A content filter passes mail for any domain, so only Postfix may reach it.
     mayConnect: (address) => !filter || isLoopback(address) || isForwarder(address),
+    mayRelay: inNetworks(ownNetworks),
     mayXclient: inNetworks(smtp.xclientFrom),
     mayXforward: inNetworks([...forwarders, ...trustedRelays]),
     sendsProxyLine: inNetworks(smtp.proxyFrom),
