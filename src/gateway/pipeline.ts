@@ -99,7 +99,11 @@ export class Pipeline {
     const { protectedNames } = policy;
     const { ownDomains, clickPageUrl } = this.parts.context;
     const scan = await scanner.scan(raw, { ownDomains, clickPageUrl, protectedNames, authentication, knownSender });
-    const outcomes = withOneReply(policy.decide({ envelope, scan, authentication }), queued || relayed);
+    const decided = sparing(
+      provenance.relayedOutward(arrival.envelope),
+      policy.decide({ envelope, scan, authentication }),
+    );
+    const outcomes = withOneReply(decided, queued || relayed);
     progress.authentication = authentication;
     progress.scan = scan;
     progress.outcomes = outcomes;
@@ -125,6 +129,14 @@ export class Pipeline {
       this.parts.logger.error({ err }, "Copies of a message that was not accepted stay in the store");
     }
   }
+}
+
+/** For recipients elsewhere the message is outgoing. As clean mail it goes on through the front, which may relay it. */
+function sparing(outward: readonly string[], outcomes: readonly Outcome[]): readonly Outcome[] {
+  const spared = new Set(outward);
+  return outcomes.map((outcome) =>
+    spared.has(outcome.recipient) ? { ...outcome, verdict: "clean", action: "deliver", rule: "exempt" } : outcome,
+  );
 }
 
 /** SMTP has one reply for all recipients. Where it cannot be a refusal, those who would reject get a held copy. */

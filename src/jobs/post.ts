@@ -1,6 +1,6 @@
 // Sends what is in the outbox, and puts Mailweir's own letters there. An item goes to its envelope recipient only,
 // whatever its headers say, and is retried for five days.
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import MailComposer from "nodemailer/lib/mail-composer";
 import type { Config } from "../config/schema.js";
 import type { Deliver } from "../delivery/deliver.js";
@@ -14,6 +14,7 @@ import { type Ending, type OutboxItem, type OwnMail, queueOwnMail } from "../sto
 import type { Store } from "../store/store.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../time.js";
 import { type Letter, letterHtml, letterText } from "./letters/letter.js";
+import { portOfLetter, routeHeaders } from "./letters/route.js";
 import { sendStored } from "./stored-copy.js";
 
 /** As long as Postfix keeps trying. */
@@ -77,6 +78,7 @@ export class Post {
         "Auto-Submitted": "auto-generated",
         "X-Auto-Response-Suppress": "All",
         "Content-Language": letter.language,
+        ...routeHeaders(letter),
       },
     });
     // The null sender, as a bounce too would carry the link to someone else.
@@ -90,7 +92,9 @@ export class Post {
 
   /** Sends own copies in the background, once their client has its answer. What this leaves, the outbox job finds. */
   sendAccepted(items: readonly string[]): void {
-    this.#inBackground(this.parts.store.outbox.accepted(items, Date.now()).then(() => this.#keepSending()));
+    // The answer is written first: if we die before it, the client's retry must still find these.
+    const noted = breathe().then(() => this.parts.store.outbox.accepted(items, Date.now()));
+    this.#inBackground(noted.then(() => this.#keepSending()));
   }
 
   /** Resolves once the attempts in the background have ended. */
@@ -162,7 +166,7 @@ export class Post {
     const send = (raw: Buffer, original?: Envelope): Promise<string> => {
       refusals.clear();
       const recipients = items.map(({ recipient }) => recipient);
-      const envelope = { ...(original ?? { sender: first.sender, port: "reinject" as const }), recipients };
+      const envelope = { ...(original ?? { sender: first.sender, port: portOfLetter(raw) }), recipients };
       return deliver(envelope, raw, (recipient, error) => refusals.set(recipient, error));
     };
     const result = await (first.raw ? send(first.raw) : sendStored(first, this.parts, send)).catch(asMailError);

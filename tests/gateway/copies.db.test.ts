@@ -97,6 +97,16 @@ test("clean mail, and edited mail for one recipient, never touch the outbox", as
   for (const { passed, hop } of [clean, risky]) assert.deepEqual([passed.length, hop.connections], [1, []]);
 });
 
+test("a recipient elsewhere, to whom one of the site's clients writes too, gets it unedited through the front", async (t) => {
+  const site = await openGateway(t, { ownNetworks: ["192.0.2.0/24"] });
+  await site.send([...at("ann"), "customer@other.example"]);
+  assert.deepEqual(
+    [site.passed[0].recipients, site.hop.deliveries[0].recipients],
+    [["customer@other.example"], at("ann")],
+  );
+  assert.doesNotMatch(site.passed[0].raw.toString(), /suspicious/i);
+});
+
 test("own copies are stored before the front may answer, and withdrawn if it does not accept", async (t) => {
   const site = await openGateway(t);
   const defer = async () => {
