@@ -2,8 +2,12 @@
 // accounts for every copy. It prints JSON, and exits with 1 if any was lost, damaged, refused or doubled without need.
 // Usage: npm run bench:faults -- [MESSAGES] [SEED]. It mounts a tmpfs, for which the script gives it a namespace.
 import { setTimeout as sleep } from "node:timers/promises";
+import { pino } from "pino";
 import { loadConfig } from "../src/config/load-config.js";
+import { createServices } from "../src/jobs/services.js";
+import { openPolicy } from "../src/live-policy/live-policy.js";
 import { openStore } from "../src/store/store.js";
+import { DAY_MS } from "../src/time.js";
 import { Ledger } from "./faults/ledger.js";
 import { type Fault, Rig } from "./faults/rig.js";
 import { SmallDisk } from "./faults/small-disk.js";
@@ -105,20 +109,33 @@ try {
   );
   await Promise.all([...rig.faults.map(inflict), ...senders.map((sender) => sendAll(rig, sender))]);
   // What was promised must not need an orderly stop.
-  rig.gateway.process.kill("SIGKILL");
+  rig.kill();
   await rig.gateway.exited;
-  const store = await openStore(loadConfig(rig.gateway.configFile));
+  const config = loadConfig(rig.gateway.configFile);
+  const store = await openStore(config);
+  // As the next start would, once every retry is due and every lease has run out.
+  const policy = await openPolicy(config, store);
+  await createServices({ config, store, policy, logger: pino({ enabled: false }) }).post.sendDue(Date.now() + DAY_MS);
+  await policy.close();
   await ledger.readQuarantine(store);
   await store.close();
   const copies = ledger.reconcile();
   if (progress.begun < MESSAGES) ledger.failures.push("the run took too long");
   const { failures } = ledger;
-  const report = { messages: progress.begun, seed, attempts: progress.attempts, faults, deferrals, ...copies };
+  const report = {
+    messages: progress.begun,
+    seed,
+    attempts: progress.attempts,
+    faults,
+    deferrals,
+    ...copies,
+    byOutbox: rig.reinject.deliveries.length,
+  };
   console.log(JSON.stringify({ ...report, failures: failures.length, first: failures.slice(0, 10) }, null, 2));
   process.exitCode = failures.length > 0 ? 1 : 0;
 } finally {
   progress.over = true;
   await rig.running.catch(() => {});
-  await Promise.all([rig.gateway.stop(), rig.hop.stop()]);
+  await Promise.all([rig.gateway.stop(), rig.hop.stop(), rig.reinject.stop()]);
   disk.remove();
 }

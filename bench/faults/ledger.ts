@@ -1,9 +1,10 @@
 // Keeps what each sender was told and what each recipient got, and reconciles the two. It believes no log of the
 // gateway. A second copy is excused only by a fault that struck that very attempt after its final dot (RFC 1047).
 import type { Store } from "../../src/store/store.js";
-import { ATTACHMENTS_START, type Mail, UNFILTERED, WARNED } from "../traffic/mail.js";
+import { ATTACHMENTS_START, type Mail, UNFILTERED } from "../traffic/mail.js";
 
-export type Window = "the next hop's reply was lost" | "the gateway died before its reply";
+export type Window =
+  "the next hop's reply was lost" | "the gateway died before its reply" | "the gateway died before noting a delivery";
 
 export interface Attempt {
   /** The final dot has been sent, and no reply has come. */
@@ -12,6 +13,7 @@ export interface Attempt {
   endedAt?: number;
   accepted: boolean;
   window?: Window;
+  byOutbox?: boolean;
 }
 
 const OUR_HEADERS = /^(?:(?:Received|X-Mailweir-[\w-]+): .*\r\n(?:[ \t].*\r\n)*)+$/;
@@ -22,6 +24,8 @@ export class Ledger {
   readonly #attempts = new Map<string, Attempt>();
   /** By sender and recipient. A held copy belongs to no single attempt. */
   readonly #copies = new Map<string, (Attempt | "held")[]>();
+  /** The outbox is a sender of its own, whose attempts are seen only where they arrive. */
+  readonly #ofOutbox: Attempt[] = [];
   #rewritten = 0;
 
   constructor(private readonly mailFrom: (sender: string) => Mail) {}
@@ -32,22 +36,29 @@ export class Ledger {
     return attempt;
   }
 
-  gatewayKilled(): void {
+  /** What the outbox has delivered since `unsureSince` may not have been noted. */
+  gatewayKilled(unsureSince: number = Date.now()): void {
     for (const attempt of this.#attempts.values()) {
       if (attempt.awaited) attempt.window ??= "the gateway died before its reply";
     }
+    for (const attempt of this.#ofOutbox.splice(0)) {
+      if ((attempt.endedAt ?? 0) >= unsureSince) attempt.window ??= "the gateway died before noting a delivery";
+    }
   }
 
-  delivered(sender: string, recipients: readonly string[], raw: Buffer): Attempt {
+  delivered(sender: string, recipients: readonly string[], raw: Buffer, byOutbox = false): Attempt {
     const sent = this.mailFrom(sender).raw;
     const isRewritten = /^X-Mailweir-Verdict: (?!clean)/m.test(raw.toString("latin1")) && raw.includes("\nSubject: [");
     const kept = isRewritten ? sent.subarray(sent.indexOf(ATTACHMENTS_START)) : sent;
     const added = raw.toString("latin1", 0, raw.length - kept.length);
-    const wantsEdit = recipients.includes(WARNED) || !recipients.includes(UNFILTERED);
+    const wantsEdit = recipients.length === 1 && !recipients.includes(UNFILTERED);
     const isWhole = isRewritten ? wantsEdit && added.includes("PayPal Security Team") : OUR_HEADERS.test(added);
     if (!isWhole || !raw.subarray(added.length).equals(kept)) this.failures.push(`${sender}: delivered with damage`);
     if (isRewritten) this.#rewritten++;
-    const attempt = this.#attempts.get(sender) as Attempt;
+    const attempt = byOutbox
+      ? { awaited: false, accepted: false, endedAt: Date.now(), byOutbox }
+      : (this.#attempts.get(sender) as Attempt);
+    if (byOutbox) this.#ofOutbox.push(attempt);
     for (const recipient of recipients) this.#add(sender, recipient, attempt);
     return attempt;
   }
@@ -76,7 +87,7 @@ export class Ledger {
         const key = `${sender} to ${recipient}`;
         const copies = this.#copies.get(key) ?? [];
         this.#copies.delete(key);
-        const due = copies.find((copy) => copy === "held" || copy.accepted);
+        const due = copies.findLast((copy) => copy === "held" || copy.accepted || copy.byOutbox);
         if (due) totals[due === "held" ? "held" : "delivered"]++;
         else if (accepted) this.failures.push(`${key}: lost`);
         for (const copy of due ? copies.toSpliced(copies.indexOf(due), 1) : []) {

@@ -21,26 +21,41 @@ const HOP_FAULTS = [
 ] as const;
 /** Far below the default, so that a stall is sat out in seconds. */
 const HOP_TIMEOUT_MS = 2000;
+/** The time that the outbox has for noting a delivery, on a disk with room. */
+const NOTED_WITHIN_MS = 2000;
 
 export class Rig {
   /** Resolves when the gateway listens. Until then, its old ports are not ours to connect to. */
   running: Promise<unknown> = Promise.resolve();
   #hopFault: (typeof HOP_FAULTS)[number] | undefined;
+  #diskFull = { from: 0, until: 0 };
 
   private constructor(
     readonly gateway: Gateway,
     readonly hop: FakeNextHop,
+    /** Takes what the outbox sends, and has the same faults. */
+    readonly reinject: FakeNextHop,
     private readonly disk: SmallDisk,
     private readonly ledger: Ledger,
     private readonly draw: (below: number) => number,
   ) {
-    hop.script = (command, delivery) => (delivery ? this.#takeMessage(delivery) : this.#takeCommand(command));
+    for (const each of [hop, reinject]) {
+      each.script = (command, delivery) =>
+        delivery ? this.#takeMessage(delivery, each === reinject) : this.#takeCommand(command);
+    }
   }
 
   static async start(disk: SmallDisk, ledger: Ledger, draw: (below: number) => number): Promise<Rig> {
-    const hop = await FakeNextHop.start();
-    const relay = { to: hop.address, timeout: `${HOP_TIMEOUT_MS}ms` };
-    return new Rig(await Gateway.start({ ...SETTINGS, relay, dataDir: disk.folder }), hop, disk, ledger, draw);
+    const [hop, reinject] = [await FakeNextHop.start(), await FakeNextHop.start()];
+    const relay = { to: hop.address, reinject: reinject.address, timeout: `${HOP_TIMEOUT_MS}ms` };
+    return new Rig(
+      await Gateway.start({ ...SETTINGS, relay, dataDir: disk.folder }),
+      hop,
+      reinject,
+      disk,
+      ledger,
+      draw,
+    );
   }
 
   /** Faults of one group come one after another, and the groups overlap. */
@@ -60,21 +75,31 @@ export class Rig {
         for (const pid of this.gateway.scanners()) process.kill(pid, "SIGKILL");
       },
     };
-    const diskFull: Fault = (lasting) =>
-      this.disk
+    const diskFull: Fault = async (lasting) => {
+      this.#diskFull = { from: Date.now(), until: Number.POSITIVE_INFINITY };
+      await this.disk
         .fill()
         .then(lasting)
         .finally(() => this.disk.free());
+      this.#diskFull.until = Date.now();
+    };
     return [ofProcesses, Object.fromEntries(ofHop), { "disk full": diskFull }];
   }
 
   async #restart(signal: "SIGKILL" | "SIGTERM"): Promise<void> {
-    const { gateway, ledger } = this;
+    const { gateway } = this;
     this.running = gateway.exited.then(() => gateway.run());
     // An orderly stop excuses nothing.
-    if (signal === "SIGKILL") ledger.gatewayKilled();
-    gateway.process.kill(signal);
+    if (signal === "SIGKILL") this.kill();
+    else gateway.process.kill(signal);
     await this.running;
+  }
+
+  kill(): void {
+    const { from, until } = this.#diskFull;
+    const now = Date.now();
+    this.ledger.gatewayKilled((now - until < NOTED_WITHIN_MS ? from : now) - NOTED_WITHIN_MS);
+    this.gateway.process.kill("SIGKILL");
   }
 
   async #takeCommand(command: string): Promise<string | undefined> {
@@ -85,11 +110,14 @@ export class Rig {
     return "drop";
   }
 
-  async #takeMessage({ sender, recipients, raw, connection: { socket } }: Delivery): Promise<string | undefined> {
+  async #takeMessage(
+    { sender, recipients, raw, connection: { socket } }: Delivery,
+    byOutbox: boolean,
+  ): Promise<string | undefined> {
     const fault = this.#hopFault;
     if (fault === "next hop down" || fault === "next hop drops the message") return "drop";
     if (fault === "next hop defers the message") return "452 4.3.1 Insufficient system storage";
-    const attempt = this.ledger.delivered(sender, recipients, raw);
+    const attempt = this.ledger.delivered(sender, recipients, raw, byOutbox);
     const isWithheld = fault?.endsWith("its reply");
     // A busy machine can stall the next hop unasked.
     const isLate = Date.now() - (attempt.endedAt ?? 0) >= HOP_TIMEOUT_MS;

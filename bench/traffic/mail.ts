@@ -8,11 +8,16 @@ export interface Mail {
   readonly raw: Buffer;
 }
 
-/** Phishing is delivered to these two, and held for everyone else. */
+/** Phishing is delivered to these three, each in a copy of their own, and held for everyone else. */
 export const WARNED = "warned@example.org";
+const WARNED_IN_GERMAN = "gewarnt@example.org";
 export const UNFILTERED = "unfiltered@example.org";
 export const POLICY = {
-  users: { [WARNED]: { actions: { phishing: "rewrite" } }, [UNFILTERED]: { actions: { phishing: "deliver" } } },
+  users: {
+    [WARNED]: { actions: { phishing: "rewrite" } },
+    [WARNED_IN_GERMAN]: { actions: { phishing: "rewrite" }, language: "de" },
+    [UNFILTERED]: { actions: { phishing: "deliver" } },
+  },
 };
 /** No edit changes anything from here on. */
 export const ATTACHMENTS_START = "\r\n--part\r\nContent-Disposition: attachment";
@@ -44,10 +49,11 @@ export function mailOf(name: string, kind: keyof typeof SAMPLES, to: string[], a
   return { from: `${name}@sender.example`, to, raw: Buffer.from(text.join(""), "latin1") };
 }
 
-/** Three in ten are phishing, and one in four has several recipients. One in forty is `largeBytes` at most. */
+/** Three in ten are phishing, and one in three has several recipients. One in forty is `largeBytes` at most. */
 export function mixedMail(seed: string, number: number, largeBytes: number): Mail {
   const draw = seeded(`${seed} ${number}`);
-  const others = [WARNED, UNFILTERED, "office@example.org"].filter(() => draw(10) === 0);
+  const others =
+    draw(3) > 0 ? [] : [WARNED, WARNED_IN_GERMAN, UNFILTERED, "office@example.org"].filter(() => draw(3) > 0);
   const attachmentBytes = draw(draw(40) === 0 ? largeBytes + 1 : 2000);
   const to = [`user${draw(500)}@example.org`, ...others];
   return mailOf(`m${number}`, draw(10) < 3 ? "phishing" : "clean", to, attachmentBytes);

@@ -9,9 +9,9 @@ test("a short fault run loses, damages and refuses nothing, and doubles only wha
   const run = [process.execPath, installedPath("dist/bench/faults.js"), "400"];
   const { status, stdout, stderr } = spawnSync("unshare", ["--map-root-user", "--mount", ...run], { encoding: "utf8" });
   assert.equal(status, 0, stdout + stderr);
-  const { messages, faults, deferrals, delivered, held, rewritten } = JSON.parse(stdout);
+  const { messages, faults, deferrals, delivered, held, rewritten, byOutbox } = JSON.parse(stdout);
   assert.equal(messages, 400);
-  assert.ok(delivered > 0 && held > 0 && rewritten > 0, stdout);
+  assert.ok(delivered > 0 && held > 0 && rewritten > 0 && byOutbox > 0, stdout);
   for (const fault of ["gateway killed", "scanners killed", "next hop stalls its reply", "disk full"]) {
     assert.ok(faults[fault] > 0, fault);
   }
@@ -33,11 +33,15 @@ test("the ledger notices a loss, damage and a needless double, and excuses one t
   attempt("missing", true, () => undefined);
   attempt("undotted", true, (text) => text.replace("\n..", "\n."));
   for (const name of ["twice", "killed"]) for (const accepted of [false, true]) attempt(name, accepted);
+  attempt("sent twice", true, () => undefined);
+  const { from, to, raw } = mailFrom("sent twice");
+  for (const _ of [1, 2]) ledger.delivered(from, to, Buffer.concat([Buffer.from("X-Mailweir-ID: 1\r\n"), raw]), true);
 
   assert.deepEqual(ledger.reconcile().doubles, { "the gateway died before its reply": 1 });
   assert.deepEqual(ledger.failures, [
     "undotted@sender.example: delivered with damage",
     "missing@sender.example to you@example.org: lost",
     "twice@sender.example to you@example.org: doubled without need",
+    "sent twice@sender.example to you@example.org: doubled without need",
   ]);
 });
