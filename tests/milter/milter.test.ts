@@ -22,6 +22,7 @@ const mail = (risk: number, body = "Hello", ...headers: string[]) => ({
   raw: lines(...headers, "From: a@sender.example", `Subject: risk ${risk}`, "", body),
 });
 const CLEAN = "X-Mailweir-Verdict: clean; risk=0.00\r\n";
+const withoutId = (raw: Buffer): string => raw.toString().replace(/^X-Mailweir-ID: \w{20}\r\n/m, "");
 
 /** Makes scans wait, and gives the function that lets them go on. */
 function pause(scanner): () => void {
@@ -39,7 +40,7 @@ test("clean mail gets its header and nothing else, with or without the no-reply 
     const client = await MilterClient.connect(address, { offer, client: "IPv6:2001:db8::7" });
     assert.equal(client.flags & ~offer, 0);
     const { answer, raw, chunks } = await client.send(mail(0));
-    assert.deepEqual([answer, raw.toString(), chunks], ["accept", CLEAN + mail(0).raw, []]);
+    assert.deepEqual([answer, withoutId(raw), chunks], ["accept", CLEAN + mail(0).raw, []]);
   }
   const line = await until("the log", () => log.find(({ msg }) => msg === "message"));
   assert.deepEqual(
@@ -60,7 +61,7 @@ test("DKIM verifies whether or not header values come with their leading space",
       mail(0, "Hello", to, "Cc: a@example.org,\r\n\tb@example.org").raw,
       "sender.example",
     );
-    const raw = (await (await MilterClient.connect(address, { offer })).send({ raw: signed })).raw.toString();
+    const raw = withoutId((await (await MilterClient.connect(address, { offer })).send({ raw: signed })).raw);
     assert.match(raw, /^Authentication-Results: mailweir\.mx\.example\.org;.*\tdkim=pass /s);
     assert.ok(raw.endsWith(CLEAN + signed));
   }
@@ -81,7 +82,7 @@ test("the mail server ends up with the bytes that the proxy would send", async (
   await fc.assert(
     fc.asyncProperty(fc.array(header, { maxLength: 8 }), async (headers) => {
       const message = mail(0.72, "Hello", ...headers);
-      assert.equal((await client.send(message)).raw.toString(), edited(message.raw, { click: undefined }).toString());
+      assert.equal(withoutId((await client.send(message)).raw), edited(message.raw, { click: undefined }).toString());
     }),
     { seed: 7, numRuns: 60 },
   );
@@ -175,8 +176,8 @@ test("a long scan sends progress packets, and a short one or an idle connection 
   const client = await MilterClient.connect(address);
   for (const [index, [seconds, expected]] of (
     [
-      [1, "ia"],
-      [4, "pppia"],
+      [1, "iia"],
+      [4, "pppiia"],
     ] as const
   ).entries()) {
     const resume = pause(scanner);

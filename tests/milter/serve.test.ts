@@ -24,7 +24,8 @@ test("in `mailweir serve`, the milter and the proxy give the same outcomes", asy
       .raw.toString()
       .replace(/^Received: .*\r\n(?:\t.*\r\n)*/m, "");
     assert.ok(proxied.startsWith(`X-Mailweir-Verdict: ${name};`));
-    assert.equal((await milter.send(mail)).raw.toString(), proxied);
+    const id = /^X-Mailweir-ID: \w{20}/m;
+    assert.equal((await milter.send(mail)).raw.toString().replace(id, ""), proxied.replace(id, ""));
   }
 
   assert.match(await gateway.send({ raw: sample("phishing"), to: ["one@example.org"] }), /^250 /);

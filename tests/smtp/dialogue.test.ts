@@ -21,7 +21,7 @@ test("clean mail keeps every byte, below our headers", async () => {
     assert.ok(arrived.subarray(-message.length).equals(message));
     assert.match(
       arrived.subarray(0, -message.length).toString(),
-      /^Received: from client.example \(unknown \[127.0.0.1\]\)\r\n\tby gateway.example.org .*\r\n\tfor <you@example.org>; .*\r\nX-Mailweir-Verdict: clean; risk=[\d.]+\r\n$/,
+      /^Received: from client.example \(unknown \[127.0.0.1\]\)\r\n\tby gateway.example.org .*\r\n\tfor <you@example.org>; .*\r\nX-Mailweir-Verdict: clean; risk=[\d.]+\r\nX-Mailweir-ID: \w{20}\r\n$/,
     );
   }
 });
