@@ -2,9 +2,10 @@
 // reads every row or names the first that it cannot. Export keeps a spreadsheet from running a cell as a formula.
 import { pipeline } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
-import { type ListEntry, type ListName, readEntry, type WrittenEntry } from "../policy/list-entry.js";
+import { type ListEntry, type ListName, type NewEntry, readEntry } from "../policy/list-entry.js";
 import { inTurns } from "../store/batches.js";
 import { UserError } from "../user-error.js";
+import { network } from "../values.js";
 
 const MAX_ROWS = 20_000;
 const MAX_BYTES = 5 * 2 ** 20;
@@ -21,7 +22,6 @@ const COLUMNS = {
 };
 type Column = keyof typeof COLUMNS;
 type Table = { readonly columns: (Column | undefined)[]; readonly rows: Row[] };
-type Entry = WrittenEntry & { list: ListName };
 type Row = { readonly cells: string[]; readonly line: number };
 
 const columnOf = (cell: string): Column | undefined =>
@@ -31,10 +31,12 @@ const isHeader = ({ cells }: Row): boolean =>
 
 function listOf(cell: string): ListName | undefined {
   if (/^(allow(ed)?|white|safe)[ -]?(list)?$/i.test(cell)) return "allow";
+  if (/^(phishing[ -])?simulation$/i.test(cell)) return "simulation";
   return /^(block(ed)?|black|deny)[ -]?(list)?$/i.test(cell) ? "block" : undefined;
 }
 
-const isEntry = (sender: string): boolean => sender !== "" && typeof readEntry({ sender }) !== "string";
+const isEntry = (sender: string): boolean =>
+  sender !== "" && (network.safeParse(sender).success || typeof readEntry({ sender }) !== "string");
 
 /** A few lines at a time, so that mail keeps flowing. */
 async function* piecesOf(text: string): AsyncGenerator<string> {
@@ -89,26 +91,29 @@ async function tableOf(text: string): Promise<Table> {
   };
 }
 
-function entryIn({ cells, line }: Row, table: Table, list: ListName | undefined): Entry {
+function entryIn({ cells, line }: Row, table: Table, list: ListName | undefined): NewEntry {
   const wrong = (cause: string): UserError => new UserError(`Line ${line}: ${cause}.`);
   // Other columns are passed over, unless that could widen an entry that was meant for one recipient or network.
   const stray = cells.find((cell, at) => !table.columns[at] && (isEntry(cell) || listOf(cell)));
   if (stray) throw wrong(`${JSON.stringify(stray)} is in no known column; use ${Object.keys(COLUMNS).join(", ")}`);
   const cellIn = (column: Column): string | undefined => cells[table.columns.indexOf(column)];
   const named = cellIn("list") ? listOf(cellIn("list") ?? "") : list;
-  if (!named) throw wrong('say "allow" or "block" in the column "list"');
-  const entry = readEntry({
-    sender: cellIn("sender"),
-    network: cellIn("network"),
-    for: cellIn("for"),
-    note: cellIn("note"),
-  });
+  if (!named) throw wrong('say "allow", "block" or "simulation" in the column "list"');
+  const entry = readEntry(
+    {
+      sender: cellIn("sender"),
+      network: cellIn("network"),
+      for: cellIn("for"),
+      note: cellIn("note"),
+    },
+    named,
+  );
   if (typeof entry === "string") throw wrong(entry);
   return { ...entry, list: named };
 }
 
 /** `list` is for rows that name none. */
-export async function entriesFromCsv(bytes: Uint8Array, list?: ListName): Promise<Entry[]> {
+export async function entriesFromCsv(bytes: Uint8Array, list?: ListName): Promise<NewEntry[]> {
   if (bytes.length > MAX_BYTES) throw new UserError(`The list is over ${MAX_BYTES / 2 ** 20} MB; import it in parts.`);
   const text = new TextDecoder().decode(bytes);
   if (/[\0\uFFFD]/.test(text)) throw new UserError('The list is not UTF-8 text; save it as "CSV UTF-8".');
@@ -118,7 +123,7 @@ export async function entriesFromCsv(bytes: Uint8Array, list?: ListName): Promis
   });
   if (table.rows.length === 0)
     throw new UserError("The list holds no entries; put one address or domain on each line.");
-  const entries: Entry[] = [];
+  const entries: NewEntry[] = [];
   for await (const rows of inTurns(table.rows)) entries.push(...rows.map((row) => entryIn(row, table, list)));
   return entries;
 }

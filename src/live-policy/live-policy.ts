@@ -1,9 +1,13 @@
 // The rules in force, kept in memory. A change made here applies before its call returns; one made by another
 // process, or in the aliases file, within seconds. While the store or the file is unreadable the last rules stay.
+import type { Assessment, UrlAssessment } from "../detect/assessment.js";
 import type { ProtectedName } from "../detect/context.js";
+import { domainOf } from "../mail/address.js";
+import { fileUnderBlocks, urlUnderBlocks, withBlockedLinks } from "../policy/blocks.js";
 import { decide, type ScannedMail } from "../policy/decide.js";
-import type { Authority, ListEntry, ListName, WrittenEntry } from "../policy/list-entry.js";
-import { type Arrival, decidingEntry, type Miss } from "../policy/lists.js";
+import type { Authority, ListEntry, NewEntry } from "../policy/list-entry.js";
+import { type Arrival, blockedAmong, decidingEntry, type LinkEnds, type Miss, namesOf } from "../policy/lists.js";
+import { type Obstacle, obstacleTo, overruling } from "../policy/obstacles.js";
 import type { Outcome } from "../policy/outcome.js";
 import type { Ownership } from "../policy/ownership.js";
 import { Rules } from "../policy/rules.js";
@@ -17,9 +21,10 @@ import {
   type SettingValues,
   SITE,
   settingIn,
-  widening,
 } from "../policy/settings.js";
 import type { ReleasedSender } from "../policy/similar-mail.js";
+import type { Scan } from "../scan/scanner.js";
+import type { HeldMessage } from "../store/held-mail.js";
 import { type ErrorListener, type Store, warnOf } from "../store/store.js";
 import { toJson } from "../store/tables.js";
 import { columnText } from "../store/text.js";
@@ -28,6 +33,19 @@ import { type Preview, preview } from "./preview.js";
 import { fileSources, type PolicySettings, readAliases, storedSources, versionOf } from "./sources.js";
 
 const POLL_MS = 2000;
+
+/** A change can also put the thresholds out of order in a scope that sets one of them and inherits the other. */
+function requireOrder(before: Rules, after: Rules): void {
+  const { file, store } = after.sources;
+  for (const [scope, own] of [...file, ...store]) {
+    if ((own["thresholds.suspicious"] ?? own["thresholds.phishing"]) === undefined) continue;
+    const [old, { suspicious, phishing }] = [before.thresholdsIn(scope), after.thresholdsIn(scope)];
+    if (suspicious <= phishing || (suspicious === old.suspicious && phishing === old.phishing)) continue;
+    throw new UserError(
+      `For ${scope || "the whole site"}, the suspicious threshold (${suspicious}) would be above the phishing one (${phishing}).`,
+    );
+  }
+}
 
 export class Policy {
   #rules: Rules;
@@ -60,9 +78,37 @@ export class Policy {
     return this.#rules.for(recipient).settings;
   }
 
+  scopesOf(scope: Scope): readonly Scope[] {
+    return this.#rules.scopesOf(scope);
+  }
+
   /** A value with its origin. */
   setting<N extends SettingName>(scope: Scope, name: N): Setting<N> {
-    return settingIn(this.#rules.sources, widening(readScope(scope)), name);
+    return settingIn(this.#rules.sources, this.#rules.scopesOf(readScope(scope)), name);
+  }
+
+  /** The value that would be in force without the one that is stored for this scope. */
+  inherited<N extends SettingName>(scope: Scope, name: N): Setting<N> {
+    const { file, store } = this.#rules.sources;
+    const scopes = this.#rules.scopesOf(scope);
+    const wider = new Map(scopes.map((other) => [other, (other !== scope && store.get(other)) || {}]));
+    return settingIn({ file, store: wider }, scopes, name);
+  }
+
+  /** The value that is stored for this very scope. */
+  stored<N extends SettingName>(scope: Scope, name: N): SettingValues[N] | undefined {
+    return this.#rules.sources.store.get(scope)?.[name];
+  }
+
+  /** Refuses an address or a domain that gets no mail here, as nothing that is set for it would ever apply. */
+  requireRecipient(scope: Scope): void {
+    const { domains, aliases } = this.#rules.sources.site;
+    const domain = domainOf(scope) || scope;
+    if (scope === SITE || domains.length === 0 || domains.includes(domain)) return;
+    if ([...aliases.keys()].some((alias) => domainOf(alias) === domain)) return;
+    throw new UserError(
+      `${domain} is not one of this site's domains. Check its spelling, or add it to "domains" in the configuration.`,
+    );
   }
 
   /** The domains and users that have values of their own. */
@@ -72,6 +118,7 @@ export class Policy {
   }
 
   async set(scopeText: Scope, changes: Changes, by: string): Promise<void> {
+    await this.#refreshStored();
     const { scope, values } = this.#changed(scopeText, changes);
     await this.store.settings.set(scope, values, by);
     await this.#refreshStored();
@@ -88,12 +135,7 @@ export class Policy {
     const { sources } = this.#rules;
     const store = new Map(sources.store).set(scope, { ...sources.store.get(scope), ...values });
     const rules = new Rules({ ...sources, store });
-    const { "thresholds.suspicious": suspicious, "thresholds.phishing": phishing } = rules.valuesIn(widening(scope));
-    if (suspicious > phishing && (values["thresholds.suspicious"] ?? values["thresholds.phishing"]) !== undefined) {
-      throw new UserError(
-        `The suspicious threshold (${suspicious}) is above the phishing one (${phishing}); lower it.`,
-      );
-    }
+    requireOrder(this.#rules, rules);
     return { scope, values, rules };
   }
 
@@ -103,13 +145,17 @@ export class Policy {
   }
 
   /** Takes what `readEntry` or `entriesFromCsv` gave, and says how many were new. */
-  async addEntries(
-    entries: readonly (WrittenEntry & { list: ListName })[],
-    by: string,
-    authority: Authority = "administrator",
-  ): Promise<number> {
+  async addEntries(entries: readonly NewEntry[], by: string, authority: Authority = "administrator"): Promise<number> {
     const rows = entries.map(({ list, sender, network, for: scope, note }) => {
-      return { list, sender, network, scope, note: columnText(note), authority, added_by: by };
+      return {
+        list: list as "allow" | "block",
+        sender,
+        network,
+        scope,
+        note: columnText(note),
+        authority,
+        added_by: by,
+      };
     });
     const added = await this.store.settings.addEntries(rows);
     await this.#refreshStored();
@@ -129,16 +175,65 @@ export class Policy {
     return this.#rules.sources.lists.misses(mail, scopes);
   }
 
-  /** Takes a held copy. */
-  isBlockedByAdministrator(mail: Arrival, recipient: string): boolean {
+  /** Whether the sender of a held copy, or a domain that it links to, is blocked now. */
+  isBlockedByAdministrator(mail: Arrival, links: readonly LinkEnds[], recipient: string): boolean {
     const { scopes } = this.#rules.for(recipient);
     const entries = this.#rules.sources.lists.matching(mail).filter(({ authority }) => authority === "administrator");
-    return decidingEntry(entries, scopes)?.list === "block";
+    return decidingEntry(entries, scopes)?.list === "block" || this.blockedFor(links, [recipient]).length > 0;
   }
 
-  /** For the click page. `recipient` is "" if the link went to several. */
-  blocksHost(host: string, recipient: string): boolean {
-    return this.#rules.sources.lists.blocksHost(host, this.#rules.for(recipient).scopes);
+  get blocksSomeDomain(): boolean {
+    return this.#rules.sources.lists.blocksSomeDomain;
+  }
+
+  /** The recipients for whom one of these links is blocked. */
+  blockedFor(links: readonly LinkEnds[], recipients: readonly string[]): string[] {
+    const linked = this.#rules.sources.lists.linkedBy(links);
+    if (linked.length === 0) return [];
+    return recipients.filter((recipient) => blockedAmong(linked, this.#rules.for(recipient).scopes).length > 0);
+  }
+
+  withBlockedLinks(assessment: Assessment, recipient: string): Assessment {
+    return withBlockedLinks(this.#rules.sources.lists, this.#rules.for(recipient).scopes, assessment);
+  }
+
+  fileUnderBlocks(scan: Scan): Assessment {
+    return fileUnderBlocks(this.#rules.sources.lists, scan);
+  }
+
+  /** It is blocked if it is so for any of the recipients. */
+  urlUnderBlocks(link: UrlAssessment, places: readonly string[], recipients: readonly string[]): UrlAssessment {
+    for (const recipient of recipients) {
+      const judged = urlUnderBlocks(this.#rules.sources.lists, this.#rules.for(recipient).scopes, link, places);
+      if (judged !== link) return judged;
+    }
+    return link;
+  }
+
+  /** The entry in force that says the same. */
+  entryLike({ list, sender, network, for: scope }: NewEntry, authority: Authority): ListEntry | undefined {
+    return this.entries.find(
+      (entry) =>
+        entry.sender === sender &&
+        entry.list === list &&
+        entry.network === network &&
+        entry.scope === scope &&
+        entry.authority === authority,
+    );
+  }
+
+  obstacleTo(entry: ListEntry, copy: HeldMessage): Obstacle | undefined {
+    return obstacleTo(this.#rules, entry, copy);
+  }
+
+  /** An entry that wins over this one, for some of the senders and recipients that this one names. */
+  overruling(entry: ListEntry): ListEntry | undefined {
+    const covers = (wide: ListEntry, { sender }: ListEntry): boolean =>
+      sender === wide.sender || namesOf(sender.includes("@") ? sender : `@${sender}`).includes(wide.sender);
+    const related = this.entries.filter((other) =>
+      entry.sender ? covers(entry, other) || covers(other, entry) : other.network === entry.network,
+    );
+    return overruling(this.#rules, entry, related);
   }
 
   get releasedSenders(): ReleasedSender[] {
@@ -154,8 +249,11 @@ export class Policy {
     await this.#refreshStored();
   }
 
-  async forgetReleased(ids: readonly string[]): Promise<void> {
-    await this.store.settings.remove("released_senders", ids.map(columnText));
+  /** All that releases have taught about this sender, for anyone. */
+  async forgetReleased(sender: string): Promise<void> {
+    await this.#refreshStored();
+    const ids = this.#rules.sources.released.get(sender)?.map(({ id }) => id) ?? [];
+    await this.store.settings.remove("released_senders", ids);
     await this.#refreshStored();
   }
 

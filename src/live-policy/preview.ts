@@ -3,16 +3,17 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { decide, type ScannedMail } from "../policy/decide.js";
 import type { Action } from "../policy/outcome.js";
 import type { Rules } from "../policy/rules.js";
-import type { Scope } from "../policy/settings.js";
+import { type Scope, SITE } from "../policy/settings.js";
 import { RISK_BUCKETS, riskBucket } from "../store/counts.js";
 import type { Log, LogEntry } from "../store/log.js";
 
 const MAX_MESSAGES = 5000;
 const PAGE_ROWS = 100;
-const BUDGET_MS = 50;
+/** A quiet domain of a busy site has its few messages far apart. */
+const BUDGET_MS = 5000;
 
 export interface Preview {
-  /** The newest scanned messages with a recipient in the scope: as many as could be read in a moment. */
+  /** The newest scanned messages with a recipient in the scope: as many as could be read in a few seconds. */
   readonly messages: number;
   /** When the oldest of them came. */
   readonly since: number | undefined;
@@ -23,24 +24,29 @@ export interface Preview {
   readonly histogram: readonly number[];
 }
 
-function replayed({ envelope, from, authentication, lure, reasons }: LogEntry, risk: number): ScannedMail {
-  return {
-    envelope,
-    authentication,
-    scan: { from, assessment: { risk, lure, reasons, contributions: reasons, links: [] } },
-  };
+function replayed(entry: LogEntry, risk: number): ScannedMail {
+  const { envelope, from, authentication, lure, reasons } = entry;
+  const links = entry.links.map((target) => ({ target, risk: 0 }));
+  const contributions = reasons;
+  return { envelope, authentication, scan: { from, assessment: { risk, lure, reasons, contributions, links } } };
+}
+
+/** Lets the store pass over the mail of other recipients. */
+function narrowedTo(scope: Scope, { ownership }: Rules): { mailboxes?: string[]; search?: string } {
+  if (scope.includes("@")) return { mailboxes: ownership.addressesOf(ownership.mailboxOf(scope)) };
+  return scope === SITE ? {} : { search: `@${scope}` };
 }
 
 export async function preview(log: Log, scope: Scope, before: Rules, after: Rules): Promise<Preview> {
   const histogram = new Array<number>(RISK_BUCKETS).fill(0);
   const changes = new Map<string, { from: Action; to: Action; count: number }>();
-  const mailboxes = scope.includes("@") ? before.ownership.addressesOf(scope) : undefined;
+  const query = { ...narrowedTo(scope, before), limit: PAGE_ROWS };
   const deadline = performance.now() + BUDGET_MS;
   let [messages, changed] = [0, 0];
   let since: number | undefined;
   let cursor: string | undefined;
   do {
-    const page = await log.search({ cursor, mailboxes, limit: PAGE_ROWS });
+    const page = await log.search({ ...query, cursor });
     for (const entry of page.items) {
       if (entry.risk === null || entry.result === "deferred") continue;
       if (!entry.outcomes.some(({ recipient }) => before.for(recipient).scopes.includes(scope))) continue;

@@ -2,7 +2,7 @@
 import { readFile, stat } from "node:fs/promises";
 import type { Config } from "../config/schema.js";
 import { type Aliases, parseAliases } from "../policy/aliases.js";
-import type { ListEntry } from "../policy/list-entry.js";
+import { LIST_NAMES, type ListEntry } from "../policy/list-entry.js";
 import { Lists } from "../policy/lists.js";
 import type { RuleSources } from "../policy/rules.js";
 import { flatten, type Scope, type SettingValues, SITE } from "../policy/settings.js";
@@ -29,7 +29,7 @@ export function fileSources(config: PolicySettings): RuleSources {
 }
 
 function fileEntries({ policy }: PolicySettings): ListEntry[] {
-  return (["allow", "block"] as const).flatMap((list) =>
+  return LIST_NAMES.flatMap((list) =>
     policy[list].map(({ for: scope, ...entry }, index): ListEntry => {
       return { ...entry, id: `file-${list}-${index}`, list, scope, authority: "administrator", origin: "file" };
     }),

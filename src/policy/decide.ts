@@ -3,11 +3,12 @@ import type { Authentication } from "../detect/context.js";
 import { verdictOf } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
+import { isInexcusable } from "./inexcusable.js";
 import type { Authority, ListEntry } from "./list-entry.js";
-import { decidingEntry, isAuthentic } from "./lists.js";
+import { blockedAmong, decidingEntry, isAuthentic } from "./lists.js";
 import type { Outcome } from "./outcome.js";
 import type { RecipientRules, Rules } from "./rules.js";
-import type { SettingValues } from "./settings.js";
+import { type SettingValues, thresholdsIn } from "./settings.js";
 import { type AssessmentOutline, isLike, type ReleasedSender } from "./similar-mail.js";
 
 export interface ScannedMail {
@@ -18,12 +19,12 @@ export interface ScannedMail {
 
 type Decision = Omit<Outcome, "recipient" | "mailbox">;
 
-/** Doubtful mail, which its recipient may let in. Mail that was not scanned has a risk of 1, so it never is. */
+/** Doubtful mail, which its recipient may let in. */
 export function isDoubtful(
-  { risk, reasons }: Pick<AssessmentOutline, "risk" | "reasons">,
+  { risk, contributions }: Pick<AssessmentOutline, "risk" | "contributions">,
   settings: SettingValues,
 ): boolean {
-  return risk < settings.userReleaseBelow && !reasons.some(({ code }) => code === "blocked-link");
+  return risk < settings.userReleaseBelow && !contributions.some(isInexcusable);
 }
 
 /** One outcome for each recipient, in their order. */
@@ -32,45 +33,51 @@ export function decide(rules: Rules, { envelope, scan, authentication }: Scanned
   const listed = rules.sources.lists.matching(arrival);
   const released = (isAuthentic(arrival) && rules.sources.released.get(scan.from.address)) || [];
   const alike = released.filter((earlier) => isLike(scan.assessment, earlier));
+  const linked = rules.sources.lists.linkedBy(scan.assessment.links);
   return envelope.recipients.map((recipient) => {
     const own = rules.for(recipient);
-    const { verdict, action, rule } = softened(judged(scan.assessment, own, listed, alike), own);
-    return { recipient, mailbox: own.mailbox, verdict, action, rule };
+    const entry = decidingEntry(listed, own.scopes);
+    const decision = byLists(entry, blockedAmong(linked, own.scopes)) ?? judged(scan.assessment, own, entry, alike);
+    return { recipient, mailbox: own.mailbox, ...softened(decision, own) };
   });
+}
+
+/** What holds whatever the risk. */
+function byLists(entry: ListEntry | undefined, [blockedHost]: readonly string[]): Decision | undefined {
+  if (entry?.list === "simulation") return { verdict: "clean", action: "deliver", rule: "simulation" };
+  const held = { verdict: "phishing", action: "quarantine" } as const;
+  if (entry?.list === "block") return { ...held, rule: "blocked" };
+  return blockedHost === undefined ? undefined : { ...held, rule: "blocked-link", blockedHost };
 }
 
 function judged(
   assessment: AssessmentOutline,
-  own: RecipientRules,
-  listed: readonly ListEntry[],
+  { settings, scopes }: RecipientRules,
+  allowing: ListEntry | undefined,
   alike: readonly ReleasedSender[],
 ): Decision {
-  const { settings, scopes } = own;
-  const { risk } = assessment;
+  const { risk, contributions } = assessment;
   // What a user may not release, they may not let through beforehand either.
-  const reaches = ({ authority }: { authority: Authority }): boolean =>
-    authority === "administrator" || isDoubtful(assessment, settings);
+  const excuses = ({ authority }: { authority: Authority }): boolean =>
+    authority === "administrator" ? !contributions.some(isInexcusable) : isDoubtful(assessment, settings);
 
-  const entry = decidingEntry(listed, scopes);
-  if (entry?.list === "block") return { verdict: "phishing", action: "quarantine", rule: "blocked" };
-  const thresholds = { suspicious: settings["thresholds.suspicious"], phishing: settings["thresholds.phishing"] };
-  const verdict = verdictOf(risk, thresholds);
+  const verdict = verdictOf(risk, thresholdsIn(settings));
   if (verdict === "clean") return { verdict, action: "deliver", rule: "threshold" };
-  if (entry && reaches(entry)) return { verdict: "clean", action: "deliver", rule: "allowed" };
+  if (allowing && excuses(allowing)) return { verdict: "clean", action: "deliver", rule: "allowed" };
   // It may be legitimate, so it is neither refused nor passed on unread, whatever the band's action.
   if (assessment.reasons[0]?.code === "not-scanned") return { verdict, action: "quarantine", rule: "not-scanned" };
-  if (alike.some((earlier) => scopes.includes(earlier.scope) && reaches(earlier))) {
+  if (alike.some((earlier) => scopes.includes(earlier.scope) && excuses(earlier))) {
     return { verdict: "clean", action: "deliver", rule: "released-before" };
   }
   return { verdict, action: settings[`actions.${verdict}`], rule: "threshold" };
 }
 
 function softened(decision: Decision, { settings, exempt, role, passedOn }: RecipientRules): Decision {
-  const { verdict, action } = decision;
+  const { action } = decision;
   if (action === "deliver") return decision;
-  if (exempt) return { verdict, action: "deliver", rule: "exempt" };
+  if (exempt) return { ...decision, action: "deliver", rule: "exempt" };
   if (role || (passedOn && (action === "tag" || action === "rewrite"))) {
-    return { verdict, action: "deliver", rule: "headers-only" };
+    return { ...decision, action: "deliver", rule: "headers-only" };
   }
-  return settings.monitorOnly ? { verdict, action: "deliver", rule: "monitor" } : decision;
+  return settings.monitorOnly ? { ...decision, action: "deliver", rule: "monitor" } : decision;
 }

@@ -6,8 +6,8 @@ import { domainOf } from "../mail/address.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
 import { inNetworks } from "../net/networks.js";
-import { plainAddress } from "./address.js";
-import type { ListEntry } from "./list-entry.js";
+import { listedAddress } from "./address.js";
+import { isTooWide, type ListEntry } from "./list-entry.js";
 import type { Scope } from "./settings.js";
 
 /** Held copies and log entries have this shape. */
@@ -23,8 +23,22 @@ export type Miss =
   | "not-authenticated"
   /** Not authenticated, and not from the entry's network either. */
   | "other-network"
+  /** Not authenticated, and the entry's network is too wide to vouch for anyone. */
+  | "wide-network"
   /** The entry names the envelope sender, and the From address is another. */
   | "envelope-only";
+
+/** A link as it was written, and where it leads. */
+export interface LinkEnds {
+  readonly url?: string;
+  readonly target: string;
+}
+
+/** A linked host that some entry blocks, with all the entries that have a say on it. */
+interface ListedHost {
+  readonly host: string;
+  readonly entries: readonly ListEntry[];
+}
 
 /** DNS allows no longer name, and a longer one would make the walk up its labels slow. */
 const MAX_DOMAIN_CHARS = 253;
@@ -34,24 +48,41 @@ export function isAuthentic({ from, authentication }: Arrival): boolean {
 }
 
 /** From the most specific: the address, its domain, and each domain above. */
-function namesOf(address: string): string[] {
+export function namesOf(sender: string): string[] {
+  const address = listedAddress(sender);
   const names = address.includes("@") ? [address] : [];
   const labels = domainOf(address).slice(-MAX_DOMAIN_CHARS).split(".");
   for (let start = 0; start < labels.length - 1; start++) names.push(labels.slice(start).join("."));
   return names;
 }
 
+/** A blocked redirector counts too, wherever it leads. */
+export function hostsOf({ url, target }: LinkEnds): string[] {
+  const addresses = url === undefined || url === target ? [target] : [target, url];
+  return addresses.flatMap((address) => URL.parse(address)?.hostname.replace(/\.$/, "") || []);
+}
+
+/** An older store may hold such an entry. */
+export const hasVoidNetwork = ({ list, network }: ListEntry): boolean =>
+  list !== "block" && network !== "" && isTooWide(network);
+
+/** What an administrator says of a whole domain holds for links to it too. */
+const coversLinks = ({ authority, sender, network }: ListEntry): boolean =>
+  authority === "administrator" && network === "" && !sender.includes("@");
+
 export class Lists {
   readonly #bySender = new Map<string, ListEntry[]>();
   readonly #networks = new Map<string, (address: string) => boolean>();
   /** One test for all entries that name only a network, as these are tried on every message. */
   readonly #inAnyNetwork: (address: string) => boolean;
+  readonly blocksSomeDomain: boolean;
 
   constructor(readonly entries: readonly ListEntry[]) {
     for (const entry of entries) {
       if (!this.#bySender.get(entry.sender)?.push(entry)) this.#bySender.set(entry.sender, [entry]);
     }
     this.#inAnyNetwork = inNetworks(this.#bySender.get("")?.map(({ network }) => network) ?? []);
+    this.blocksSomeDomain = entries.some((entry) => entry.list === "block" && coversLinks(entry));
   }
 
   /** The entries that count for this mail, whoever it is for; the most specific first. */
@@ -67,16 +98,17 @@ export class Lists {
     });
   }
 
-  /** Whether an administrator has blocked this host's whole domain in these scopes. */
-  blocksHost(host: string, scopes: readonly Scope[]): boolean {
-    const entries = namesOf(`@${host}`)
-      .flatMap((name) => this.#bySender.get(name) ?? [])
-      .filter(({ authority, network }) => authority === "administrator" && network === "");
-    return decidingEntry(entries, scopes)?.list === "block";
+  /** For `blockedAmong`. The links are gone through once, however many recipients there are. */
+  linkedBy(links: readonly LinkEnds[]): ListedHost[] {
+    if (!this.blocksSomeDomain) return [];
+    return [...new Set(links.flatMap(hostsOf))].flatMap((host) => {
+      const entries = namesOf(`@${host}`).flatMap((name) => this.#bySender.get(name)?.filter(coversLinks) ?? []);
+      return entries.some(({ list }) => list === "block") ? { host, entries } : [];
+    });
   }
 
   #naming({ from, envelope }: Arrival): ListEntry[] {
-    const names = new Set([...namesOf(from.address), ...namesOf(plainAddress(envelope.sender))]);
+    const names = new Set([...namesOf(from.address), ...namesOf(envelope.sender)]);
     if (this.#inAnyNetwork(envelope.client?.address ?? "")) names.add("");
     return [...names].flatMap((name) => this.#bySender.get(name) ?? []);
   }
@@ -90,25 +122,35 @@ export class Lists {
     if (entry.network && this.#fromNetwork(entry, mail)) return undefined;
     if (!namesOf(mail.from.address).includes(entry.sender)) return "envelope-only";
     if (isAuthentic(mail)) return undefined;
-    if (entry.network) return "other-network";
+    if (entry.network) return hasVoidNetwork(entry) ? "wide-network" : "other-network";
     const { spf = "unknown", dkim = "unknown" } = mail.authentication ?? {};
     return spf === "unknown" || dkim === "unknown" ? "not-checked" : "not-authenticated";
   }
 
-  #fromNetwork({ network }: ListEntry, { envelope }: Arrival): boolean {
+  #fromNetwork(entry: ListEntry, { envelope }: Arrival): boolean {
+    if (hasVoidNetwork(entry)) return false;
+    const { network } = entry;
     const test = this.#networks.get(network) ?? inNetworks([network]);
     this.#networks.set(network, test);
     return test(envelope.client?.address ?? "");
   }
 }
 
+export function blockedAmong(linked: readonly ListedHost[], scopes: readonly Scope[]): string[] {
+  return linked.filter(({ entries }) => decidingEntry(entries, scopes)?.list === "block").map(({ host }) => host);
+}
+
+function standing({ authority, list }: ListEntry): number {
+  if (list === "simulation") return 0;
+  return authority !== "user" ? 2 : list === "block" ? 1 : 3;
+}
+
 /**
- * The entry that decides for a recipient, of those that match. A user's own block always does, and a user's allow
- * entry only if nothing blocks. Otherwise the most specific sender wins, then the narrowest scope, then the block.
+ * The entry that decides for a recipient, of those that match: a simulation, or else a user's own block. A user's allow
+ * entry does only if nothing blocks. Otherwise the most specific sender wins, then the narrowest scope, then the block.
  */
 export function decidingEntry(matching: readonly ListEntry[], scopes: readonly Scope[]): ListEntry | undefined {
   const entries = matching.filter(({ scope }) => scopes.includes(scope));
-  const standing = ({ authority, list }: ListEntry): number => (authority !== "user" ? 1 : list === "block" ? 0 : 2);
   const precision = ({ sender }: ListEntry): number => (sender.includes("@") ? 1000 : sender.length);
   return entries.sort(
     (a, b) =>

@@ -6,7 +6,16 @@ export const ACTIONS = ["deliver", "tag", "rewrite", "quarantine", "reject"] as 
 export type Action = (typeof ACTIONS)[number];
 
 export type Rule =
-  "threshold" | "not-scanned" | "allowed" | "blocked" | "released-before" | "exempt" | "headers-only" | "monitor";
+  | "threshold"
+  | "not-scanned"
+  | "simulation"
+  | "allowed"
+  | "blocked"
+  | "blocked-link"
+  | "released-before"
+  | "exempt"
+  | "headers-only"
+  | "monitor";
 
 export interface Outcome {
   readonly recipient: string;
@@ -15,4 +24,6 @@ export interface Outcome {
   readonly verdict: Verdict;
   readonly action: Action;
   readonly rule: Rule;
+  /** A linked host that an administrator has blocked for this recipient. */
+  readonly blockedHost?: string;
 }

@@ -1,9 +1,19 @@
 // Everything that `decide` goes by, at one moment. It never changes: a new setting makes a new one.
 import { LRUCache } from "lru-cache";
+import type { Thresholds } from "../detect/verdict.js";
 import { domainOf } from "../mail/address.js";
+import { plainAddress } from "./address.js";
 import type { Lists } from "./lists.js";
 import { isRoleAddress, Ownership, type SiteAddresses } from "./ownership.js";
-import { type Layer, type Scope, SETTING_NAMES, type SettingValues, SITE, settingIn } from "./settings.js";
+import {
+  type Layer,
+  type Scope,
+  SETTING_NAMES,
+  type SettingValues,
+  SITE,
+  settingIn,
+  thresholdsIn,
+} from "./settings.js";
 import type { ReleasedSender } from "./similar-mail.js";
 
 const CACHED_RECIPIENTS = 20_000;
@@ -50,12 +60,21 @@ export class Rules {
     return values;
   }
 
+  /** A scope and those that it inherits from, from the narrowest. */
+  scopesOf(scope: Scope): Scope[] {
+    return scope.includes("@") ? this.for(scope).scopes : [scope, SITE];
+  }
+
+  thresholdsIn(scope: Scope): Thresholds {
+    return thresholdsIn(this.valuesIn(this.scopesOf(scope)));
+  }
+
   for(recipient: string): RecipientRules {
     const cached = this.#recipients.get(recipient);
     if (cached) return cached;
     const mailbox = this.ownership.mailboxOf(recipient);
     const { owner = mailbox, passedOn } = this.ownership.holderOf(mailbox);
-    const scopes = [...new Set([mailbox, owner, domainOf(mailbox), SITE])];
+    const scopes = [...new Set([plainAddress(recipient), mailbox, owner, domainOf(mailbox), SITE])];
     const settings = this.valuesIn(scopes);
     const exempt = scopes.some((scope) => settings.exempt.includes(scope));
     const rules = { mailbox, scopes, settings, exempt, role: isRoleAddress(mailbox), passedOn };

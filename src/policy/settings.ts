@@ -2,7 +2,7 @@
 // The narrowest scope wins (user, domain, site), and within a scope the store wins over the file.
 import { z } from "zod";
 import { LANGUAGES } from "../catalogue/words.js";
-import { domainOf } from "../mail/address.js";
+import type { Thresholds } from "../detect/verdict.js";
 import { UserError } from "../user-error.js";
 import { addressOrDomain, mailAddress } from "./address.js";
 import { ACTIONS } from "./outcome.js";
@@ -69,8 +69,8 @@ export type Layer = ReadonlyMap<Scope, Partial<SettingValues>>;
 /** A value of undefined or null removes the stored one. */
 export type Changes = { readonly [N in SettingName]?: unknown };
 
-export function widening(scope: Scope): Scope[] {
-  return scope.includes("@") ? [scope, domainOf(scope), SITE] : [scope, SITE];
+export function thresholdsIn(settings: Pick<SettingValues, `thresholds.${keyof Thresholds}`>): Thresholds {
+  return { suspicious: settings["thresholds.suspicious"], phishing: settings["thresholds.phishing"] };
 }
 
 export function settingIn<N extends SettingName>(

@@ -5,6 +5,7 @@ import type { Lure } from "../detect/lure.js";
 import type { Reason, ReasonCode } from "../detect/reason.js";
 import { isInexcusable } from "./inexcusable.js";
 import type { Authority } from "./list-entry.js";
+import type { LinkEnds } from "./lists.js";
 import type { Scope } from "./settings.js";
 
 const RISKY_LINK = 0.5;
@@ -24,7 +25,7 @@ export interface ReleasedSender extends Likeness {
 }
 
 export type AssessmentOutline = Pick<Assessment, "risk" | "lure" | "reasons" | "contributions"> & {
-  readonly links: readonly { readonly url?: string; readonly target: string; readonly risk: number }[];
+  readonly links: readonly (LinkEnds & { readonly risk: number })[];
 };
 
 /** What `decide` goes by besides the three reasons and the links' targets, so that the log can be decided again. */

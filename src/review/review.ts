@@ -4,10 +4,12 @@ import { heldCard } from "../jobs/letters/held-card.js";
 import { LETTER_WORDS } from "../jobs/letters/words.js";
 import { orPostmaster } from "../jobs/post.js";
 import { lettersTo, type Services } from "../jobs/services.js";
+import { listedAddress } from "../policy/address.js";
 import { isDoubtful } from "../policy/decide.js";
-import type { Authority } from "../policy/list-entry.js";
-import { type ListName, readEntry } from "../policy/list-entry.js";
+import { isInexcusable } from "../policy/inexcusable.js";
+import { type Authority, type ListEntry, readEntry } from "../policy/list-entry.js";
 import { isAuthentic } from "../policy/lists.js";
+import type { Obstacle } from "../policy/obstacles.js";
 import { type Scope, SITE } from "../policy/settings.js";
 import { likenessOf } from "../policy/similar-mail.js";
 import type { HeldCopy, HeldMessage } from "../store/held-mail.js";
@@ -47,6 +49,11 @@ export interface Release {
   readonly remembered?: boolean;
 }
 
+/** With an obstacle the entry was saved, and mail like this copy will still not be treated as it says. */
+export type Listing =
+  | (({ readonly status: "listed" } | Obstacle) & { readonly replaced: readonly ListEntry[] })
+  | { readonly status: "no-sender" | "needs-administrator" | "not-found" };
+
 /** A catch-all gets mail for any number of made-up addresses, and a query can name only so many. */
 const MAX_CAUGHT_MAILBOXES = 20_000;
 
@@ -55,6 +62,12 @@ export const described = ({ id, recipient, from, subject }: HeldCopy): string =>
   `${id} to ${recipient} from ${from.address}: ${subject}`;
 
 const authorityOf = (actor: Actor): Authority => (actor.administrator ? "administrator" : "user");
+
+/** Whether an entry can name this address, and no more than it. */
+function canBeListed(sender: string): boolean {
+  const entry = readEntry({ sender });
+  return typeof entry !== "string" && entry.sender === sender && sender.includes("@");
+}
 
 export class Review {
   constructor(private readonly services: Services) {}
@@ -72,20 +85,23 @@ export class Review {
     return [...new Set([...spelledOut, ...newest.map(({ mailbox }) => mailbox)])];
   }
 
+  /** With the links marked that are blocked by now. */
   async find(actor: Actor, id: string): Promise<HeldMessage | undefined> {
-    const copy = await this.services.store.quarantine.get(id);
-    return copy && (actor.administrator || this.services.policy.ownership.reviews(actor.name, copy.mailbox))
-      ? copy
-      : undefined;
+    const { store, policy } = this.services;
+    const copy = await store.quarantine.get(id);
+    if (!copy || !(actor.administrator || policy.ownership.reviews(actor.name, copy.mailbox))) return undefined;
+    const assessment = policy.withBlockedLinks(copy.assessment, copy.recipient);
+    return { ...copy, assessment, reasons: assessment.reasons };
   }
 
-  /** Otherwise the actor can only ask. */
+  /** Otherwise the actor can only ask. A row of a list has only its three reasons, so the whole message may say no. */
   mayRelease(actor: Actor, copy: HeldCopy | HeldMessage): boolean {
     if (actor.administrator) return true;
     const { policy } = this.services;
-    if (copy.state === "confirmed" || !isDoubtful(copy, policy.settingsFor(copy.recipient))) return false;
+    const judged = "assessment" in copy ? copy.assessment : { ...copy, contributions: copy.reasons, links: [] };
+    if (copy.state === "confirmed" || !isDoubtful(judged, policy.settingsFor(copy.recipient))) return false;
     const arrival = { envelope: { sender: copy.sender, recipients: [copy.recipient] }, ...copy };
-    return !policy.isBlockedByAdministrator(arrival, copy.recipient);
+    return !policy.isBlockedByAdministrator(arrival, judged.links, copy.recipient);
   }
 
   /** Waits for the next hop's answer. For a copy that was deferred, it tries again at once. */
@@ -147,46 +163,48 @@ export class Review {
     return copy !== undefined && this.services.store.quarantine.confirm(copy.id, actor.name);
   }
 
-  /** Puts the copy's From address on a list. "unauthenticated": it was added, but would not have let this mail in. */
-  async listSender(
-    actor: Actor,
-    id: string,
-    list: ListName,
-    reach: Reach = {},
-  ): Promise<"listed" | "unauthenticated" | "no-sender" | "needs-administrator" | "not-found"> {
+  /** Lists the copy's sender, in place of what the same authority has stored to the contrary for its recipient. */
+  async listSender(actor: Actor, id: string, list: "allow" | "block", reach: Reach = {}): Promise<Listing> {
     const copy = await this.find(actor, id);
-    if (!copy) return "not-found";
-    if (list === "allow" && !this.mayRelease(actor, copy)) return "needs-administrator";
-    const sender = copy.from.address || copy.sender;
-    const entry = readEntry({ sender });
-    // A From of "*@example.org" would be read as the whole domain.
-    if (typeof entry === "string" || !entry.sender.includes("@")) return "no-sender";
+    if (!copy) return { status: "not-found" };
+    if (list === "allow" && !this.mayRelease(actor, copy)) return { status: "needs-administrator" };
+    // An allow entry never counts for the envelope sender.
+    const sender = [copy.from.address, list === "block" ? copy.sender : ""].map(listedAddress).find(canBeListed);
+    if (sender === undefined) return { status: "no-sender" };
 
     const { policy } = this.services;
     const [scope, authority] = [this.#scope(actor, copy, reach), authorityOf(actor)];
-    const opposite = policy.entries.filter(
+    const written = { list, sender, network: "", for: scope, note: "" };
+    await policy.addEntries([written], actor.name, authority);
+    const scopes = policy.scopesOf(copy.recipient);
+    const within = scopes.slice(0, scopes.indexOf(scope) + 1);
+    const replaced = policy.entries.filter(
       (old) =>
-        old.sender === entry.sender &&
-        old.list !== list &&
-        old.scope === scope &&
+        old.sender === sender &&
+        old.list === (list === "allow" ? "block" : "allow") &&
         old.authority === authority &&
-        old.origin === "store",
+        old.origin === "store" &&
+        within.includes(old.scope),
     );
-    await policy.addEntries([{ ...entry, for: scope, list }], actor.name, authority);
-    if (opposite.length > 0) await policy.removeEntries(opposite.map((old) => old.id));
-    return list === "allow" && !isAuthentic(copy) ? "unauthenticated" : "listed";
+    if (replaced.length > 0) await policy.removeEntries(replaced.map((old) => old.id));
+    const entry = policy.entryLike(written, authority);
+    return { ...((entry && policy.obstacleTo(entry, copy)) ?? { status: "listed" }), replaced };
   }
 
+  /** False where the same message would be held again. */
   async #remember(actor: Actor, copy: HeldMessage, reach: Reach): Promise<boolean> {
-    if (!isAuthentic(copy) || copy.rule !== "threshold") return false;
+    const { policy } = this.services;
+    const { from, assessment } = copy;
+    if (!isAuthentic(copy) || copy.rule !== "threshold" || assessment.contributions.some(isInexcusable)) return false;
+    if (policy.decide({ ...copy, scan: copy }).some(({ rule }) => rule === "blocked" || rule === "blocked-link"))
+      return false;
     const scope = this.#scope(actor, copy, reach);
-    const released = {
-      sender: copy.from.address,
+    await policy.rememberReleased({
+      sender: from.address,
       scope,
       authority: authorityOf(actor),
-      ...likenessOf(copy.assessment),
-    };
-    await this.services.policy.rememberReleased(released);
+      ...likenessOf(assessment),
+    });
     return true;
   }
 

@@ -8,8 +8,10 @@ import type { Reason } from "../detect/reason.js";
 import { verdictOf } from "../detect/verdict.js";
 import { CLICK_PATH, verifyClick } from "../edit/click-link.js";
 import { resolveLink } from "../mail/resolve-link.js";
+import { SITE } from "../policy/settings.js";
+import { checkUrl } from "./checks.js";
 import { letFormsLeave } from "./server.js";
-import { scanContextOf, thresholdsOf, type WebParts } from "./site.js";
+import { thresholdsOf, type WebParts } from "./site.js";
 import { Button } from "./ui/controls.js";
 import { SoloPage } from "./ui/frame.js";
 import { WebAddress } from "./ui/judgement.js";
@@ -22,7 +24,7 @@ const VIEW_LIMIT = { max: 600, timeWindow: "1 minute" };
 const targetOf = ({ href }: URL): string => resolveLink(href) ?? href;
 
 export async function clickRoutes(server: FastifyInstance, site: WebParts): Promise<void> {
-  const { store, policy, scanner } = site;
+  const { store, policy } = site;
   const key = await store.keys.secret("click");
   server.route<{ Params: { token: string } }>({
     method: ["GET", "POST"],
@@ -33,12 +35,12 @@ export async function clickRoutes(server: FastifyInstance, site: WebParts): Prom
       const destination = click && URL.parse(click.url);
       if (!click || !destination) return reply.code(404).page(<InvalidLink />);
 
-      const judged = await scanner.checkUrl(click.url, scanContextOf(site));
-      const listed = [destination.href, targetOf(destination), judged.target].some((url) =>
-        policy.blocksHost(new URL(url).hostname.replace(/\.$/, ""), click.recipient ?? ""),
-      );
+      const logged = await store.log.get(click.message);
+      // A link that several recipients share does not tell which of them is here.
+      const recipients = click.recipient ? [click.recipient] : [SITE, ...(logged?.envelope.recipients ?? [])];
+      const judged = await checkUrl(site, click.url, recipients);
       const reasons = verdictOf(judged.risk, thresholdsOf(site)) === "clean" ? [] : judged.reasons;
-      const link = { ...judged, reasons, blocked: judged.blocked || listed };
+      const link = { ...judged, reasons };
       if (request.method === "POST" && !link.blocked) {
         await store.clicks.record({
           target: link.target,
@@ -50,8 +52,7 @@ export async function clickRoutes(server: FastifyInstance, site: WebParts): Prom
         });
         return reply.redirect(destination.href, 303);
       }
-      const messageReasons = (await store.log.get(click.message))?.reasons ?? [];
-      const page = <ClickPage link={link} destination={destination} messageReasons={messageReasons} />;
+      const page = <ClickPage link={link} destination={destination} messageReasons={logged?.reasons ?? []} />;
       return letFormsLeave(reply).page(
         page,
         click.recipient ? policy.settingsFor(click.recipient).language : undefined,

@@ -1,5 +1,5 @@
 // The ways in which a request is turned down, and the reading of what a browser or a program sent.
-import type { z } from "zod";
+import { z } from "zod";
 import { UserError } from "../user-error.js";
 
 const REFUSALS = {
@@ -25,6 +25,15 @@ export function readInput<S extends z.ZodType>(schema: S, input: unknown): z.out
   const fields = Object.entries(input ?? {}).filter(([, value]) => value !== "");
   return checked(schema, Object.fromEntries(fields));
 }
+
+/**
+ * A form's hidden record of what its fields held when it was drawn. Against it, what the visitor changed can be told
+ * from what somebody else has changed since.
+ */
+export const shownFields = z
+  .string()
+  .transform((query) => Object.fromEntries(new URLSearchParams(query)))
+  .optional();
 
 export function checked<S extends z.ZodType>(schema: S, input: unknown): z.output<S> {
   const result = schema.safeParse(input);

@@ -14,6 +14,7 @@ import { UserError } from "../user-error.js";
 import { PUBLIC } from "./access/guard.js";
 import { AdministratorHint } from "./access/sign-in-pages.js";
 import { isApi } from "./access/visitor.js";
+import { entryText } from "./admin/terms.js";
 import { Refusal } from "./refusal.js";
 import type { WebParts } from "./site.js";
 import { SoloPage } from "./ui/frame.js";
@@ -50,7 +51,10 @@ export async function createServer(site: WebParts): Promise<FastifyInstance> {
     const { request } = this;
     const reader = readerOf(site, request);
     const view = createView(request.url, request.visitor, language ?? reader.language, reader.timeZone);
-    const html = renderToString(<ViewContext.Provider value={view}>{content}</ViewContext.Provider>);
+    const named = request.visitor?.role === "admin" && view.url.searchParams.get("entry");
+    const entry = named ? site.policy.entries.find(({ id }) => id === named) : undefined;
+    const value = { ...view, entry: entry && entryText(entry) };
+    const html = renderToString(<ViewContext.Provider value={value}>{content}</ViewContext.Provider>);
     return this.type("text/html; charset=utf-8").send(`<!doctype html>${html}`);
   });
 

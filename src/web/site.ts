@@ -6,7 +6,7 @@ import type { ScanContext } from "../detect/context.js";
 import type { Thresholds } from "../detect/verdict.js";
 import type { Services } from "../jobs/services.js";
 import type { RunningJobs } from "../jobs/timer.js";
-import { type SettingValues, SITE } from "../policy/settings.js";
+import { SITE, thresholdsIn } from "../policy/settings.js";
 import type { Review } from "../review/review.js";
 import type { Scanner } from "../scan/scanner.js";
 import type { Audit } from "../store/access/audit.js";
@@ -34,10 +34,6 @@ export interface WebParts extends Services, Omit<WebDependencies, "services"> {
 /** What the gateway tells the scanner about the site, so that a check here gives the answer that mail would get. */
 export function scanContextOf({ config, policy }: WebParts): ScanContext {
   return { ownDomains: config.domains, protectedNames: policy.protectedNames, clickPageUrl: clickPageUrlOf(config) };
-}
-
-export function thresholdsIn(settings: Pick<SettingValues, `thresholds.${keyof Thresholds}`>): Thresholds {
-  return { suspicious: settings["thresholds.suspicious"], phishing: settings["thresholds.phishing"] };
 }
 
 export const thresholdsOf = ({ policy }: WebParts): Thresholds => thresholdsIn(policy.settingsFor(SITE));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "vitest";
 import { notScanned } from "../../src/detect/assessment.js";
 import { readEntry } from "../../src/policy/list-entry.js";
-import { type MailOptions, mail, openSite } from "../support/site.js";
+import { ADMIN, link, type MailOptions, mail, openSite } from "../support/site.js";
 import { until } from "../support/until.js";
 
 const decided = ({ policy }, options: MailOptions = {}) =>
@@ -146,4 +146,67 @@ test("the preview counts the recent messages of a scope that would change outcom
   const bob = await site.policy.preview("bob@example.org", { "thresholds.phishing": 0.6 });
   assert.deepEqual([bob.messages, bob.changed], [1, 1]);
   assert.equal(decided(site, { risk: 0.7 }), "rewrite threshold");
+});
+
+test("neither an allow entry nor a release excuses what an account that was taken over would send", async (t) => {
+  const site = await openSite(t, { policy: { allow: ["shop.example"], simulation: ["198.51.100.7"] } });
+  const file = { filename: "a" };
+  const grave = [
+    { code: "risky-attachment", evidence: file, weight: 3 },
+    { code: "attachment-sign-in-form", evidence: file, weight: 7 },
+    { code: "blocked-link", evidence: { host: "bad.example", list: "ours" }, weight: 14 },
+    { code: "changed-bank-details", evidence: {}, weight: 2 },
+    ...notScanned("too deep").reasons,
+  ];
+  const released = { sender: "a@club.example", scope: "", authority: "administrator", lure: "payment", hosts: [] };
+  await site.policy.rememberReleased({ ...released, codes: grave.map(({ code }) => code) });
+  for (const reason of grave) {
+    const options = { aligned: true, reasons: [reason] };
+    for (const from of ["a@shop.example", "a@club.example"])
+      assert.match(decided(site, { ...options, from }), /^quarantine/, reason.code);
+    assert.equal(decided(site, { ...options, client: "198.51.100.7" }), "deliver simulation");
+  }
+  const reasons = [{ code: "attachment-not-read", evidence: file, weight: 1.5 }];
+  assert.equal(decided(site, { aligned: true, reasons }), "deliver allowed");
+});
+
+test("a network that is too wide is refused, and one in an older store lets nothing in", async (t) => {
+  for (const network of ["0.0.0.0/0", "128.0.0.0/1", "::/0", "2000::/3", "::ffff:0:0/96", "::/64"])
+    assert.match(String(readEntry({ sender: "a.example", network })), /much of the internet/, network);
+  for (const network of ["10.0.0.0/8", "2001:db8::/32", "fd00::/8", "::1", "::ffff:192.0.2.0/120"])
+    assert.equal(typeof readEntry({ network }), "object", network);
+
+  const site = await openSite(t);
+  const old = { list: "allow", network: "0.0.0.0/0", for: "", note: "" } as const;
+  await site.policy.addEntries(
+    ["", "shop.example"].map((sender) => ({ ...old, sender })),
+    "test",
+  );
+  const restarted = await site.node();
+  assert.equal(restarted.policy.entries.length, 2);
+  assert.equal(decided(restarted, { aligned: false }), "quarantine threshold");
+  assert.equal(decided(restarted, { aligned: true }), "deliver allowed");
+});
+
+test("links are blocked by an administrator's entry for a whole domain, and by no other", async (t) => {
+  const block = ["bad.example", "pest@mail.example", { sender: "far.example", network: "203.0.113.0/24" }];
+  const site = await openSite(t, { policy: { block, allow: ["good.bad.example"] } });
+  await site.policy.addEntries([entry("block", { sender: "own.example", for: "ann@example.org" })], "ann", "user");
+  const rule = (host: string) => decided(site, { risk: 0.1, links: [link(`https://${host}/`, 0.1)] });
+  for (const host of ["bad.example", "a.b.bad.example:8443"]) assert.equal(rule(host), "quarantine blocked-link");
+  for (const host of ["notbad.example", "good.bad.example", "mail.example", "far.example", "own.example"])
+    assert.equal(rule(host), "deliver threshold", host);
+});
+
+test("a change for the site is refused if it puts a user's thresholds out of order", async (t) => {
+  const { policy } = await openSite(t, { policy: { users: { "bob@example.org": { thresholds: { phishing: 0.6 } } } } });
+  await assert.rejects(policy.set("", { "thresholds.suspicious": 0.7 }, "test"), /For bob@example\.org/);
+});
+
+test("the preview finds a quiet domain's mail behind a busy one's", async (t) => {
+  const site = await openSite(t, { domains: ["example.org", "quiet.example"] });
+  await site.receive({ risk: 0.7, to: ["Cy@Quiet.example"], at: Date.now() - 60_000 });
+  for (let count = 0; count < 6000; count++) await site.receive({ risk: 0.1 });
+  const { messages, changed } = await site.policy.preview("quiet.example", { "thresholds.phishing": 0.6 });
+  assert.deepEqual([messages, changed], [1, 1]);
 });

@@ -44,7 +44,7 @@ test("a row that cannot be meant is named, and nothing is guessed", async () => 
   await assert.rejects(read("a.example\nnot an address\n", "allow"), /Line 2: "not an address" is not valid/);
   await assert.rejects(read("a.example\n192.0.2\n", "allow"), /Line 2/);
   await assert.rejects(read("a.example,b.example\n", "allow"), /Line 1: "b.example" is not valid; write an IP/);
-  await assert.rejects(read("a.example\n"), /Line 1: say "allow" or "block"/);
+  await assert.rejects(read("a.example\n"), /Line 1: say "allow", "block" or/);
   await assert.rejects(
     read("sender,only for\na.example,ann@example.org\n", "allow"),
     /"ann@example.org" is in no known column/,

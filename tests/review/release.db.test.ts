@@ -116,6 +116,7 @@ test("a user releases doubtful mail, only asks for the rest, and cannot touch an
     await receive({ risk: 0.1, from: "a@bad.example" }),
   ];
   const bob = user("bob@example.org");
+  const missing = { status: "not-found" };
   const tries = [
     review.release(bob, doubtful.id),
     review.requestRelease(bob, grave.id),
@@ -123,9 +124,9 @@ test("a user releases doubtful mail, only asks for the rest, and cannot touch an
     review.confirm(bob, grave.id),
     review.listSender(bob, grave.id, "block"),
   ];
-  assert.deepEqual(await Promise.all(tries), [{ status: "not-found" }, "not-found", false, false, "not-found"]);
+  assert.deepEqual(await Promise.all(tries), [missing, "not-found", false, false, missing]);
   for (const { id } of [grave, blocked]) assert.equal((await review.release(ANN, id)).status, "needs-administrator");
-  assert.equal(await review.listSender(ANN, grave.id, "allow"), "needs-administrator");
+  assert.equal((await review.listSender(ANN, grave.id, "allow")).status, "needs-administrator");
 
   const asked = await Promise.all([review.requestRelease(ANN, grave.id), review.requestRelease(ANN, grave.id)]);
   assert.deepEqual(asked.sort(), ["already-requested", "requested"]);
@@ -167,7 +168,7 @@ test('"not phishing" lets the authenticated sender\'s similar mail through, for 
     { reasons: attachment },
   ];
   for (const changes of unlike) assert.deepEqual(rules(changes), ["threshold", "threshold"], JSON.stringify(changes));
-  await policy.forgetReleased(policy.releasedSenders.map(({ id }) => id));
+  await policy.forgetReleased("billing@shop.example");
   assert.deepEqual(rules(), ["threshold", "threshold"]);
 });
 
@@ -176,11 +177,18 @@ test("allowing a sender undoes blocking them, and a wildcard in From lists no do
   const { id } = await receive({ risk: 0.7, aligned: true });
   await review.listSender(ANN, id, "block");
   assert.equal(policy.decide(mail({ risk: 0.1 }))[0].rule, "blocked");
-  assert.equal(await review.listSender(ANN, id, "allow"), "listed");
-  assert.equal(await review.listSender(ADMIN, (await receive({ from: "*@mail.example" })).id, "block"), "no-sender");
+  assert.equal((await review.listSender(ANN, id, "allow")).status, "listed");
+  for (const options of [{ from: "*@mail.example" }, { from: "a@[192.0.2.1]", sender: "b@relay.example" }])
+    await review.listSender(ADMIN, (await receive(options)).id, "block");
+  const nameless = await receive({ from: "", sender: "" });
+  assert.equal((await review.listSender(ADMIN, nameless.id, "block")).status, "no-sender");
   assert.deepEqual(
-    policy.entries.map(({ list, scope }) => [list, scope]),
-    [["allow", ANN.name]],
+    policy.entries.map(({ list, sender, scope }) => [list, sender, scope]),
+    [
+      ["allow", "billing@shop.example", ANN.name],
+      ["block", '"*"@mail.example', ""],
+      ["block", "b@relay.example", ""],
+    ],
   );
 });
 
@@ -204,4 +212,21 @@ test("mail that was not scanned, or has a blocked link, is never a user's to let
     assert.ok(id, "held in spite of the user's allow entry");
     assert.equal((await review.release(ANN, id)).status, "needs-administrator");
   }
+});
+
+test("a risky attachment needs an administrator even where three other reasons weigh more", async (t) => {
+  const { store, policy, review } = await openSite(t);
+  const message = mail();
+  const { assessment } = message.scan;
+  const macros = { code: "risky-attachment", evidence: { filename: "order.xlsm" }, weight: 3 };
+  message.scan.assessment = { ...assessment, contributions: [...assessment.reasons, macros] };
+  const { copies } = await store.quarantine.hold({ ...message, outcomes: policy.decide(message) });
+  assert.equal((await review.release(ANN, copies[0].id)).status, "needs-administrator");
+});
+
+test("blocking a sender says so when the recipient's mail is no longer held", async (t) => {
+  const { receive, review, policy } = await openSite(t);
+  const { id } = await receive();
+  await policy.set(ANN.name, { monitorOnly: true }, "test");
+  assert.equal((await review.listSender(ANN, id, "block")).status, "never-held");
 });

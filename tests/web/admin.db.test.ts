@@ -3,24 +3,17 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "vitest";
+import { formsOn } from "../support/forms.js";
 import { sample } from "../support/samples.js";
 import { openWeb } from "../support/web-site.js";
 
-const IN_FORCE = {
-  "thresholds.suspicious": "50",
-  "thresholds.phishing": "90",
-  "actions.suspicious": "rewrite",
-  "actions.phishing": "quarantine",
-  userReleaseBelow: "90",
-  monitorOnly: "false",
-};
 const POLICY = { thresholds: { suspicious: 0.5, phishing: 0.9 }, userReleaseBelow: 0.9 };
 
 test("a threshold is previewed, saved for its scope alone, applies at once, and can be reset", async (t) => {
   const site = await openWeb(t, { policy: POLICY });
   for (const risk of [0.1, 0.6, 0.75, 0.8, 0.95]) await site.receive({ risk });
   const admin = await site.admin();
-  const form = { ...IN_FORCE, scope: "ann@example.org", "thresholds.phishing": "70.1" };
+  const form = { scope: "ann@example.org", "thresholds.phishing": "70.1" };
   const actions = async () =>
     (await site.receive({ risk: 0.75, to: ["ann@example.org", "bob@example.org"] })).outcomes.map(
       ({ action }) => action,
@@ -48,13 +41,13 @@ test("thresholds out of order are refused with what was typed, and monitor-only 
   const admin = await site.admin();
   for (const risk of [0.1, 0.6, 0.75]) await site.receive({ risk });
   assert.match(
-    (await admin.post("/settings", { ...IN_FORCE, "thresholds.suspicious": "70" })).text,
+    (await admin.post("/settings", { "thresholds.suspicious": "70" })).text,
     /thresholds move about 1 of 3 to another band/,
   );
-  const refused = await admin.post("/settings", { ...IN_FORCE, "thresholds.suspicious": "95", save: "yes" });
+  const refused = await admin.post("/settings", { "thresholds.suspicious": "95", save: "yes" });
   assert.equal(refused.status, 400);
   assert.match(refused.body, /above the phishing one.*value="95"/s);
-  await admin.submit("/settings", { ...IN_FORCE, monitorOnly: "true", save: "yes" });
+  await admin.submit("/settings", { monitorOnly: "true", save: "yes" });
   assert.equal((await site.receive()).hold, undefined);
   assert.match((await admin.get("/overview")).text, /Monitor-only mode is on/);
 });
@@ -94,7 +87,7 @@ test("entries are added, imported, exported and removed; a bad row adds nothing 
 });
 
 test("exempt recipients, reviewers and protected names are read as people paste them", async (t) => {
-  const site = await openWeb(t);
+  const site = await openWeb(t, { domains: ["example.org", "sub.example.org"] });
   const admin = await site.admin();
   const save = (name: string, text: string) => admin.submit("/lists/people", { name, [name]: text });
   await save("exempt", "Ann@Example.org; sub.example.org\r\n\r\n");
@@ -112,6 +105,31 @@ test("exempt recipients, reviewers and protected names are read as people paste 
     (await admin.post("/lists/people", { name: "reviewers", reviewers: "sales: ann" })).text,
     /reviewers cannot be.*sales: ann/s,
   );
+});
+
+test("a name with a comma stays one name, in the file and in two tabs of the form", async (t) => {
+  const site = await openWeb(t, { policy: { protectedNames: ["Dana Whitfield, CEO", "Gone Away"] } });
+  const admin = await site.admin();
+  const [form] = formsOn((await admin.get("/lists/people")).body, "/lists/people");
+  await admin.submit("/lists/people", { ...form, protectedNames: "Dana Whitfield, CEO\r\nLi Wei (CFO)" });
+  const protectedNames = `${form.protectedNames}\r\nOmar Haddad, Head of IT, omar@home.example`;
+  await admin.submit("/lists/people", { ...form, protectedNames });
+  assert.deepEqual(site.policy.protectedNames, [
+    { name: "Dana Whitfield, CEO", addresses: [] },
+    { name: "Omar Haddad, Head of IT", addresses: ["omar@home.example"] },
+    { name: "Li Wei (CFO)", addresses: [] },
+  ]);
+});
+
+test("preferences that were open in another tab undo nothing, and what was saved outlasts the site's default", async (t) => {
+  const site = await openWeb(t);
+  const ann = await site.user("ann@example.org");
+  const [form] = formsOn((await ann.get("/preferences")).body, "/preferences");
+  await ann.submit("/preferences", { ...form, "reports.frequency": "never" });
+  await ann.submit("/preferences", { ...form, timeZone: "Asia/Tokyo" });
+  await site.policy.set("", { language: "de" }, "test");
+  const { "reports.frequency": frequency, timeZone, language } = site.policy.settingsFor("ann@example.org");
+  assert.deepEqual([frequency, timeZone, language], ["never", "Asia/Tokyo", "en"]);
 });
 
 test("the log finds a message by Message-ID, queue ID or address, and tells each recipient's fate", async (t) => {

@@ -104,3 +104,11 @@ test("a domain that an administrator blocks in the pages cannot be reached eithe
   ])
     assert.equal(await reached(url, "bob@example.org"), true, url);
 });
+
+test("a link that several recipients share is blocked if it is so for one of them", async (t) => {
+  const site = await openWeb(t, { policy: { block: [{ sender: "odd.example", for: "bob@example.org" }] } });
+  await site.receive({ to: ["ann@example.org", "bob@example.org"] });
+  const [{ id }] = (await site.store.log.search()).items;
+  const page = await site.stranger().get(await pathTo(site, { url: "https://odd.example/", message: id }));
+  assert.match(page.text, /This link is blocked/);
+});

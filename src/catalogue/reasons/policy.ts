@@ -4,24 +4,39 @@ import type { Sentences } from "../words.js";
 
 export const policy: Sentences<PolicyEvidence> = {
   en: {
-    "blocked-link": (e) => `A link leads to ${e.host}, and is on the block list ${e.list}.`,
+    "blocked-link": (e) =>
+      e.list
+        ? `A link leads to ${e.host}, and is on the block list ${e.list}.`
+        : `A link leads to ${e.host}, which your administrator has blocked.`,
     "blocked-sender": (e) => `The sender, ${e.address}, is on your block list or your administrator's.`,
   },
   de: {
-    "blocked-link": (e) => `Ein Link führt zu ${e.host} und steht auf der Sperrliste ${e.list}.`,
+    "blocked-link": (e) =>
+      e.list
+        ? `Ein Link führt zu ${e.host} und steht auf der Sperrliste ${e.list}.`
+        : `Ein Link führt zu ${e.host}. Ihre IT hat diese Website gesperrt.`,
     "blocked-sender": (e) => `Der Absender ${e.address} steht auf Ihrer Sperrliste oder der Ihrer IT.`,
   },
   fr: {
-    "blocked-link": (e) => `Un lien mène à ${e.host} et figure sur la liste de blocage ${e.list}.`,
+    "blocked-link": (e) =>
+      e.list
+        ? `Un lien mène à ${e.host} et figure sur la liste de blocage ${e.list}.`
+        : `Un lien mène à ${e.host}, que votre administrateur a bloqué.`,
     "blocked-sender": (e) =>
       `L'expéditeur ${e.address} figure sur votre liste de blocage ou celle de votre administrateur.`,
   },
   es: {
-    "blocked-link": (e) => `Un enlace lleva a ${e.host} y figura en la lista de bloqueo ${e.list}.`,
+    "blocked-link": (e) =>
+      e.list
+        ? `Un enlace lleva a ${e.host} y figura en la lista de bloqueo ${e.list}.`
+        : `Un enlace lleva a ${e.host}, que su administrador ha bloqueado.`,
     "blocked-sender": (e) => `El remitente ${e.address} está en su lista de bloqueo o en la de su administrador.`,
   },
   pt: {
-    "blocked-link": (e) => `Um link leva a ${e.host} e está na lista de bloqueio ${e.list}.`,
+    "blocked-link": (e) =>
+      e.list
+        ? `Um link leva a ${e.host} e está na lista de bloqueio ${e.list}.`
+        : `Um link leva a ${e.host}, que o seu administrador bloqueou.`,
     "blocked-sender": (e) => `O remetente ${e.address} está na sua lista de bloqueio ou na do seu administrador.`,
   },
 };

@@ -25,6 +25,7 @@ const MISSES: Readonly<Record<Miss, string>> = {
   "not-checked": "SPF and DKIM could not be checked; add the sender's network to the entry",
   "not-authenticated": "neither SPF nor DKIM vouches for the From address; add the sender's network to the entry",
   "other-network": "the mail came from another network, and neither SPF nor DKIM vouches for it",
+  "wide-network": "its network is too wide to count, and neither SPF nor DKIM vouches for the mail",
   "envelope-only": "it names the envelope sender, and the From address is another",
 };
 
@@ -134,7 +135,7 @@ function facts(copy: HeldMessage, { policy }: Session): string {
 
 export function printCopy(id: string, options: ConfigOption & { json?: boolean; raw?: boolean }): Promise<void> {
   return withSession(options, async (session) => {
-    const copy = await session.store.quarantine.get(id);
+    const copy = await session.review.find(session.actor, id);
     if (!copy) throw new UserError(noSuchCopy(id));
     if (options.raw) {
       if (process.stdout.isTTY)

@@ -2,12 +2,14 @@
 // It reads a million entries in under a minute, so it needs no workers.
 import { DateTime } from "luxon";
 import { loadSettings } from "../../config/load-config.js";
+import type { Config } from "../../config/schema.js";
+import { Policy } from "../../live-policy/live-policy.js";
 import { destinationsOf } from "../../mail/resolve-link.js";
 import { loadPlugins, type Plugins } from "../../plugins/load-plugins.js";
 import { requireStore } from "../../store/backup.js";
 import { type Delivered, deliveredAfter } from "../../store/delivered-links.js";
 import { firstIdAt } from "../../store/ids.js";
-import { openStore } from "../../store/store.js";
+import { openStore, type Store } from "../../store/store.js";
 import { SweepOutput } from "../../sweep/sweep-output.js";
 import { Output } from "../../terminal/output.js";
 import { counted, jsonLine, safe } from "../../terminal/text.js";
@@ -15,14 +17,20 @@ import { UserError } from "../../user-error.js";
 import type { SweepOptions } from "../commands/sweep.js";
 import { readTime } from "../quarantine/filter.js";
 
-/** With only the links that are blocked, and the clicks on those. */
-function blockedPart(message: Delivered, plugins: Plugins): Delivered[] {
-  const isBlocked = (link: string): boolean =>
-    destinationsOf(link).some(({ target }) => plugins.inspectUrl(target).some(({ code }) => code === "blocked-link"));
+/** With only the links that are blocked, the recipients for whom they are, and the clicks on them. */
+function blockedPart(message: Delivered, plugins: Plugins, policy: Policy): Delivered[] {
   // The log may have kept only the origin of a link, while a click has all of it.
-  const links = [...new Set([...message.links, ...message.clicks.map(({ target }) => target)])].filter(isBlocked);
-  const clicks = message.clicks.filter(({ target }) => links.includes(target));
-  return links.length > 0 ? [{ ...message, links, clicks }] : [];
+  const written = new Set([...message.links, ...message.clicks.map(({ target }) => target)]);
+  const blocked = [...written].flatMap((url) => {
+    const ends = destinationsOf(url).map(({ target }) => ({ url, target }));
+    const onFile = ends.some(({ target }) => plugins.inspectUrl(target).some(({ code }) => code === "blocked-link"));
+    const recipients = onFile ? message.recipients : policy.blockedFor(ends, message.recipients);
+    return recipients.length > 0 ? { url, recipients } : [];
+  });
+  if (blocked.length === 0) return [];
+  const links = blocked.map(({ url }) => url);
+  const recipients = [...new Set(blocked.flatMap((link) => link.recipients))];
+  return [{ ...message, recipients, links, clicks: message.clicks.filter(({ target }) => links.includes(target)) }];
 }
 
 function asJson(message: Delivered): string {
@@ -45,34 +53,43 @@ function asText({ id, at, from, subject, recipients, links, clicks }: Delivered,
 
 export async function sweepLog(options: SweepOptions): Promise<void> {
   const config = loadSettings(options.config);
-  const { json = false, since } = options;
-  if (config.plugins.blockLists.length + config.plugins.modules.length === 0)
-    throw new UserError("There is no block list to compare the log with; name its file in plugins.blockLists.");
   requireStore(config);
+  const store = await openStore(config);
+  try {
+    await sweep(store, config, options);
+  } finally {
+    await store.close();
+  }
+}
+
+async function sweep(store: Store, config: Config, options: SweepOptions): Promise<void> {
+  const { json = false, since } = options;
+  const policy = new Policy(config, store);
+  await policy.refresh();
+  if (config.plugins.blockLists.length + config.plugins.modules.length === 0 && !policy.blocksSomeDomain) {
+    throw new UserError(
+      "There is nothing to compare the log with; block a domain under Lists, or name a file in plugins.blockLists.",
+    );
+  }
   const start = { after: firstIdAt(readTime("--since", since, config.timeZone) ?? 0), read: 0, found: 0, clicked: 0 };
   const plugins = await loadPlugins(config.plugins);
   const output = new SweepOutput(options.output, JSON.stringify(["log", since, json]), start, new Output("message"));
 
   let { state } = output;
-  const store = await openStore(config);
   const nextPage = () =>
     deliveredAfter(store.db, state.after).catch((cause: Error) => {
       throw new UserError(`The log cannot be read: ${cause.message}. Run the same command again.`, { cause });
     });
-  try {
-    for (let page = await nextPage(); page; page = await nextPage()) {
-      const found = page.messages.flatMap((message) => blockedPart(message, plugins));
-      state = {
-        after: page.last,
-        read: state.read + page.entries,
-        found: state.found + found.length,
-        clicked: state.clicked + found.filter(({ clicks }) => clicks.length > 0).length,
-      };
-      const text = found.map((message) => (json ? asJson(message) : asText(message, config.timeZone)));
-      await output.add(text.join(""), state, page.entries);
-    }
-  } finally {
-    await store.close();
+  for (let page = await nextPage(); page; page = await nextPage()) {
+    const found = page.messages.flatMap((message) => blockedPart(message, plugins, policy));
+    state = {
+      after: page.last,
+      read: state.read + page.entries,
+      found: state.found + found.length,
+      clicked: state.clicked + found.filter(({ clicks }) => clicks.length > 0).length,
+    };
+    const text = found.map((message) => (json ? asJson(message) : asText(message, config.timeZone)));
+    await output.add(text.join(""), state, page.entries);
   }
   await output.finish("");
   await output.tell(

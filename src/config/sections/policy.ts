@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { DEFAULT_THRESHOLDS } from "../../detect/verdict.js";
 import { mailAddress } from "../../policy/address.js";
-import { listEntry } from "../../policy/list-entry.js";
+import { listEntry, simulationEntry } from "../../policy/list-entry.js";
 import { GLOBAL, SCOPED } from "../../policy/settings.js";
 import { domainName, filePath } from "../../values.js";
 
@@ -77,8 +77,17 @@ export const policySection = {
       allow: z
         .array(listEntry)
         .default([])
-        .describe("Senders whose mail is left alone, if SPF or DKIM vouches for it or it comes from their network."),
-      block: z.array(listEntry).default([]).describe("Senders whose mail is always held."),
+        .describe(
+          "Senders whose wording is not held against them, if SPF, DKIM or their network vouches for the mail.",
+        ),
+      block: z
+        .array(listEntry)
+        .default([])
+        .describe("Senders whose mail is always held, as is mail that links to their domain."),
+      simulation: z
+        .array(simulationEntry)
+        .default([])
+        .describe("Networks that send phishing simulations. All their mail is delivered."),
       exempt: GLOBAL.exempt.default([]).describe("Recipients and domains whose mail is never changed or held."),
       headersOnly: GLOBAL.headersOnly
         .default([])

@@ -6,8 +6,9 @@ import { actionText, lureName } from "../../catalogue/catalogue.js";
 import { verdictOf } from "../../detect/verdict.js";
 import { pastedUrl } from "../../sources/read-urls.js";
 import { UserError } from "../../user-error.js";
+import { checkFile, checkUrl } from "../checks.js";
 import { readInput } from "../refusal.js";
-import { scanContextOf, thresholdsOf, type WebParts } from "../site.js";
+import { thresholdsOf, type WebParts } from "../site.js";
 import { Card, Facts, Foreign, Notice } from "../ui/blocks.js";
 import { Button, FileDrop, Form, Input } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
@@ -38,7 +39,7 @@ export function checkRoutes(server: FastifyInstance, site: WebParts): void {
 }
 
 async function linkResult(site: WebParts, url: string): Promise<VNode> {
-  const link = await site.scanner.checkUrl(pastedUrl(url), scanContextOf(site));
+  const link = await checkUrl(site, pastedUrl(url));
   return (
     <div class="columns">
       <Card title="Result">
@@ -56,7 +57,7 @@ async function linkResult(site: WebParts, url: string): Promise<VNode> {
 
 async function messageResult(site: WebParts, raw: Buffer | undefined): Promise<VNode> {
   if (!raw?.length) throw new UserError("Paste a web address, or choose an .eml file that is not empty.");
-  const { from, subject, assessment } = await site.scanner.scan(raw, scanContextOf(site));
+  const { from, subject, assessment } = await checkFile(site, raw);
   return (
     <>
       <div class="columns">

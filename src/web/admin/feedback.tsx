@@ -5,6 +5,10 @@ import { createGzip } from "node:zlib";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { lureName } from "../../catalogue/catalogue.js";
+import type { Lure } from "../../detect/lure.js";
+import { namesOf } from "../../policy/lists.js";
+import { type Scope, SITE } from "../../policy/settings.js";
+import type { ReleasedSender } from "../../policy/similar-mail.js";
 import { decisions } from "../../review/decisions.js";
 import { timeOf } from "../../store/ids.js";
 import type { Store } from "../../store/store.js";
@@ -14,6 +18,7 @@ import { pageOf, pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
 import { Button, Form } from "../ui/controls.js";
+import { withQuery } from "../ui/view.js";
 import { ListsPage } from "./lists-page.js";
 
 /** One message is in memory at a time, and the packing is done off the event loop. */
@@ -33,10 +38,30 @@ async function archiveOf(store: Store): Promise<NodeJS.ReadableStream> {
   return pipeline(archive, createGzip(), () => {});
 }
 
+/** One row a sender, however many of their messages were released. */
+interface Row {
+  /** Of the first release. */
+  readonly id: string;
+  readonly sender: string;
+  readonly scopes: Set<Scope>;
+  readonly lures: Set<Lure>;
+}
+
+function rowsOf(releases: readonly ReleasedSender[]): Row[] {
+  const rows = new Map<string, Row>();
+  for (const { id, sender, scope, lure } of releases) {
+    const row: Row = rows.get(sender) ?? { id, sender, scopes: new Set(), lures: new Set() };
+    rows.set(sender, row);
+    row.scopes.add(scope);
+    if (lure) row.lures.add(lure);
+  }
+  return [...rows.values()].sort((a, b) => (a.id < b.id ? 1 : -1));
+}
+
 export function feedbackRoutes(server: FastifyInstance, { policy, store, audit }: WebParts): void {
   server.get("/lists/feedback", (request, reply) => {
-    const newest = policy.releasedSenders.sort((a, b) => (a.id < b.id ? 1 : -1));
-    const page = pageOf(newest, readInput(pageQuery, request.query), ({ sender, scope }) => [sender, scope]);
+    const newest = rowsOf(policy.releasedSenders);
+    const page = pageOf(newest, readInput(pageQuery, request.query), ({ sender, scopes }) => [sender, ...scopes]);
     return reply.page(
       <ListsPage>
         <Card
@@ -56,16 +81,16 @@ export function feedbackRoutes(server: FastifyInstance, { policy, store, audit }
             <Empty title="No senders" />
           ) : (
             <Table heads={["Sender", "Mistaken for", "For", "Since", <span class="unseen">Actions</span>]}>
-              {page.items.map(({ id, sender, scope, lure }) => (
+              {page.items.map(({ id, sender, scopes, lures }) => (
                 <tr>
                   <td>
                     <strong>
                       <Foreign text={sender} />
                     </strong>
                   </td>
-                  <td>{lure && lureName(lure, "en")}</td>
+                  <td>{[...lures].map((lure) => lureName(lure, "en")).join(", ")}</td>
                   <td data-label="For">
-                    <Foreign text={scope} fallback="Everyone" />
+                    <Foreign text={scopes.has(SITE) ? "" : [...scopes].join(", ")} fallback="Everyone" />
                   </td>
                   <td class="nowrap">
                     <Time at={timeOf(id)} />
@@ -87,15 +112,13 @@ export function feedbackRoutes(server: FastifyInstance, { policy, store, audit }
 
   server.post("/lists/feedback/forget", async (request, reply) => {
     const { id } = readInput(z.object({ id: z.string() }), request.body);
-    const released = policy.releasedSenders.find((candidate) => candidate.id === id);
-    if (!released) throw new Refusal("missing");
-    await policy.forgetReleased([id]);
-    await audit.record(
-      visitorOf(request),
-      "forget-sender",
-      `${released.sender}, for ${released.scope || "the whole site"}`,
-    );
-    return reply.redirect("/lists/feedback?done=saved", 303);
+    const sender = policy.releasedSenders.find((candidate) => candidate.id === id)?.sender;
+    if (sender === undefined) throw new Refusal("missing");
+    await policy.forgetReleased(sender);
+    await audit.record(visitorOf(request), "forget-sender", sender);
+    const names = namesOf(sender);
+    const entry = policy.entries.find((other) => other.list === "allow" && names.includes(other.sender))?.id;
+    return reply.redirect(withQuery("/lists/feedback", { done: "saved", note: entry && "overruled", entry }), 303);
   });
 
   server.post("/lists/feedback/export", async (request, reply) => {

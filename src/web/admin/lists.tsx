@@ -3,7 +3,8 @@ import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
 import { entriesFromCsv, entriesToCsv } from "../../live-policy/list-csv.js";
-import { type ListEntry, readEntry } from "../../policy/list-entry.js";
+import { LIST_NAMES, type ListEntry, type NewEntry, readEntry } from "../../policy/list-entry.js";
+import { hasVoidNetwork } from "../../policy/lists.js";
 import type { Page } from "../../store/paging.js";
 import { UserError } from "../../user-error.js";
 import { visitorOf } from "../access/visitor.js";
@@ -14,15 +15,15 @@ import type { WebParts } from "../site.js";
 import { Badge, Card, Empty, Foreign, Notice, Paging, Table } from "../ui/blocks.js";
 import { Button, FileDrop, Form, Input, type Option, Select } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
+import { withQuery } from "../ui/view.js";
 import { ListsPage } from "./lists-page.js";
+import { LISTS } from "./terms.js";
 
-const LISTS: Option[] = [
-  ["allow", "Allow"],
-  ["block", "Block"],
-];
+const LIST_OPTIONS: Option[] = Object.entries(LISTS);
+const TONES = { allow: "clean", block: "phishing", simulation: "info" } as const;
 const text = z.string().optional();
 export const entryFields = z.object({
-  list: z.enum(["allow", "block"]),
+  list: z.enum(LIST_NAMES),
   sender: text,
   network: text,
   for: text,
@@ -33,8 +34,8 @@ const importForm = z.object({
   file: z.instanceof(Buffer, { error: "choose a CSV file" }),
 });
 
-export function entryFrom({ list, ...fields }: z.output<typeof entryFields>): Parameters<typeof addEntries>[2][number] {
-  const entry = readEntry(fields);
+export function entryFrom({ list, ...fields }: z.output<typeof entryFields>): NewEntry {
+  const entry = readEntry(fields, list);
   if (typeof entry === "string") throw new UserError(`${entry}.`);
   return { ...entry, list };
 }
@@ -63,7 +64,12 @@ export function listRoutes(server: FastifyInstance, site: WebParts): void {
         ? await entriesFromCsv(imported.file, imported.unnamed)
         : [entryFrom(readInput(entryFields, typed))];
       const added = await addEntries(site, visitorOf(request), entries);
-      return reply.redirect(`/lists?done=added&count=${added}`, 303);
+      const saved = imported ? undefined : entries[0] && policy.entryLike(entries[0], "administrator");
+      const entry = saved && policy.overruling(saved)?.id;
+      return reply.redirect(
+        withQuery("/lists", { done: "added", count: String(added), note: entry && "overruled", entry }),
+        303,
+      );
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       return reply.code(400).page(<Lists page={found({})} typed={typed} problem={error.message} />);
@@ -106,10 +112,10 @@ function Lists({ page, search, typed = {}, problem }: Shown): VNode {
       <div class="columns">
         <Card
           title="Add an entry"
-          help="Anyone can forge a sender, so an allow entry counts only if SPF or DKIM vouches for the mail. For a scanner or a small supplier without them, add its network. A blocked domain is also blocked on the click page."
+          help="Anyone can forge a sender, so an allow entry counts only if SPF or DKIM vouches for the mail. For a scanner or a small supplier without them, add its network. It never excuses a risky attachment, a blocked link or changed bank details: only a simulation's network passes everything. Blocking a domain also blocks links to it."
         >
           <Form action="/lists" class="fields">
-            <Select name="list" label="List" options={LISTS} value={typed.list} />
+            <Select name="list" label="List" options={LIST_OPTIONS} value={typed.list} />
             <Input name="sender" label="Sender" placeholder="Address or domain" value={typed.sender} wide />
             <Input name="network" label="Network" placeholder="Any" value={typed.network} />
             <Input name="for" label="For" placeholder="Everyone" value={typed.for} />
@@ -122,7 +128,7 @@ function Lists({ page, search, typed = {}, problem }: Shown): VNode {
           help="The columns are list, sender, network, for and note. For a plain list of addresses, choose its list here."
         >
           <Form action="/lists" class="stack" upload>
-            <Select name="unnamed" label="Import into" options={[["", "Each row's list"], ...LISTS]} />
+            <Select name="unnamed" label="Import into" options={[["", "Each row's list"], ...LIST_OPTIONS]} />
             <FileDrop name="file" label="CSV file" accept=".csv,.txt,.tsv" />
             <div>
               <Button>Import</Button>
@@ -154,18 +160,21 @@ function Lists({ page, search, typed = {}, problem }: Shown): VNode {
   );
 }
 
-function Row({ id, list, sender, network, scope, note, origin, authority }: ListEntry): VNode {
+function Row(entry: ListEntry): VNode {
+  const { id, list, sender, network, scope, note, origin, authority } = entry;
   return (
     <tr>
       <td class="nowrap">
-        <Badge tone={list === "allow" ? "clean" : "phishing"}>{list === "allow" ? "Allow" : "Block"}</Badge>
+        <Badge tone={TONES[list]}>{LISTS[list]}</Badge>
       </td>
       <td>
         <strong>
           <Foreign text={sender} fallback="Anyone" />
         </strong>
       </td>
-      <td data-label="Network">{network || "Any"}</td>
+      <td data-label="Network">
+        {network || "Any"} {hasVoidNetwork(entry) && <Badge tone="suspicious">Too wide, and ignored</Badge>}
+      </td>
       <td data-label="For">
         <Foreign text={scope} fallback="Everyone" />
       </td>

@@ -1,5 +1,5 @@
 // The settings that name people: exempt recipients, addresses that are never edited, reviewers and protected names.
-// Each is a text of lines, as an administrator would paste it.
+// Each is a text of lines, as an administrator would paste it. Saving keeps the lines that others have changed meanwhile.
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
@@ -8,7 +8,7 @@ import { type SettingValues, SITE } from "../../policy/settings.js";
 import { UserError } from "../../user-error.js";
 import { visitorOf } from "../access/visitor.js";
 import { changeSettings } from "../changes.js";
-import { readInput } from "../refusal.js";
+import { readInput, shownFields } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { Card, Notice } from "../ui/blocks.js";
 import { Button, Form, TextArea } from "../ui/controls.js";
@@ -62,22 +62,33 @@ const TEXTS = {
 } satisfies Record<string, Lines>;
 type Name = keyof typeof TEXTS;
 const NAMES = Object.keys(TEXTS) as Name[];
+const peopleForm = z.object({ name: z.enum(NAMES), reset: z.string().optional(), shown: shownFields });
+
+const linesOf = (text: string): string[] => text.split(/[\r\n]/).flatMap((line) => line.trim() || []);
+
+/** `current`, with the changes that turned `shown` into `typed`. */
+function merged(current: readonly string[], shown: readonly string[], typed: readonly string[]): string[] {
+  const [now, before] = [new Set(current), new Set(shown)];
+  const added = current.filter((line) => !before.has(line));
+  return [...new Set([...typed.filter((line) => now.has(line) || !before.has(line)), ...added])];
+}
 
 export function peopleRoutes(server: FastifyInstance, site: WebParts): void {
-  server.get("/lists/people", (_, reply) => reply.page(<People policy={site.policy} />));
+  const { policy } = site;
+  server.get("/lists/people", (_, reply) => reply.page(<People policy={policy} />));
 
   server.post("/lists/people", async (request, reply) => {
-    const { name, reset } = readInput(z.object({ name: z.enum(NAMES), reset: z.string().optional() }), request.body);
-    const text = readInput(z.object({ [name]: z.string().optional() }), request.body)[name] ?? "";
-    const lines = text
-      .split("\n")
-      .map((line) => line.trim())
-      .filter(Boolean);
+    const { name, reset, shown } = readInput(peopleForm, request.body);
+    const typed = linesOf(readInput(z.object({ [name]: z.string().optional() }), request.body)[name] ?? "");
+    await policy.refresh();
+    const current = TEXTS[name].write(policy.settingsFor(SITE));
+    const lines = shown ? merged(current, linesOf(shown[name] ?? ""), typed) : typed;
     try {
       await changeSettings(site, visitorOf(request), SITE, { [name]: reset ? null : TEXTS[name].read(lines) });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return reply.code(400).page(<People policy={site.policy} refused={{ name, text, problem: error.message }} />);
+      const refused = { name, text: lines.join("\n"), problem: error.message };
+      return reply.code(400).page(<People policy={policy} refused={refused} />);
     }
     return reply.redirect("/lists/people?done=saved", 303);
   });
@@ -100,10 +111,15 @@ function People({
       <div class="columns">
         {NAMES.map((name) => {
           const { title, help, example, write } = TEXTS[name];
-          const value = refused?.name === name ? refused.text : write(policy.settingsFor(SITE)).join("\n");
+          const saved = write(policy.settingsFor(SITE)).join("\n");
+          const value = refused?.name === name ? refused.text : saved;
           return (
             <Card>
-              <Form action="/lists/people" class="stack" values={{ name }}>
+              <Form
+                action="/lists/people"
+                class="stack"
+                values={{ name, shown: String(new URLSearchParams({ [name]: saved })) }}
+              >
                 <TextArea name={name} label={title} value={value} placeholder={example}>
                   {help}
                 </TextArea>

@@ -1,4 +1,5 @@
 // The administrators' pages' words for what the policy does, and why.
+import type { ListEntry, ListName } from "../../policy/list-entry.js";
 import type { Miss } from "../../policy/lists.js";
 import type { Action, Rule } from "../../policy/outcome.js";
 
@@ -21,8 +22,10 @@ export const ACTIONS_TAKEN: Readonly<Record<Action, string>> = {
 export const RULES: Readonly<Record<Rule, string>> = {
   threshold: "The thresholds",
   "not-scanned": "It could not be scanned",
+  simulation: "It is a phishing simulation",
   allowed: "The allow list",
   blocked: "The block list",
+  "blocked-link": "A link to a blocked domain",
   "released-before": "Similar mail was released as not phishing",
   exempt: "The recipient is exempt",
   "headers-only": "This address gets headers only",
@@ -35,5 +38,17 @@ export const MISSES: Readonly<Record<Miss, string>> = {
     "neither SPF nor DKIM vouches for the From address. If it is genuine, add its network to the entry.",
   "other-network":
     "neither SPF nor DKIM vouches for the From address, and the mail came from outside the entry's network.",
+  "wide-network": "its network is too wide to count, and neither SPF nor DKIM vouches for the From address.",
   "envelope-only": "it names the envelope sender, and the From address is another.",
 };
+
+export const LISTS: Readonly<Record<ListName, string>> = {
+  allow: "Allow",
+  block: "Block",
+  simulation: "Phishing simulation",
+};
+
+export function entryText({ list, sender, network, scope, origin, authority }: ListEntry): string {
+  const place = origin === "file" ? "in the configuration file" : authority === "user" ? "by the user" : "under Lists";
+  return `${LISTS[list]}: ${[sender, network].filter(Boolean).join(" from ")}, for ${scope || "everyone"}, set ${place}.`;
+}

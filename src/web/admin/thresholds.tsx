@@ -1,23 +1,18 @@
 // Thresholds and actions for the site, a domain or a user, with what a change would have done to recent mail.
-// Only values that differ from those in force are saved, so the rest keep following the file.
+// A field that is filled in is stored for the scope, and an empty one inherits. Only fields that were changed are saved.
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
-
 import type { Policy } from "../../live-policy/live-policy.js";
-
-import { readScope, type Scope, SITE } from "../../policy/settings.js";
+import { type Changes, readScope, type Scope, SITE, thresholdsIn } from "../../policy/settings.js";
 import { UserError } from "../../user-error.js";
 import { visitorOf } from "../access/visitor.js";
 import { changeSettings } from "../changes.js";
-import { readInput } from "../refusal.js";
-
-import { thresholdsIn, type WebParts } from "../site.js";
+import { readInput, shownFields } from "../refusal.js";
+import type { WebParts } from "../site.js";
 import { Card, Notice } from "../ui/blocks.js";
-
 import { Button, Form, Input, type Option, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
-
 import { Origin } from "./origin.js";
 import { type Recent, RecentMail, recentMail } from "./recent-mail.js";
 import { ACTION_CHOICES } from "./terms.js";
@@ -59,40 +54,64 @@ const intent = z.object({
   scope: z.string().default(SITE).transform(readScope),
   save: z.string().optional(),
   reset: z.enum(NAMES).optional(),
+  shown: shownFields,
 });
 
-const inForce = (policy: Policy, scope: Scope): Values =>
-  Object.fromEntries(NAMES.map((name) => [name, policy.setting(scope, name).value])) as Values;
+/** As they stand in the form, where "" inherits. */
+type Fields = Readonly<Record<Name, string>>;
+
+function byName<T>(read: (name: Name) => T): Record<Name, T> {
+  return Object.fromEntries(NAMES.map((name) => [name, read(name)])) as Record<Name, T>;
+}
+
+const fieldText = (value: Values[Name] | undefined): string =>
+  String(typeof value === "number" ? Number((value * 100).toFixed(6)) : (value ?? ""));
+const storedFields = (policy: Policy, scope: Scope): Fields => byName((name) => fieldText(policy.stored(scope, name)));
 
 export function thresholdRoutes(server: FastifyInstance, site: WebParts): void {
   const { policy } = site;
+  const page = async (scope: Scope, form: Partial<Shown> = {}): Promise<VNode> => {
+    const stored = storedFields(policy, scope);
+    const recent = form.recent ?? (await recentMail(site, scope));
+    return <Thresholds {...{ policy, scope, recent, stored, fields: stored, ...form }} />;
+  };
+
   server.get("/settings", async (request, reply) => {
-    const { scope } = readInput(intent, request.query);
-    return reply.page(
-      <Thresholds
-        policy={policy}
-        scope={scope}
-        values={inForce(policy, scope)}
-        recent={await recentMail(site, scope)}
-      />,
-    );
+    try {
+      const { scope } = readInput(intent, request.query);
+      if (!policy.scopes.includes(scope)) policy.requireRecipient(scope);
+      return reply.page(await page(scope));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      return reply.code(400).page(await page(SITE, { problem: error.message }));
+    }
   });
 
   server.post("/settings", async (request, reply) => {
-    const { scope, save, reset } = readInput(intent, request.body);
-    const [values, current] = [readInput(valuesForm, request.body), inForce(policy, scope)];
-    const changes = reset
+    const { scope, save, reset, shown } = readInput(intent, request.body);
+    const values = readInput(valuesForm.partial(), request.body);
+    await policy.refresh();
+    const stored = storedFields(policy, scope);
+    const edited = NAMES.filter((name) => fieldText(values[name]) !== (shown ?? stored)[name]);
+    const fields = byName((name) => (edited.includes(name) ? fieldText(values[name]) : stored[name]));
+    const changes: Changes = reset
       ? { [reset]: null }
-      : Object.fromEntries(NAMES.filter((name) => values[name] !== current[name]).map((name) => [name, values[name]]));
-    const shown = { policy, scope, values };
+      : Object.fromEntries(edited.map((name) => [name, values[name] ?? null]));
+    const clash = NAMES.find(
+      (name) => name in changes && shown && ![shown[name], fieldText(values[name])].includes(stored[name]),
+    );
     try {
-      if (!save && !reset) return reply.page(<Thresholds {...shown} recent={await recentMail(site, scope, changes)} />);
+      if (clash) {
+        throw new UserError(
+          `Nothing was saved: somebody has changed "${FIELDS[clash][0]}" to ${fieldText(policy.setting(scope, clash).value)} since you opened this page. Save again to replace that.`,
+        );
+      }
+      if (!save && !reset)
+        return reply.page(await page(scope, { fields, recent: await recentMail(site, scope, changes) }));
       await changeSettings(site, visitorOf(request), scope, changes);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return reply
-        .code(400)
-        .page(<Thresholds {...shown} recent={await recentMail(site, scope)} problem={error.message} />);
+      return reply.code(clash ? 409 : 400).page(await page(scope, { fields, problem: error.message }));
     }
     return reply.redirect(`/settings?${new URLSearchParams({ scope, done: "saved" })}`, 303);
   });
@@ -101,12 +120,16 @@ export function thresholdRoutes(server: FastifyInstance, site: WebParts): void {
 interface Shown {
   readonly policy: Policy;
   readonly scope: Scope;
-  readonly values: Values;
+  readonly stored: Fields;
+  /** With what was typed and is not saved yet. */
+  readonly fields: Fields;
   readonly recent: Recent;
   readonly problem?: string;
 }
 
-function Thresholds({ policy, scope, values, recent, problem }: Shown): VNode {
+function Thresholds({ policy, scope, stored, fields, recent, problem }: Shown): VNode {
+  const inherited = byName((name) => fieldText(policy.inherited(scope, name).value));
+  const bandsOf = (own: Fields) => thresholdsIn(valuesForm.parse(byName((name) => own[name] || inherited[name])));
   const proposed = recent.replay !== undefined;
   // Most users' scopes hold only their report preferences.
   const scopes = policy.scopes.filter((other) => NAMES.some((name) => policy.setting(other, name).scope === other));
@@ -121,19 +144,18 @@ function Thresholds({ policy, scope, values, recent, problem }: Shown): VNode {
         </Notice>
       )}
       <div class="columns">
-        <Card title={scope || "The whole site"}>
-          <Form action="/settings" class="stack" values={{ scope }}>
+        <Card title={scope || "The whole site"} help="An empty field follows the value that is shown in grey.">
+          <Form action="/settings" class="stack" values={{ scope, shown: String(new URLSearchParams(stored)) }}>
             {/* Enter presses a form's first button, which must not be one that resets. */}
             <button type="submit" hidden />
             <div class="pairs">
               {NAMES.map((name) => {
-                const [[label, options], value] = [FIELDS[name], values[name]];
-                const field = { name, label, children: <Origin policy={policy} scope={scope} name={name} /> };
-                return options ? (
-                  <Select {...field} options={options} value={String(value)} />
-                ) : (
-                  <Input {...field} type="number" required value={Number((Number(value) * 100).toFixed(6))} />
-                );
+                const [label, options] = FIELDS[name];
+                const origin = <Origin policy={policy} scope={scope} name={name} />;
+                const field = { name, label, value: fields[name], children: origin };
+                if (!options) return <Input {...field} type="number" placeholder={inherited[name]} />;
+                const [, usual] = options.find(([value]) => value === inherited[name]) ?? [];
+                return <Select {...field} options={[["", `Inherit: ${usual}`], ...options]} />;
               })}
             </div>
             <div class="row">
@@ -146,7 +168,7 @@ function Thresholds({ policy, scope, values, recent, problem }: Shown): VNode {
             </div>
           </Form>
         </Card>
-        <RecentMail {...recent} before={thresholdsIn(inForce(policy, scope))} after={thresholdsIn(values)} />
+        <RecentMail {...recent} before={bandsOf(stored)} after={bandsOf(fields)} />
       </div>
       <Card title="Domains and users" help="The narrowest setting wins: a user's, then the domain's, then the site's.">
         <form action="/settings" class="fields">

@@ -8,11 +8,12 @@ import type { HeldCopy } from "../../store/held-mail.js";
 import { MAX_PAGE_ROWS } from "../../store/paging.js";
 import { HELD_STATES } from "../../store/tables.js";
 import { Refusal } from "../refusal.js";
-import { type Decision, decide, type Result, succeeded } from "../review/decisions.js";
+import { type Decision, decide, succeeded } from "../review/decisions.js";
 import { heldQuery, inStoreTerms, logQuery, sinceOf } from "../review/queries.js";
 import { copyFor, download } from "../review/routes.js";
 import { type Call, type Operation, operation, RAW_MESSAGE } from "./operation.js";
 import { assessment, listOf, reasons } from "./scanning.js";
+import { entryJson, listEntry } from "./settings.js";
 
 const limit = z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).optional();
 const next = z
@@ -50,6 +51,7 @@ const logEntry = mail.extend({
       verdict: z.enum(VERDICTS),
       action: z.enum(ACTIONS),
       rule: z.string(),
+      blockedHost: z.string().optional(),
       heldId: z.string().optional(),
     }),
   ),
@@ -62,6 +64,7 @@ const outcome = z.object({
     ),
   reply: z.string().optional().describe("What the next hop said."),
   remembered: z.boolean().optional().describe("Whether similar mail will now be let through."),
+  entry: listEntry.optional().describe('With "overruled", the entry that takes precedence over the new one.'),
 });
 const reach = z.strictObject({
   recipientOnly: z.boolean().optional().describe("It holds for this recipient, not for everyone."),
@@ -98,10 +101,10 @@ async function decided(
   { site, visitor, id, reply }: Call<unknown, unknown>,
   decision: Decision,
   options?: z.output<typeof reach>,
-): Promise<Result & { error?: string }> {
-  const result = await decide(site, visitor, decision, id, options);
+): Promise<z.output<typeof outcome> & { error?: string }> {
+  const { entry, replaced: _, ...result } = await decide(site, visitor, decision, id, options);
   if (result.status === "not-found") throw new Refusal("missing");
-  if (succeeded(result)) return result;
+  if (succeeded(result)) return { ...result, entry: entry && entryJson(entry) };
   reply.code(409);
   return { ...result, error: `It was not done: ${result.status}.` };
 }

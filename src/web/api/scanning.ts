@@ -5,7 +5,8 @@ import { LANGUAGES } from "../../catalogue/words.js";
 import { LURES } from "../../detect/lure.js";
 import { VERDICTS } from "../../detect/verdict.js";
 import { pastedUrl } from "../../sources/read-urls.js";
-import { scanContextOf, thresholdsOf } from "../site.js";
+import { checkFile, checkUrl } from "../checks.js";
+import { thresholdsOf } from "../site.js";
 import { operation, RAW_MESSAGE } from "./operation.js";
 
 export const listOf = <T extends z.ZodType>(item: T): z.ZodReadonly<z.ZodArray<T>> => z.array(item).readonly();
@@ -41,7 +42,7 @@ export const SCAN_OPERATIONS = [
       answer: assessment,
     },
     async ({ site, query, body }) => {
-      const scan = await site.scanner.scan(body, scanContextOf(site));
+      const scan = await checkFile(site, body);
       return assessmentJson(scan.assessment, { ...query, thresholds: thresholdsOf(site) });
     },
   ),
@@ -56,7 +57,7 @@ export const SCAN_OPERATIONS = [
       answer: judgement.extend({ url: z.string(), target: z.string() }),
     },
     async ({ site, query, body: { url } }) => {
-      const link = await site.scanner.checkUrl(pastedUrl(url), scanContextOf(site));
+      const link = await checkUrl(site, pastedUrl(url));
       return urlAssessmentJson({ ...link, url }, { ...query, thresholds: thresholdsOf(site) });
     },
   ),

@@ -1,6 +1,7 @@
 // The API's operations on settings and on the allow and block lists. A change applies before its answer is sent.
 import { z } from "zod";
 import type { Policy } from "../../live-policy/live-policy.js";
+import type { ListEntry } from "../../policy/list-entry.js";
 import { GLOBAL, readScope, SCOPED, type Scope, SETTING_NAMES, SITE } from "../../policy/settings.js";
 import { entryFields, entryFrom } from "../admin/lists.js";
 import { addEntries, changeSettings, removeEntry } from "../changes.js";
@@ -17,7 +18,7 @@ const settings = z.record(z.string(), z.object({ value: z.unknown(), origin, sco
 const changes = z.strictObject(
   Object.fromEntries(Object.entries({ ...SCOPED, ...GLOBAL }).map(([name, value]) => [name, value.nullish()])),
 );
-const entry = z.object({
+export const listEntry = z.object({
   id: z.string(),
   list: entryFields.shape.list,
   sender: z.string(),
@@ -26,6 +27,10 @@ const entry = z.object({
   note: z.string(),
   origin,
 });
+
+export function entryJson({ id, list, sender, network, scope, note, origin }: ListEntry): z.output<typeof listEntry> {
+  return { id, list, sender, network, for: scope, note, origin };
+}
 
 const settingsIn = (policy: Policy, scope: Scope): z.output<typeof settings> =>
   Object.fromEntries(SETTING_NAMES.map((name) => [name, policy.setting(scope, name)]));
@@ -60,19 +65,9 @@ export const SETTINGS_OPERATIONS = [
       method: "GET",
       path: "/lists",
       summary: "Read the allow and block lists.",
-      answer: z.object({ items: listOf(entry) }),
+      answer: z.object({ items: listOf(listEntry) }),
     },
-    async ({ site }) => ({
-      items: site.policy.entries.map(({ id, list, sender, network, scope, note, origin }) => ({
-        id,
-        list,
-        sender,
-        network,
-        for: scope,
-        note,
-        origin,
-      })),
-    }),
+    async ({ site }) => ({ items: site.policy.entries.map(entryJson) }),
   ),
   operation(
     {

@@ -1,8 +1,17 @@
 // Carries out a visitor's decision on a held copy, for the pages and the API alike, and records it in the audit log.
 // Whose copy it is, and who may release it, is checked by the operations themselves.
-import { type Actor, described, type Release, type ReleaseOptions, type Review } from "../../review/review.js";
+import type { ListEntry } from "../../policy/list-entry.js";
+import {
+  type Actor,
+  described,
+  type Listing,
+  type Release,
+  type ReleaseOptions,
+  type Review,
+} from "../../review/review.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import type { Visitor } from "../access/visitor.js";
+import { entryText } from "../admin/terms.js";
 import type { WebParts } from "../site.js";
 
 export const DECISIONS = ["release", "not-phishing", "request", "confirm", "delete", "allow", "block"] as const;
@@ -11,19 +20,18 @@ export type Decision = (typeof DECISIONS)[number];
 export interface Result extends Omit<Release, "status"> {
   readonly status:
     | Release["status"]
-    | Awaited<ReturnType<Review["listSender"] | Review["requestRelease"]>>
+    | Listing["status"]
+    | Awaited<ReturnType<Review["requestRelease"]>>
     | "done"
     | "too-late";
+  /** The entry that overrules the new one. */
+  readonly entry?: ListEntry;
+  readonly replaced?: readonly ListEntry[];
 }
 
-const SUCCESSES: readonly Result["status"][] = [
-  "done",
-  "delivered",
-  "queued",
-  "requested",
-  "listed",
-  "unauthenticated",
-];
+/** The entry was saved, and something keeps it from having its effect. */
+export const OBSTACLES: readonly Result["status"][] = ["overruled", "unauthenticated", "not-excused", "never-held"];
+const SUCCESSES: readonly Result["status"][] = ["done", "delivered", "queued", "requested", "listed", ...OBSTACLES];
 export const succeeded = ({ status }: Result): boolean => SUCCESSES.includes(status);
 
 export const actorOf = ({ holder, role }: Visitor): Actor => ({ name: holder, administrator: role === "admin" });
@@ -62,6 +70,7 @@ export async function decide(
       decision,
       result.status === "done" ? described(copy) : `${result.status}: ${described(copy)}`,
     );
+  for (const entry of result.replaced ?? []) await audit.record(visitor, "remove-entry", entryText(entry));
   return result;
 }
 
@@ -83,6 +92,6 @@ async function carryOut(
       return { status: (await review[decision](actor, id)) ? "done" : "too-late" };
     case "allow":
     case "block":
-      return { status: await review.listSender(actor, id, decision, reach) };
+      return review.listSender(actor, id, decision, reach);
   }
 }

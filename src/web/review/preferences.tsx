@@ -4,12 +4,12 @@ import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
 import type { ListEntry } from "../../policy/list-entry.js";
-import { FREQUENCIES, SCOPED, type SettingValues, WEEKDAYS } from "../../policy/settings.js";
+import { FREQUENCIES, SCOPED, type SettingName, type SettingValues, WEEKDAYS } from "../../policy/settings.js";
 import type { Pass } from "../../store/access/passes.js";
 import { FOR_USERS } from "../access/guard.js";
 import { visitorOf } from "../access/visitor.js";
 import { changeSettings, removeEntry } from "../changes.js";
-import { readInput } from "../refusal.js";
+import { readInput, shownFields } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { Badge, Card, Foreign, Time } from "../ui/blocks.js";
 import { Button, Form, type Option, Select } from "../ui/controls.js";
@@ -47,9 +47,11 @@ export function preferenceRoutes(server: FastifyInstance, site: WebParts): void 
 
   server.post("/preferences", FOR_USERS, async (request, reply) => {
     const visitor = visitorOf(request);
-    const current: Readonly<Record<string, unknown>> = policy.settingsFor(visitor.holder);
-    const changed = Object.entries(readInput(preferencesForm, request.body)).filter(
-      ([name, value]) => value !== current[name],
+    const { shown, ...values } = readInput(preferencesForm.extend({ shown: shownFields }), request.body);
+    // A field that was left as shown is kept from now on too, unless it has been changed in another window.
+    const changed = Object.entries(values).filter(
+      ([name, value]) =>
+        String(value) !== shown?.[name] || policy.stored(visitor.holder, name as SettingName) === undefined,
     );
     await changeSettings(site, visitor, visitor.holder, Object.fromEntries(changed));
     return reply.redirect("/preferences?done=saved", 303);
@@ -88,11 +90,12 @@ function Preferences({
     ["reports.weekday", words.weekday, WEEKDAYS.map((day, index) => [day, words.weekdays[index] ?? day])],
     ["timeZone", words.timeZone, zones.map((zone) => [zone, zone.replaceAll("_", " ")])],
   ];
+  const shown = new URLSearchParams(choices.map(([name]): [string, string] => [name, String(settings[name])]));
   return (
     <Page title={words.title}>
       <div class="columns">
         <Card title={words.reports} help={words.reportsHelp}>
-          <Form action="/preferences" class="stack">
+          <Form action="/preferences" class="stack" values={{ shown: String(shown) }}>
             <div class="pairs">
               {choices.map(([name, label, options]) => (
                 <Select name={name} label={label} options={options} value={settings[name]} />

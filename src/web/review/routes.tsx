@@ -9,13 +9,22 @@ import { visitorOf } from "../access/visitor.js";
 import { Refusal, readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { localPath, withQuery } from "../ui/view.js";
-import { actorOf, DECISIONS, decide, openDecisions, type Result, succeeded } from "./decisions.js";
+import {
+  actorOf,
+  DECISIONS,
+  type Decision,
+  decide,
+  OBSTACLES,
+  openDecisions,
+  type Result,
+  succeeded,
+} from "./decisions.js";
 import { ListPage } from "./list-page.js";
 import { MessagePage, NoPreview } from "./message-page.js";
 import { heldQuery, inStoreTerms } from "./queries.js";
 
 const MAX_BULK = 200;
-const NOTED: readonly Result["status"][] = ["refused", "looped", "queued", "unauthenticated"];
+const NOTED: readonly Result["status"][] = ["refused", "looped", "queued", ...OBSTACLES, "no-sender"];
 const PREVIEW_POLICY =
   "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
 
@@ -50,6 +59,21 @@ export async function download(site: WebParts, request: FastifyRequest, reply: F
   return raw;
 }
 
+/** The query from which the next page tells what was done. */
+function noticeOf(action: Decision, results: readonly Result[], chosen: number): Record<string, string | undefined> {
+  const count = results.filter(succeeded).length;
+  const noted = results.find(({ status }) => NOTED.includes(status));
+  const notLearnt = action === "not-phishing" && results.some(({ remembered }) => remembered === false);
+  const replaced = results.some((result) => result.replaced?.length);
+  return {
+    done: results.some(({ status }) => OBSTACLES.includes(status)) ? "entered" : action,
+    count: String(count),
+    skipped: String(chosen - count),
+    note: noted?.status ?? (notLearnt ? "notLearnt" : replaced ? "replaced" : undefined),
+    entry: noted?.entry?.id,
+  };
+}
+
 export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
   const { store, review, policy, previews, config } = site;
 
@@ -77,15 +101,11 @@ export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
       // Each further release would only be held again.
       if (results.at(-1)?.status === "looped") break;
     }
-    const count = results.filter(succeeded).length;
-    const notLearnt = action === "not-phishing" && results.some(({ remembered }) => remembered === false);
-    const note = results.find(({ status }) => NOTED.includes(status))?.status ?? (notLearnt ? "notLearnt" : undefined);
-    const told =
-      ids.length === 0
-        ? { done: "noneChosen" }
-        : { done: action, count: String(count), skipped: String(new Set(ids).size - count), note };
+    const told = ids.length === 0 ? { done: "noneChosen" } : noticeOf(action, results, new Set(ids).size);
     const stays =
-      single && results[0]?.status !== "not-found" && (count === 0 || ["request", "allow", "block"].includes(action));
+      single &&
+      results[0]?.status !== "not-found" &&
+      (!results.some(succeeded) || ["request", "allow", "block"].includes(action));
     return reply.redirect(
       stays ? withQuery(`/quarantine/${encodeURIComponent(ids[0] ?? "")}`, { back, ...told }) : withQuery(back, told),
       303,

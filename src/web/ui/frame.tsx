@@ -135,7 +135,7 @@ export function SoloPage({ title, emblem, children }: Titled & { emblem?: readon
 }
 
 /** The query names what was done by a key and counts, so a crafted link cannot put words of its own on the page. */
-function lastAction({ url, words }: View): VNode | undefined {
+function lastAction({ url, words, entry }: View): VNode | undefined {
   const [, told] = Object.entries(words.done).find(([key]) => key === url.searchParams.get("done")) ?? [];
   if (!told) return undefined;
   const count = Number(url.searchParams.get("count")) || 0;
@@ -145,7 +145,8 @@ function lastAction({ url, words }: View): VNode | undefined {
   const fine = skipped === 0 && !note && told !== words.done.noneChosen;
   return (
     <Notice tone={fine ? "clean" : "suspicious"} live>
-      {outcome} {skipped > 0 && words.done.skipped(skipped)} {note ?? (skipped > 0 && words.done.skippedHelp)}
+      {outcome} {skipped > 0 && words.done.skipped(skipped)} {note ?? (skipped > 0 && words.done.skippedHelp)}{" "}
+      {entry && <Foreign text={entry} />}
     </Notice>
   );
 }

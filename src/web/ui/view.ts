@@ -20,12 +20,14 @@ export interface View {
   readonly language: Language;
   readonly words: PageWords;
   readonly formats: Formats;
+  /** For administrators, the list entry that the notice of the last action speaks of. */
+  readonly entry?: string | undefined;
   /** The address of this page with some of its query changed, and without the notice of the last action. */
   linkWith(changes: Readonly<Record<string, string | undefined>>): string;
 }
 
 export const ViewContext = createContext<View | undefined>(undefined);
-const NO_NOTICE = { done: undefined, count: undefined, skipped: undefined, note: undefined };
+const NO_NOTICE = { done: undefined, count: undefined, skipped: undefined, note: undefined, entry: undefined };
 /** Making a format costs more than rendering a page. There are only so many languages and time zones. */
 const formatsByPlace = new Map<string, Formats>();
 

@@ -85,6 +85,7 @@ export const de: PageWords = {
     allow: (count) => `Erlaubte Absender: ${count}.`,
     block: (count) => `Gesperrte Absender: ${count}.`,
     added: (count) => `Neue Einträge: ${count}.`,
+    entered: (count) => `Gespeicherte Einträge: ${count}.`,
     skipped: (count) => `Unverändert: ${count}.`,
     skippedHelp: "Sie waren schon erledigt oder brauchen einen Administrator.",
     noneChosen: "Wählen Sie mindestens eine Nachricht aus.",
@@ -92,7 +93,13 @@ export const de: PageWords = {
   },
   notes: {
     notLearnt:
-      "Ähnliche Mails können wieder zurückgehalten werden: Das endet nur bei einem bestätigten Absender, dessen Mail wegen ihres Risikos zurückgehalten wurde.",
+      "Ähnliche Mails können wieder zurückgehalten werden: Das endet nur bei einem bestätigten, nicht gesperrten Absender, und nie bei einem riskanten Anhang, einem gesperrten Link oder geänderten Bankdaten.",
+    overruled: "Ein anderer Listeneintrag hat Vorrang, für einige oder alle Mails dieses Absenders.",
+    "not-excused":
+      "Solche Mails werden weiter zurückgehalten oder markiert: Diese hat einen riskanten Anhang, einen gesperrten Link oder geänderte Bankdaten, oder sie ließ sich nicht prüfen.",
+    "never-held": "Mails an diesen Empfänger werden nie zurückgehalten, daher kommen die des Absenders weiter an.",
+    "no-sender": "Die Nachricht hat keine Absenderadresse, die sich eintragen lässt.",
+    replaced: "Ein früherer, gegenteiliger Eintrag wurde entfernt.",
     queued: "Der Mailserver nimmt gerade nichts an. Wir versuchen es weiter.",
     refused: "Der Mailserver hat die Freigabe abgelehnt. Die Nachricht bleibt hier.",
     looped:

@@ -82,6 +82,7 @@ export const en = {
     allow: (count: number): string => `Senders allowed: ${count}.`,
     block: (count: number): string => `Senders blocked: ${count}.`,
     added: (count: number): string => `New entries: ${count}.`,
+    entered: (count: number): string => `Entries saved: ${count}.`,
     skipped: (count: number): string => `Left unchanged: ${count}.`,
     skippedHelp: "These were dealt with already, or need an administrator.",
     noneChosen: "Choose at least one message.",
@@ -89,7 +90,13 @@ export const en = {
   },
   notes: {
     notLearnt:
-      "Similar mail may be held again: that stops only for a verified sender whose mail was held for its risk.",
+      "Similar mail may be held again: that stops only for a verified sender who is not blocked, and never for a risky attachment, a blocked link or changed bank details.",
+    overruled: "Another list entry takes precedence, for some or all of this sender’s mail.",
+    "not-excused":
+      "Mail like this will still be held or marked: it has a risky attachment, a blocked link or changed bank details, or could not be scanned.",
+    "never-held": "This recipient’s mail is never held, so the sender’s mail will still be delivered.",
+    "no-sender": "The message has no sender address that can be listed.",
+    replaced: "An earlier entry that said the opposite was removed.",
     queued: "The mail server is not taking mail just now. We keep trying.",
     refused: "The mail server refused the release, so the message stays here.",
     looped: "The released mail passed the filter again and was held again. An administrator must check relay.reinject.",

@@ -83,6 +83,7 @@ export const es: PageWords = {
     allow: (count) => `Remitentes permitidos: ${count}.`,
     block: (count) => `Remitentes bloqueados: ${count}.`,
     added: (count) => `Entradas nuevas: ${count}.`,
+    entered: (count) => `Entradas guardadas: ${count}.`,
     skipped: (count) => `Sin cambios: ${count}.`,
     skippedHelp: "Ya estaban resueltos o requieren un administrador.",
     noneChosen: "Seleccione al menos un mensaje.",
@@ -90,7 +91,13 @@ export const es: PageWords = {
   },
   notes: {
     notLearnt:
-      "Un correo parecido puede volver a retenerse: eso solo cesa con un remitente verificado cuyo correo se retuvo por su riesgo.",
+      "Un correo parecido puede volver a retenerse: eso solo cesa con un remitente verificado y no bloqueado, y nunca con un adjunto peligroso, un enlace bloqueado o datos bancarios cambiados.",
+    overruled: "Otra entrada de las listas tiene prioridad, para parte del correo de este remitente o para todo.",
+    "not-excused":
+      "Estos mensajes se seguirán reteniendo o marcando: este tiene un adjunto peligroso, un enlace bloqueado o datos bancarios cambiados, o no se pudo analizar.",
+    "never-held": "El correo de este destinatario nunca se retiene, así que el del remitente se seguirá entregando.",
+    "no-sender": "El mensaje no tiene una dirección de remitente que se pueda añadir a la lista.",
+    replaced: "Se ha quitado una entrada anterior que decía lo contrario.",
     queued: "El servidor de correo no acepta mensajes por ahora. Seguiremos intentándolo.",
     refused: "El servidor de correo rechazó la liberación. El mensaje sigue aquí.",
     looped:

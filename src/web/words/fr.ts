@@ -84,6 +84,7 @@ export const fr: PageWords = {
     allow: (count) => `Expéditeurs autorisés : ${count}.`,
     block: (count) => `Expéditeurs bloqués : ${count}.`,
     added: (count) => `Nouvelles entrées : ${count}.`,
+    entered: (count) => `Entrées enregistrées : ${count}.`,
     skipped: (count) => `Inchangés : ${count}.`,
     skippedHelp: "Ils étaient déjà traités ou nécessitent un administrateur.",
     noneChosen: "Sélectionnez au moins un message.",
@@ -91,7 +92,14 @@ export const fr: PageWords = {
   },
   notes: {
     notLearnt:
-      "Un message semblable peut être retenu de nouveau : cela ne cesse que pour un expéditeur vérifié dont le message a été retenu pour son risque.",
+      "Un message semblable peut être retenu de nouveau : cela ne cesse que pour un expéditeur vérifié et non bloqué, et jamais pour une pièce jointe à risque, un lien bloqué ou des coordonnées bancaires modifiées.",
+    overruled: "Une autre entrée de liste l’emporte, pour tout ou partie des messages de cet expéditeur.",
+    "not-excused":
+      "De tels messages seront encore retenus ou signalés : celui-ci contient une pièce jointe à risque, un lien bloqué ou des coordonnées bancaires modifiées, ou n’a pas pu être analysé.",
+    "never-held":
+      "Les messages de ce destinataire ne sont jamais retenus : ceux de l’expéditeur seront donc encore remis.",
+    "no-sender": "Le message n’a pas d’adresse d’expéditeur qui puisse être inscrite.",
+    replaced: "Une entrée antérieure qui disait le contraire a été supprimée.",
     queued: "Le serveur de messagerie n’accepte rien pour le moment. Nous réessaierons.",
     refused: "Le serveur de messagerie a refusé la libération. Le message reste ici.",
     looped:

@@ -82,6 +82,7 @@ export const pt: PageWords = {
     allow: (count) => `Remetentes permitidos: ${count}.`,
     block: (count) => `Remetentes bloqueados: ${count}.`,
     added: (count) => `Novas entradas: ${count}.`,
+    entered: (count) => `Entradas salvas: ${count}.`,
     skipped: (count) => `Sem alteração: ${count}.`,
     skippedHelp: "Já tinham sido tratadas ou precisam de um administrador.",
     noneChosen: "Selecione pelo menos uma mensagem.",
@@ -89,7 +90,13 @@ export const pt: PageWords = {
   },
   notes: {
     notLearnt:
-      "E-mails parecidos podem ser retidos de novo: isso só para com um remetente verificado cujo e-mail foi retido pelo risco.",
+      "E-mails parecidos podem ser retidos de novo: isso só para com um remetente verificado e não bloqueado, e nunca com um anexo perigoso, um link bloqueado ou dados bancários alterados.",
+    overruled: "Outra entrada das listas tem prioridade, para parte dos e-mails deste remetente ou para todos.",
+    "not-excused":
+      "Mensagens assim continuarão retidas ou marcadas: esta tem um anexo perigoso, um link bloqueado ou dados bancários alterados, ou não pôde ser analisada.",
+    "never-held": "Os e-mails deste destinatário nunca são retidos, então os do remetente continuarão sendo entregues.",
+    "no-sender": "A mensagem não tem um endereço de remetente que possa entrar na lista.",
+    replaced: "Uma entrada anterior que dizia o contrário foi removida.",
     queued: "O servidor de e-mail não está aceitando mensagens agora. Continuaremos tentando.",
     refused: "O servidor de e-mail recusou a liberação. A mensagem continua aqui.",
     looped:

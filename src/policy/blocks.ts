@@ -1,0 +1,52 @@
+// Shows the block list in a judgement that was made without it: that of a held copy, or of a file or an address
+// that somebody checks. A block decides alone, so its reason has no weight.
+import type { Assessment, UrlAssessment } from "../detect/assessment.js";
+import type { Reason } from "../detect/reason.js";
+import type { Mailbox } from "../mail/message.js";
+import { blockedAmong, decidingEntry, hostsOf, type Lists } from "./lists.js";
+import { blockedLink, blockedSender, ledBy } from "./reasons.js";
+import { type Scope, SITE } from "./settings.js";
+
+/** The risk stays as it was judged. */
+export function withBlockedLinks(lists: Lists, scopes: readonly Scope[], assessment: Assessment): Assessment {
+  const hosts = blockedAmong(lists.linkedBy(assessment.links), scopes);
+  if (hosts[0] === undefined) return assessment;
+  const blocked = new Set(hosts);
+  return {
+    ...assessment,
+    reasons: ledBy(blockedLink(hosts[0]), assessment.reasons),
+    links: assessment.links.map((link) =>
+      hostsOf(link).some((host) => blocked.has(host)) ? { ...link, risk: 1 } : link,
+    ),
+  };
+}
+
+/** A file has no recipient, so only the blocks for the whole site count. */
+export function fileUnderBlocks(
+  lists: Lists,
+  { from, assessment }: { from: Mailbox; assessment: Assessment },
+): Assessment {
+  const entry = decidingEntry(lists.matching({ from, envelope: { sender: "", recipients: [] } }), [SITE]);
+  const marked = withBlockedLinks(lists, [SITE], assessment);
+  const reason = entry?.list === "block" ? blockedSender(from) : marked !== assessment && marked.reasons[0];
+  if (!reason) return assessment;
+  return { ...marked, ...decidedBy(reason, marked), action: marked.action === "none" ? "caution" : marked.action };
+}
+
+/** `places` are all that the address can lead to. */
+export function urlUnderBlocks(
+  lists: Lists,
+  scopes: readonly Scope[],
+  link: UrlAssessment,
+  places: readonly string[],
+): UrlAssessment {
+  const { url, target } = link;
+  const [host] = blockedAmong(lists.linkedBy(places.map((place) => ({ url, target: place }))), scopes);
+  return host === undefined ? link : { url, target, blocked: true, ...decidedBy(blockedLink(host), link) };
+}
+
+type Judgement = Pick<Assessment, "risk" | "reasons" | "contributions">;
+
+function decidedBy(reason: Reason, { reasons, contributions }: Judgement): Judgement {
+  return { risk: 1, reasons: ledBy(reason, reasons), contributions: [reason, ...contributions] };
+}

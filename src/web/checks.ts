@@ -1,0 +1,36 @@
+// Judges an address or a file for the pages and the API: as `check-url` and `scan` do, and under today's block list.
+import type { UrlAssessment } from "../detect/assessment.js";
+import { SITE } from "../policy/settings.js";
+import { placesOf } from "../scan/destinations.js";
+import type { Scan } from "../scan/scanner.js";
+import { unscanned } from "../scan/unscanned.js";
+import { messagesIn, type StoredMessage } from "../sources/read-mail.js";
+import { UserError } from "../user-error.js";
+import { scanContextOf, type WebParts } from "./site.js";
+
+/** It is blocked if it is so for any of the recipients. */
+export async function checkUrl(
+  site: WebParts,
+  url: string,
+  recipients: readonly string[] = [SITE],
+): Promise<UrlAssessment> {
+  const context = scanContextOf(site);
+  const link = await site.scanner.checkUrl(url, context);
+  return site.policy.urlUnderBlocks(link, placesOf(url, context.clickPageUrl), recipients);
+}
+
+export async function checkFile(site: WebParts, bytes: Buffer): Promise<Scan> {
+  const message = await onlyMessageIn(bytes);
+  if ("cause" in message) return unscanned(Buffer.alloc(0), message.cause);
+  const scan = await site.scanner.scan(message.raw, scanContextOf(site));
+  return { ...scan, assessment: site.policy.fileUnderBlocks(scan) };
+}
+
+/** One verdict on an mbox would say nothing of its later messages. */
+async function onlyMessageIn(bytes: Buffer): Promise<StoredMessage> {
+  const messages: StoredMessage[] = [];
+  for await (const message of messagesIn("upload", [bytes])) if (messages.push(message) > 1) break;
+  const [first, second] = messages;
+  if (first && !second) return first;
+  throw new UserError('The file holds several messages. Send one at a time, or use "mailweir scan".');
+}
