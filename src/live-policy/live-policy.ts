@@ -1,5 +1,7 @@
 // The rules in force, kept in memory. A change made here applies before its call returns; one made by another
 // process, or in the aliases file, within seconds. While the store or the file is unreadable the last rules stay.
+
+import { readAliases, versionOfAliases } from "../config/alias-tables.js";
 import type { Assessment, UrlAssessment } from "../detect/assessment.js";
 import type { ProtectedName } from "../detect/context.js";
 import { domainOf } from "../mail/address.js";
@@ -30,7 +32,7 @@ import { toJson } from "../store/tables.js";
 import { columnText } from "../store/text.js";
 import { UserError } from "../user-error.js";
 import { type Preview, preview } from "./preview.js";
-import { fileSources, type PolicySettings, readAliases, storedSources, versionOf } from "./sources.js";
+import { fileSources, type PolicySettings, storedSources } from "./sources.js";
 
 const POLL_MS = 2000;
 
@@ -102,9 +104,10 @@ export class Policy {
 
   /** Refuses an address or a domain that gets no mail here, as nothing that is set for it would ever apply. */
   requireRecipient(scope: Scope): void {
-    const { domains, aliases } = this.#rules.sources.site;
+    const { domains, localDomains } = this.config;
+    const { aliases } = this.#rules.sources.site;
     const domain = domainOf(scope) || scope;
-    if (scope === SITE || domains.length === 0 || domains.includes(domain)) return;
+    if (scope === SITE || domains.length === 0 || [...domains, ...localDomains].includes(domain)) return;
     if ([...aliases.keys()].some((alias) => domainOf(alias) === domain)) return;
     throw new UserError(
       `${domain} is not one of this site's domains. Check its spelling, or add it to "domains" in the configuration.`,
@@ -278,14 +281,13 @@ export class Policy {
   }
 
   async #refreshAliases(): Promise<void> {
-    const file = this.config.aliases;
-    const version = file && (await versionOf(file));
-    if (!file || !version || version === this.#versions.get("aliases")) return;
+    const version = await versionOfAliases(this.config);
+    if (!version || version === this.#versions.get("aliases")) return;
     // Noted first, so that a broken file is reported once.
     this.#versions.set("aliases", version);
-    const aliases = await readAliases(file);
+    const tables = await readAliases(this.config);
     const { sources } = this.#rules;
-    this.#rules = new Rules({ ...sources, site: { ...sources.site, aliases } });
+    this.#rules = new Rules({ ...sources, site: { ...sources.site, ...tables } });
   }
 
   watch(onError: ErrorListener): void {
@@ -304,7 +306,11 @@ export async function openPolicy(
   onError: ErrorListener = warnOf,
 ): Promise<Policy> {
   const policy = new Policy(config, store);
-  await policy.refresh();
+  // A slip in one of Postfix's alias files must not keep the gateway from starting, and so stop all mail.
+  await policy.refresh().catch(async (error) => {
+    await policy.refresh();
+    onError(error);
+  });
   policy.watch(onError);
   return policy;
 }

@@ -1,7 +1,6 @@
-// Loads what the rules are made of, from the configuration, the aliases file and the store.
-import { readFile, stat } from "node:fs/promises";
+// Loads what the rules are made of, from the configuration and the store.
 import type { Config } from "../config/schema.js";
-import { type Aliases, parseAliases } from "../policy/aliases.js";
+import { NO_ALIASES } from "../policy/aliases.js";
 import { LIST_NAMES, type ListEntry } from "../policy/list-entry.js";
 import { Lists } from "../policy/lists.js";
 import type { RuleSources } from "../policy/rules.js";
@@ -9,18 +8,27 @@ import { flatten, type Scope, type SettingValues, SITE } from "../policy/setting
 import type { ReleasedSender } from "../policy/similar-mail.js";
 import type { Settings, SettingsPart } from "../store/settings.js";
 import { fromJson } from "../store/tables.js";
-import { UserError } from "../user-error.js";
 
 export type PolicySettings = Pick<
   Config,
-  "domains" | "admins" | "aliases" | "recipientDelimiter" | "policy" | "language" | "timeZone" | "reports"
+  | "domains"
+  | "localDomains"
+  | "origin"
+  | "admins"
+  | "aliases"
+  | "localAliases"
+  | "recipientDelimiter"
+  | "policy"
+  | "language"
+  | "timeZone"
+  | "reports"
 >;
 
 export function fileSources(config: PolicySettings): RuleSources {
-  const { policy, language, timeZone, reports, domains, admins, recipientDelimiter } = config;
+  const { policy, language, timeZone, reports } = config;
   const sections = { [SITE]: { ...policy, language, timeZone, reports }, ...policy.domains, ...policy.users };
   return {
-    site: { domains, admins, recipientDelimiter, aliases: new Map() },
+    site: { ...config, ...NO_ALIASES },
     file: new Map(Object.entries(sections).map(([scope, section]) => [scope, flatten(section)])),
     store: new Map(),
     lists: new Lists(fileEntries(config)),
@@ -64,21 +72,4 @@ export async function storedSources(
       return { released };
     }
   }
-}
-
-/** Differs whenever the file has been changed, replaced or removed. */
-export function versionOf(file: string): Promise<string> {
-  return stat(file).then(
-    ({ ino, ctimeMs, size }) => `${ino} ${ctimeMs} ${size}`,
-    () => "missing",
-  );
-}
-
-export async function readAliases(file: string): Promise<Aliases> {
-  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
-    throw new UserError(
-      `The aliases file ${file} cannot be read (${error.code}); check "aliases" in the configuration.`,
-    );
-  });
-  return parseAliases(bytes, file);
 }

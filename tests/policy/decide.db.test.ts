@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "vitest";
 import { notScanned } from "../../src/detect/assessment.js";
 import { readEntry } from "../../src/policy/list-entry.js";
-import { ADMIN, link, type MailOptions, mail, openSite } from "../support/site.js";
+import { link, type MailOptions, mail, openSite } from "../support/site.js";
 import { until } from "../support/until.js";
 
 const decided = ({ policy }, options: MailOptions = {}) =>

@@ -41,7 +41,6 @@ test("every address gets the same answer; lists, shared and outside addresses ge
     "team@example.org",
     "postmaster@example.org",
     "eve@elsewhere.example",
-    "all@example.org",
     "eve%elsewhere.example@example.org",
     "elsewhere.example!eve@example.org",
     '"eve@elsewhere.example"@example.org',

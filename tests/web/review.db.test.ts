@@ -199,7 +199,11 @@ test('a release as "not phishing" says so when it teaches nothing', async (t) =>
 });
 
 test("with no admins, postmaster gets requests and the reports of shared addresses, and no sign-in link", async (t) => {
-  const site = await openWeb(t, { admins: [], web: { publicUrl: "http://review.example.org" } });
+  const site = await openWeb(t, {
+    admins: [],
+    aliases: "info@example.org ann, bob",
+    web: { publicUrl: "http://review.example.org" },
+  });
   const { id } = await site.receive({ risk: 0.99, to: ["ann@example.org", "info@example.org"] });
   await (await site.user("ann@example.org")).submit("/quarantine", { action: "request", id });
   await JOBS.reports.run({ ...site.services, links: site.web.links }, Date.now() + 2 * DAY_MS);

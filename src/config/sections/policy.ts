@@ -4,7 +4,8 @@ import { DEFAULT_THRESHOLDS } from "../../detect/verdict.js";
 import { mailAddress } from "../../policy/address.js";
 import { listEntry, simulationEntry } from "../../policy/list-entry.js";
 import { GLOBAL, SCOPED } from "../../policy/settings.js";
-import { domainName, filePath } from "../../values.js";
+import { domainName } from "../../values.js";
+import { aliasSettings } from "../alias-tables.js";
 
 /** Held mail below this is doubtful; most phishing scores above it. */
 const USER_RELEASE_BELOW = 0.98;
@@ -39,9 +40,7 @@ export const policySection = {
     .array(mailAddress)
     .default([])
     .describe("The administrators. They get summaries, alerts and requests for release, and review shared addresses."),
-  aliases: filePath
-    .optional()
-    .describe("A file in the format of Postfix's virtual(5). It is read again when it changes."),
+  ...aliasSettings,
   recipientDelimiter: z
     .string()
     .regex(/^[^\w\s@]*$/, 'write it as in Postfix, such as "+"')
