@@ -151,7 +151,7 @@ export class Policy {
   async addEntries(entries: readonly NewEntry[], by: string, authority: Authority = "administrator"): Promise<number> {
     const rows = entries.map(({ list, sender, network, for: scope, note }) => {
       return {
-        list: list as "allow" | "block",
+        list,
         sender,
         network,
         scope,

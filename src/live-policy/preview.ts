@@ -25,9 +25,12 @@ export interface Preview {
 }
 
 function replayed(entry: LogEntry, risk: number): ScannedMail {
-  const { envelope, from, authentication, lure, reasons } = entry;
-  const links = entry.links.map((target) => ({ target, risk: 0 }));
-  const contributions = reasons;
+  const { envelope, from, authentication, lure, reasons, grounds } = entry;
+  const links = [
+    ...entry.links.map((target) => ({ target, risk: 0 })),
+    ...(grounds?.riskyHosts ?? []).map((host) => ({ target: `http://${host}/`, risk: 1 })),
+  ];
+  const contributions = [...reasons, ...(grounds?.findings ?? [])];
   return { envelope, authentication, scan: { from, assessment: { risk, lure, reasons, contributions, links } } };
 }
 

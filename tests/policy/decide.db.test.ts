@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "vitest";
 import { notScanned } from "../../src/detect/assessment.js";
 import { readEntry } from "../../src/policy/list-entry.js";
-import { link, type MailOptions, mail, openSite } from "../support/site.js";
+import { ADMIN, link, type MailOptions, mail, openSite } from "../support/site.js";
 import { until } from "../support/until.js";
 
 const decided = ({ policy }, options: MailOptions = {}) =>
@@ -209,4 +209,14 @@ test("the preview finds a quiet domain's mail behind a busy one's", async (t) =>
   for (let count = 0; count < 6000; count++) await site.receive({ risk: 0.1 });
   const { messages, changed } = await site.policy.preview("quiet.example", { "thresholds.phishing": 0.6 });
   assert.deepEqual([messages, changed], [1, 1]);
+});
+
+test("the preview decides mail again with its links", async (t) => {
+  const site = await openSite(t, { policy: { block: ["bad.example"] } });
+  await site.review.release(ADMIN, (await site.receive({ aligned: true })).id, { notPhishing: true });
+  for (const links of [[link("https://new.example/", 0.8)], [link("https://new.example/", 0.1)]])
+    await site.receive({ risk: 0.7, aligned: true, links });
+  await site.receive({ risk: 0.7, links: [link("https://bad.example/", 0.1)] });
+  const { changes } = await site.policy.preview("", { "actions.suspicious": "tag" });
+  assert.deepEqual(changes, [{ from: "rewrite", to: "tag", count: 1 }]);
 });

@@ -31,6 +31,6 @@ test("held mail outlives a killed gateway, and a release into the filter is told
   const [again] = await gateway.held();
   assert.equal((await gateway.cli("quarantine", "release", again.id)).code, 0);
   assert.equal(hop.deliveries.length, 1);
-  assert.deepEqual(hop.deliveries[0].raw.subarray(-raw.length), raw);
+  assert.match(hop.deliveries[0].raw.toString(), /^Subject: \[Phishing\] Notes.*Best wishes from all of us\r\n$/ms);
   assert.equal(hop.deliveries[0].raw.toString().match(/^X-Mailweir-Verdict/gm).length, 1);
 });

@@ -39,15 +39,12 @@ test("8-bit and binary content is released byte for byte, under our headers and 
   const { id, trace } = await receive({
     raw: Buffer.concat([Buffer.from("x-mailweir-verdict: clean; risk=0.00\r\n"), rest]),
   });
-  await review.release(ADMIN, id);
+  await review.release(ADMIN, id, { notPhishing: true });
   const [{ raw }] = hop.deliveries;
   assert.deepEqual(raw.subarray(-rest.length), rest);
   const added = raw.subarray(0, -rest.length).toString();
-  assert.ok(
-    added.startsWith(`${trace}X-Mailweir-Released: ${id}\r\nX-Mailweir-Verdict: phishing; risk=0.95\r\n`),
-    added,
-  );
-  assert.doesNotMatch(added, /clean/);
+  assert.ok(added.startsWith(`${trace}X-Mailweir-Released: ${id}\r\nX-Mailweir-Verdict: clean; risk=0.95\r\n`), added);
+  assert.doesNotMatch(added, /risk=0.00/);
 });
 
 test("a message with more headers than can be read is still released, without the forged ones", async (t) => {

@@ -8,6 +8,7 @@ import { stringify } from "yaml";
 import { loadConfig } from "../../src/config/load-config.js";
 import type { Assessment } from "../../src/detect/assessment.js";
 import type { Authentication } from "../../src/detect/context.js";
+import { planEdits } from "../../src/edit/plan-edits.js";
 import { JOBS } from "../../src/jobs/jobs.js";
 import { createServices } from "../../src/jobs/services.js";
 import { openPolicy } from "../../src/live-policy/live-policy.js";
@@ -131,7 +132,9 @@ export async function openSite(t: TestContext, { aliases, ...settings }: Record<
       review: (id = "") => `https://review.example.org/r/${id}`,
       preferences: "https://review.example.org/p",
     });
-    const services = createServices({ config, store, policy, links, logger: { info: note, warn: note, error: note } });
+    const rewriter = { planEdits: async (...input: Parameters<typeof planEdits>) => planEdits(...input) };
+    const logger = { info: note, warn: note, error: note };
+    const services = createServices({ config, store, policy, links, logger }, rewriter);
     let closing: Promise<void> | undefined;
     const close = () =>
       (closing ??= services.post

@@ -34,7 +34,7 @@ test("an owner sees plus-addresses, aliases and any letter case; a shared addres
   assert.deepEqual(await seenBy("admin@example.org"), [ids[0]]);
 });
 
-test("a blind copy names nobody else, and two clicks release it once, byte for byte, to its recipient alone", async (t) => {
+test("a blind copy names nobody else, and two clicks release it once, with its warning, to its recipient alone", async (t) => {
   const site = await openWeb(t);
   const raw = Buffer.from("To: list@lists.example\r\nSubject: x\r\n\r\n\xff\xfe caf\xe9\r\n.dot\r\n", "latin1");
   const { hold } = await site.receive({ to: ["ann@example.org", "hidden@example.org"], risk: 0.6, raw });
@@ -55,7 +55,7 @@ test("a blind copy names nobody else, and two clicks release it once, byte for b
     site.hop.deliveries.map(({ recipients }) => recipients),
     [["ann@example.org"]],
   );
-  assert.deepEqual(site.hop.deliveries[0].raw.subarray(-raw.length), raw);
+  assert.match(site.hop.deliveries[0].raw.toString(), /^Subject: \[Suspicious\] x/m);
   assert.deepEqual((await site.audited()).slice(0, 2), ["ann@example.org release", "ann@example.org download"]);
 });
 

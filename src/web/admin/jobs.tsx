@@ -10,7 +10,7 @@ import { Button, Form } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 
 const TITLES: Readonly<Record<string, string>> = {
-  outbox: "Sending releases and reports",
+  outbox: "Sending copies, releases and reports",
   reports: "Users' reports",
   summary: "The administrators' summary",
   jump: "Watching the share of held mail",

@@ -149,7 +149,7 @@ function Outcomes({ entry, copies }: { entry: LogEntry; copies: readonly (HeldCo
       <Table
         heads={["Recipient", entry.result === "accepted" ? "Outcome" : "Had it been accepted", "Decided by", "Now"]}
       >
-        {entry.outcomes.map(({ recipient, action, rule, heldId }, index) => {
+        {entry.outcomes.map(({ recipient, action, rule, heldId, waiting }, index) => {
           const copy = copies[index];
           return (
             <tr>
@@ -163,6 +163,10 @@ function Outcomes({ entry, copies }: { entry: LogEntry; copies: readonly (HeldCo
                   <span class="row">
                     <StateBadge copy={copy} />
                     <a href={`/quarantine/${copy.id}`}>Review</a>
+                  </span>
+                ) : waiting !== undefined ? (
+                  <span>
+                    Waiting to be delivered <Foreign text={waiting} />
                   </span>
                 ) : (
                   heldId && "No longer in the quarantine"

@@ -97,7 +97,7 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
         <Card title="Delivery">
           <Facts
             facts={[
-              ["Held because of", RULES[copy.rule]],
+              ["Decided by", RULES[copy.rule]],
               ...envelopeFacts(copy),
               [
                 "Last decision",

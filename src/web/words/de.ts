@@ -116,7 +116,7 @@ export const de: PageWords = {
     askHelp: "Diese Nachricht kann nur ein Administrator freigeben.",
     releaseHelp:
       "Nach „Freigeben: kein Phishing“ werden ähnliche Nachrichten dieses Absenders zugestellt, sofern er bestätigt ist.",
-    refused: "Der Mailserver hat die Freigabe abgelehnt:",
+    refused: "Der Mailserver hat diese Nachricht abgelehnt:",
     why: "Gründe für das Risiko",
     whyNot: "Was für die Nachricht spricht",
     wording: "Wortlaut",

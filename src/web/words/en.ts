@@ -112,7 +112,7 @@ export const en = {
     askHelp: "Only an administrator can release this message.",
     releaseHelp:
       "After “Release as not phishing”, similar mail from this sender is delivered, if the sender is verified.",
-    refused: "The mail server refused the release:",
+    refused: "The mail server refused this message:",
     why: "Reasons for the risk",
     whyNot: "In its favour",
     wording: "Wording",

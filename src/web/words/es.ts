@@ -113,7 +113,7 @@ export const es: PageWords = {
     confirmRelease: "Probablemente es una estafa. ¿Entregar de todos modos?",
     askHelp: "Solo un administrador puede liberar este mensaje.",
     releaseHelp: "Tras «Liberar como legítimo», se entrega el correo parecido de este remitente, si está verificado.",
-    refused: "El servidor de correo rechazó la liberación:",
+    refused: "El servidor de correo rechazó este mensaje:",
     why: "Motivos del riesgo",
     whyNot: "A su favor",
     wording: "Redacción",

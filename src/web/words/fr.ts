@@ -116,7 +116,7 @@ export const fr: PageWords = {
     askHelp: "Seul un administrateur peut libérer ce message.",
     releaseHelp:
       "Après « Libérer comme légitime », les messages semblables de cet expéditeur sont distribués, s’il est vérifié.",
-    refused: "Le serveur de messagerie a refusé la libération :",
+    refused: "Le serveur de messagerie a refusé ce message :",
     why: "Motifs du risque",
     whyNot: "En sa faveur",
     wording: "Formulation",

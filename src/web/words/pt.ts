@@ -113,7 +113,7 @@ export const pt: PageWords = {
     askHelp: "Só um administrador pode liberar esta mensagem.",
     releaseHelp:
       "Após “Liberar como legítima”, mensagens parecidas deste remetente são entregues, se ele for verificado.",
-    refused: "O servidor de e-mail recusou a liberação:",
+    refused: "O servidor de e-mail recusou esta mensagem:",
     why: "Motivos do risco",
     whyNot: "A favor da mensagem",
     wording: "Texto",
