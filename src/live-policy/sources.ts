@@ -1,7 +1,7 @@
 // Loads what the rules are made of, from the configuration and the store.
 import type { Config } from "../config/schema.js";
 import { NO_ALIASES } from "../policy/aliases.js";
-import { LIST_NAMES, type ListEntry } from "../policy/list-entry.js";
+import { fileEntries, type ListEntry } from "../policy/list-entry.js";
 import { Lists } from "../policy/lists.js";
 import type { RuleSources } from "../policy/rules.js";
 import { flatten, type Scope, type SettingValues, SITE } from "../policy/settings.js";
@@ -31,17 +31,9 @@ export function fileSources(config: PolicySettings): RuleSources {
     site: { ...config, ...NO_ALIASES },
     file: new Map(Object.entries(sections).map(([scope, section]) => [scope, flatten(section)])),
     store: new Map(),
-    lists: new Lists(fileEntries(config)),
+    lists: new Lists(fileEntries(policy), config.domains),
     released: new Map(),
   };
-}
-
-function fileEntries({ policy }: PolicySettings): ListEntry[] {
-  return LIST_NAMES.flatMap((list) =>
-    policy[list].map(({ for: scope, ...entry }, index): ListEntry => {
-      return { ...entry, id: `file-${list}-${index}`, list, scope, authority: "administrator", origin: "file" };
-    }),
-  );
 }
 
 export async function storedSources(
@@ -61,7 +53,7 @@ export async function storedSources(
       const stored = (await settings.read(part)).map(
         ({ added_by: _, ...entry }): ListEntry => ({ ...entry, origin: "store" }),
       );
-      return { lists: new Lists([...fileEntries(config), ...stored]) };
+      return { lists: new Lists([...fileEntries(config.policy), ...stored], config.domains) };
     }
     case "released_senders": {
       const released = new Map<string, ReleasedSender[]>();

@@ -79,3 +79,11 @@ export function readEntry(
   const what = typeof issue?.input === "string" ? `${JSON.stringify(issue.input.slice(0, 80))} is not valid; ` : "";
   return `${what}${issue?.message}`;
 }
+
+export function fileEntries(lists: Readonly<Record<ListName, readonly WrittenEntry[]>>): ListEntry[] {
+  return LIST_NAMES.flatMap((list) =>
+    lists[list].map(({ for: scope, ...entry }, index): ListEntry => {
+      return { ...entry, id: `file-${list}-${index}`, list, scope, authority: "administrator", origin: "file" };
+    }),
+  );
+}

@@ -66,10 +66,6 @@ export function hostsOf({ url, target }: LinkEnds): string[] {
 export const hasVoidNetwork = ({ list, network }: ListEntry): boolean =>
   list !== "block" && network !== "" && isTooWide(network);
 
-/** What an administrator says of a whole domain holds for links to it too. */
-const coversLinks = ({ authority, sender, network }: ListEntry): boolean =>
-  authority === "administrator" && network === "" && !sender.includes("@");
-
 export class Lists {
   readonly #bySender = new Map<string, ListEntry[]>();
   readonly #networks = new Map<string, (address: string) => boolean>();
@@ -77,12 +73,15 @@ export class Lists {
   readonly #inAnyNetwork: (address: string) => boolean;
   readonly blocksSomeDomain: boolean;
 
-  constructor(readonly entries: readonly ListEntry[]) {
+  constructor(
+    readonly entries: readonly ListEntry[],
+    private readonly ownDomains: readonly string[],
+  ) {
     for (const entry of entries) {
       if (!this.#bySender.get(entry.sender)?.push(entry)) this.#bySender.set(entry.sender, [entry]);
     }
     this.#inAnyNetwork = inNetworks(this.#bySender.get("")?.map(({ network }) => network) ?? []);
-    this.blocksSomeDomain = entries.some((entry) => entry.list === "block" && coversLinks(entry));
+    this.blocksSomeDomain = entries.some((entry) => entry.list === "block" && this.#coversLinks(entry));
   }
 
   /** The entries that count for this mail, whoever it is for; the most specific first. */
@@ -102,9 +101,16 @@ export class Lists {
   linkedBy(links: readonly LinkEnds[]): ListedHost[] {
     if (!this.blocksSomeDomain) return [];
     return [...new Set(links.flatMap(hostsOf))].flatMap((host) => {
-      const entries = namesOf(`@${host}`).flatMap((name) => this.#bySender.get(name)?.filter(coversLinks) ?? []);
+      const entries = namesOf(`@${host}`).flatMap(
+        (name) => this.#bySender.get(name)?.filter((entry) => this.#coversLinks(entry)) ?? [],
+      );
       return entries.some(({ list }) => list === "block") ? { host, entries } : [];
     });
+  }
+
+  /** An administrator's word on a whole domain, unless it is the site's own, which is blocked to stop forgeries. */
+  #coversLinks({ authority, sender, network }: ListEntry): boolean {
+    return authority === "administrator" && !network && !sender.includes("@") && !this.ownDomains.includes(sender);
   }
 
   #naming({ from, envelope }: Arrival): ListEntry[] {

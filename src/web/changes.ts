@@ -3,6 +3,7 @@ import type { Policy } from "../live-policy/live-policy.js";
 import type { ListEntry, NewEntry } from "../policy/list-entry.js";
 import { type Changes, checkChanges, type Scope, SITE } from "../policy/settings.js";
 import type { Actor } from "../store/access/audit.js";
+import { entryText } from "./admin/terms.js";
 import { Refusal } from "./refusal.js";
 import type { WebParts } from "./site.js";
 
@@ -57,5 +58,5 @@ export async function removeEntry(
   const entry = among.find((candidate) => candidate.id === id);
   if (!entry) throw new Refusal("missing");
   await policy.removeEntries([id]);
-  await audit.record(by, "remove-entry", `${named(entry)}, for ${entry.scope || "the whole site"}`);
+  await audit.record(by, "remove-entry", entryText(entry));
 }

@@ -188,13 +188,25 @@ test("a network that is too wide is refused, and one in an older store lets noth
   assert.equal(decided(restarted, { aligned: true }), "deliver allowed");
 });
 
-test("links are blocked by an administrator's entry for a whole domain, and by no other", async (t) => {
-  const block = ["bad.example", "pest@mail.example", { sender: "far.example", network: "203.0.113.0/24" }];
+test("links are blocked by an administrator's entry for a whole outside domain, and by no other", async (t) => {
+  const block = [
+    "bad.example",
+    "example.org",
+    "pest@mail.example",
+    { sender: "far.example", network: "203.0.113.0/24" },
+  ];
   const site = await openSite(t, { policy: { block, allow: ["good.bad.example"] } });
   await site.policy.addEntries([entry("block", { sender: "own.example", for: "ann@example.org" })], "ann", "user");
   const rule = (host: string) => decided(site, { risk: 0.1, links: [link(`https://${host}/`, 0.1)] });
   for (const host of ["bad.example", "a.b.bad.example:8443"]) assert.equal(rule(host), "quarantine blocked-link");
-  for (const host of ["notbad.example", "good.bad.example", "mail.example", "far.example", "own.example"])
+  for (const host of [
+    "notbad.example",
+    "good.bad.example",
+    "mail.example",
+    "far.example",
+    "own.example",
+    "www.example.org",
+  ])
     assert.equal(rule(host), "deliver threshold", host);
 });
 

@@ -60,7 +60,7 @@ function change(
 function releaseText({ status, reply = "", remembered }: Release, { notPhishing }: ReleaseOptions): string {
   const feedback = remembered
     ? "; similar mail from this sender will pass"
-    : "; nothing was learnt, as that needs an authenticated sender held for its risk";
+    : "; nothing was learnt, as that needs an authenticated sender who is not blocked, and mail that an allow entry would excuse";
   const texts: Record<Release["status"], string> = {
     delivered: `released${notPhishing ? feedback : ""}`,
     "already-released": "was released before, and is not sent again",

@@ -1,5 +1,5 @@
 // The histogram beside the thresholds, and what a proposed change would have done. The newest messages are decided
-// again by every rule; as only so many can be in a moment, the site's counters of a whole week stand beside them.
+// again by every rule; as only so many can be, the site's counters of a whole week stand beside them.
 import type { VNode } from "preact";
 import { verdictName } from "../../catalogue/catalogue.js";
 import { type Thresholds, VERDICTS, type Verdict, verdictOf } from "../../detect/verdict.js";
