@@ -3,13 +3,15 @@
 import { parse as parseCsv } from "csv-parse/sync";
 
 const COLUMN = /^(?:url|domain|host|hostname)$/i;
+/** Feeds keep sites that are not to be blocked beside the others. */
+const NOT_BLOCKED = /white|allow|safe|fuzzy|legit|trust|except|exclu|source|reference|meta/i;
 const HEADER_LINES = 30;
 const COMMENT = /^(?:[#;![]|\/\/|@@)/;
 const SINKHOLE = /^(?:0\.0\.0\.0|127\.0\.0\.1|::1?|255\.255\.255\.255|f[ef][\da-f]{2}::\S*)$/;
 
 /** The candidates for entries, as they are written. */
 export function entriesOf(text: string): string[] {
-  if (/^\s*\[\s*[{"]/.test(text)) return jsonEntries(text);
+  if (/^\s*(?:\{|\[\s*[{"[\]])/.test(text)) return jsonEntries(text);
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
   for (const [index, line] of lines.slice(0, HEADER_LINES).entries()) {
     const delimiter = /[,;\t]/.exec(line)?.[0] ?? ",";
@@ -28,8 +30,31 @@ export function entriesOf(text: string): string[] {
 }
 
 function jsonEntries(text: string): string[] {
-  const records: (string | { url?: unknown; domain?: unknown } | null)[] = JSON.parse(text);
-  return records.map((record) => String(typeof record === "string" ? record : (record?.url ?? record?.domain ?? "")));
+  const lines = text
+    .trim()
+    .split(/\r\n?|\n/)
+    .filter(Boolean);
+  const isRecordALine = lines.length > 1 && lines.every((line) => /^\s*\{.*\}\s*$/.test(line));
+  const json: unknown = JSON.parse(isRecordALine ? `[${lines.join(",")}]` : text);
+  const entries = entriesIn(json, true);
+  // An API's refusal is JSON too.
+  if (entries.length === 0 && !/\[\s*\]/.test(text)) throw new Error("its JSON holds no addresses or hosts");
+  return entries;
+}
+
+/** Entries are the strings of arrays, the "url" or "domain" of records, and keys that are addresses, at any depth. */
+function entriesIn(json: unknown, isWhole = false): string[] {
+  if (Array.isArray(json)) return json.flatMap((item) => (typeof item === "string" ? item : entriesIn(item)));
+  if (typeof json !== "object" || json === null) return [];
+  const fields = Object.entries(json);
+  const named = fields.filter(([key, value]) => COLUMN.test(key) && typeof value === "string" && value !== "");
+  const entry = named.find(([key]) => key.toLowerCase() === "url") ?? named[0];
+  // The address in the outermost object is the feed's own.
+  if (entry && !isWhole) return [entry[1]];
+  return fields.flatMap(([key, value]) => {
+    if (/\.[a-z]{2}|^\d+(?:\.\d+){3}$/i.test(key)) return value === false ? [] : key;
+    return NOT_BLOCKED.test(key) ? [] : entriesIn(value);
+  });
 }
 
 function csvEntries(rows: readonly string[], delimiter: string, column: number): string[] {

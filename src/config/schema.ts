@@ -16,21 +16,24 @@ import { smtpSettings } from "./sections/smtp.js";
 import { storeSection } from "./sections/store.js";
 import { webSettings } from "./sections/web.js";
 
-export const configSchema = z.strictObject({
-  ...siteSettings,
-  ...smtpSettings,
-  ...milterSection,
-  ...dnsSection,
-  ...arcSection,
-  ...webSettings,
-  ...policySection,
-  ...reportsSection,
-  ...storeSection,
-  ...queueSection,
-  ...scanSection,
-  ...pluginSettings,
-  ...operationSettings,
-});
+export const configSchema = z
+  .strictObject({
+    ...siteSettings,
+    ...smtpSettings,
+    ...milterSection,
+    ...dnsSection,
+    ...arcSection,
+    ...webSettings,
+    ...policySection,
+    ...reportsSection,
+    ...storeSection,
+    ...queueSection,
+    ...scanSection,
+    ...pluginSettings,
+    ...operationSettings,
+  })
+  // Every scanner is given this section, and the block lists keep their last good copies in the data folder.
+  .overwrite((config) => ({ ...config, plugins: { ...config.plugins, dataDir: config.dataDir } }));
 
 export type Config = z.output<typeof configSchema>;
 

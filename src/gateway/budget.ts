@@ -1,7 +1,8 @@
 // Lets work run only while the bytes of all running work stay within a budget. The rest waits its turn, for a while.
 import { MailError } from "../delivery/mail-error.js";
 
-const MAX_WAIT_MS = 30_000;
+/** Long enough for a batch of scanned documents to be read. Postfix waits 100 s for a proxy. */
+const MAX_WAIT_MS = 80_000;
 
 export class Budget {
   #used = 0;

@@ -12,10 +12,13 @@ import { Budget } from "./budget.js";
 /** Bytes that one connection keeps in memory. Most mail fits, and never touches the disk. */
 const BUFFER_SIZE = 128 * 1024;
 const MEDIUM_MESSAGES_MEMORY = 16 * LARGE_MESSAGE_SIZE;
+/** A bill or a screenshot, which must not wait for memory behind scanned documents. */
+const SMALL_MESSAGE_SIZE = 4 * BUFFER_SIZE;
 const NOTHING = Buffer.alloc(0);
 
 export class Spool {
   readonly #large: Budget;
+  readonly #small = new Budget(32 * SMALL_MESSAGE_SIZE);
   readonly #medium = new Budget(MEDIUM_MESSAGES_MEMORY);
 
   constructor(
@@ -26,7 +29,8 @@ export class Spool {
   }
 
   open(): Intake {
-    const budgetFor = (size: number): Budget => (size > LARGE_MESSAGE_SIZE ? this.#large : this.#medium);
+    const budgetFor = (size: number): Budget =>
+      size > LARGE_MESSAGE_SIZE ? this.#large : size > SMALL_MESSAGE_SIZE ? this.#medium : this.#small;
     return new Intake(this.folder, this.limits.messageSize, budgetFor);
   }
 }

@@ -16,7 +16,7 @@ const LOOP_QUIET_MS = DAY_MS;
 const LOOP_WITHIN_MS = 15 * MINUTE_MS;
 const LOOP_ITEMS_CHECKED = 100;
 
-async function alert(
+export async function alert(
   services: Services,
   mark: string,
   quietMs: number,

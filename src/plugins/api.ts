@@ -6,6 +6,7 @@ import type { WrittenLink } from "../mail/links/link-list.js";
 import type { Attachment, Message } from "../mail/message.js";
 import type { FileKind } from "./file-kind.js";
 
+export { parseColour } from "../mail/html/colour.js";
 export { type HtmlElement, type HtmlNode, parseHtml } from "../mail/html/document.js";
 export { addressOf } from "../mail/html/link-elements.js";
 export { readDocument } from "../mail/html/read-html.js";
@@ -16,6 +17,7 @@ export { resolveLink } from "../mail/resolve-link.js";
 export { UserError } from "../user-error.js";
 export { NotReadError, PluginFault } from "./errors.js";
 export { passwordsIn } from "./passwords.js";
+export { type Grey, openPicture, type Picture, toPgm } from "./picture.js";
 export { type SetUpThread, Thread } from "./thread.js";
 export type { Attachment, FileKind, Message, Reason, UnreadCause, WrittenLink };
 
@@ -77,6 +79,8 @@ export interface Plugin {
   inspectFile?(file: InspectedFile, report: Report): void | Promise<void>;
   /** Called for the target of each link, and by `check-url`. */
   inspectUrl?(target: string): Reason | undefined;
+  /** What is wrong with the plugin now, for the log, the alerts and `doctor`. Called after every message. */
+  faults?(): readonly string[];
 }
 
 /** A plugin module's default export. It is called once in each scanner process, with the options from the settings. */

@@ -19,8 +19,6 @@ export interface Inspected {
   readonly reasons: readonly Reason[];
   /** Of the files that were not read, the first that warns, or else the first. */
   readonly unread?: Unread | undefined;
-  /** Faults of the installation, in words for its administrator. */
-  readonly faults?: readonly string[];
 }
 
 const MAX_DOCUMENT_CHARS = 30_000;
@@ -28,7 +26,6 @@ const MAX_DOCUMENT_CHARS = 30_000;
 const NEXT_TO_EMPTY_CHARS = 200;
 
 export class Findings {
-  readonly faults = new Set<string>();
   readonly #reasons = new Map<string, Reason>();
   readonly #documents = new Map<string, { filename: string; text: string }>();
   #links: LinkList | undefined;
@@ -82,6 +79,6 @@ export class Findings {
   }
 
   inspected(message: Message): Inspected {
-    return { message, reasons: [...this.#reasons.values()], unread: this.#unread, faults: [...this.faults] };
+    return { message, reasons: [...this.#reasons.values()], unread: this.#unread };
   }
 }

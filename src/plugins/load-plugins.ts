@@ -15,6 +15,8 @@ export interface Plugins {
   /** Its reasons include those of `inspectUrl` for every link. */
   inspect(message: Message, terms?: InspectionTerms): Promise<Inspected>;
   inspectUrl(target: string): Reason[];
+  /** Faults of the installation that have shown so far, in words for its administrator. */
+  faults(): string[];
 }
 
 type Import = () => Promise<{ default: CreatePlugin }>;
@@ -24,21 +26,25 @@ const BUNDLED: Record<BundledPlugin, readonly [Import, kinds?: readonly FileKind
   html: [() => import("../../plugins/html/index.js"), ["html", "svg"]],
   calendar: [() => import("../../plugins/calendar/index.js"), ["calendar"]],
   pdf: [() => import("../../plugins/pdf/index.js"), ["pdf"]],
-  qr: [() => import("../../plugins/qr/index.js"), ["image", "svg"]],
+  qr: [() => import("../../plugins/qr/index.js"), ["image", "svg", "html"]],
+  ocr: [() => import("../../plugins/ocr/index.js"), ["image"]],
 };
 
 export async function loadPlugins(settings: PluginSettings = {}): Promise<Plugins> {
   const { disabled = [], blockLists = [], modules = [], timeLimit = DEFAULT_TIME_LIMIT_MS } = settings;
   const inspectors = BUNDLED_PLUGINS.filter((name) => !disabled.includes(name)).map(onFirstUse);
+  // It looks at the body of every message too.
+  await inspectors.find(({ name }) => name === "qr")?.load?.();
   if (blockLists.length > 0) {
     const { default: create } = await import("../../plugins/block-list/index.js");
-    inspectors.push({ name: "block-list", plugin: await create({ files: blockLists }) });
+    inspectors.push({ name: "block-list", plugin: await create({ files: blockLists, dataDir: settings.dataDir }) });
   }
   for (const { module, options = {} } of modules) {
     inspectors.push({ name: module, plugin: await loadModule(module, options), mayWait: true });
   }
   return {
     inspect: (message, terms = {}) => new Inspection(message, inspectors, timeLimit, terms).run(),
+    faults: () => inspectors.flatMap(({ plugin, fault }) => [...(plugin.faults?.() ?? []), ...(fault ? [fault] : [])]),
     inspectUrl: (target) => inspectors.flatMap(({ plugin }) => plugin.inspectUrl?.(target) ?? []),
   };
 }

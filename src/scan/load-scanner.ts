@@ -1,11 +1,12 @@
 // Loads the models and plugins, and joins reader, judges and fusion into a Scanner.
 
 import { join } from "node:path";
-import { notScanned } from "../detect/assessment.js";
+import { type Assessment, notScanned } from "../detect/assessment.js";
 import { buildCase, type Judges } from "../detect/case.js";
 import { hasHistory, isForged, type ScanContext } from "../detect/context.js";
 import { type FusionWeights, fuse, loadFusionWeights } from "../detect/fusion.js";
 import { loadLinkModel } from "../detect/links/link-model.js";
+import type { Case } from "../detect/signals/signal.js";
 import { factsOf } from "../detect/targeted/facts.js";
 import { loadWordingModel } from "../detect/wording/wording-model.js";
 import { withoutQuotedWarnings } from "../edit/quoted-warnings.js";
@@ -14,12 +15,16 @@ import { headerValue } from "../mail/header-block.js";
 import { type Message, UnreadableMessageError } from "../mail/message.js";
 import { readMessage } from "../mail/read-message.js";
 import { readManifest } from "../models/manifest.js";
+import type { Effort, Inspected } from "../plugins/inspection.js";
 import { loadPlugins } from "../plugins/load-plugins.js";
 import type { PluginSettings } from "../plugins/settings.js";
 import { UserError } from "../user-error.js";
 import type { Scan, Scanner } from "./scanner.js";
 import { withUnread } from "./unread.js";
 import { UrlCheck } from "./url-check.js";
+
+/** Past this, more findings change no outcome. */
+const SETTLED_RISK = 0.99;
 
 export interface ScanOptions {
   /** A folder of models; by default, those that ship. */
@@ -48,22 +53,24 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
   const models = await loadModels(options.models ?? installedPath("models"));
   const plugins = await loadPlugins(options.plugins);
 
+  async function judge({ message, reasons }: Inspected, context: ScanContext): Promise<[Case, Assessment]> {
+    const of = await buildCase(message, context, models);
+    return [of, fuse(of, reasons, models.fusion, models.links)];
+  }
+
   return {
-    async scan(raw: Buffer, context: ScanContext = {}): Promise<Scan> {
+    async scan(raw: Buffer, context: ScanContext = {}, effort: Effort = {}): Promise<Scan> {
       let read: Message | undefined;
       try {
         read = readMessage(raw);
-        const terms = {
+        const inspected = await plugins.inspect(withoutQuotedWarnings(read, context.clickPageUrl), {
+          ...effort,
           senderHasHistory: hasHistory(context),
           senderIsAuthenticated: context.authentication?.alignedDomain !== undefined && !isForged(context),
-        };
-        const { message, reasons, unread } = await plugins.inspect(
-          withoutQuotedWarnings(read, context.clickPageUrl),
-          terms,
-        );
-        const of = await buildCase(message, context, models);
-        const assessment = withUnread(fuse(of, reasons, models.fusion, models.links), unread);
-        return { ...heading(read), assessment, facts: factsOf(of) };
+          isSettled: async (soFar) => (await judge(soFar, context))[1].risk >= SETTLED_RISK,
+        });
+        const [of, assessment] = await judge(inspected, context);
+        return { ...heading(read), assessment: withUnread(assessment, inspected.unread), facts: factsOf(of) };
       } catch (error) {
         if (!(error instanceof UnreadableMessageError)) throw error;
         return { ...heading(read), assessment: notScanned(error.message) };
@@ -71,6 +78,7 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
     },
 
     checkUrl: (url, context = {}) => new UrlCheck(url, models.links, plugins, context),
+    faults: () => plugins.faults(),
     close: () => models.wording.close(),
   };
 }

@@ -4,6 +4,7 @@ import type { Assessment, UrlAssessment } from "../detect/assessment.js";
 import type { ScanContext } from "../detect/context.js";
 import type { Facts } from "../detect/targeted/facts.js";
 import type { Mailbox } from "../mail/message.js";
+import type { Effort } from "../plugins/inspection.js";
 
 export interface Scan {
   readonly from: Mailbox;
@@ -16,8 +17,10 @@ export interface Scan {
 
 export interface Scanner {
   /** A message past a limit comes back as `not-scanned`; a rejection is a fault of ours. */
-  scan(raw: Buffer, context?: ScanContext): Promise<Scan>;
+  scan(raw: Buffer, context?: ScanContext, effort?: Effort): Promise<Scan>;
   /** Throws a UserError for text that is no web address. */
   checkUrl(url: string, context?: ScanContext): UrlAssessment;
+  /** Faults of the installation that scanning goes on despite, in words for its administrator. */
+  faults(): readonly string[];
   close(): Promise<void>;
 }

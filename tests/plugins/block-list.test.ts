@@ -30,6 +30,11 @@ for (const [format, content] of Object.entries({
   "CSV with semicolons": `Report\nURL;Source\n${PAGE};https://lists.example/\n;\n`,
   "CSV without a header": `"1","${PAGE}","https://lists.example/"`,
   JSON: JSON.stringify([{ url: PAGE, phish_detail_url: "https://lists.example/" }]),
+  "one minified JSON object": JSON.stringify({ url: "https://lists.example/", data: { urls: [PAGE] } }),
+  "JSON records by their number": JSON.stringify({ 17: [{ url: PAGE, link: "https://lists.example/" }] }),
+  "JSON keyed by host": JSON.stringify({ "evil.example": { seen: 1 } }),
+  "JSON with sites that are allowed": JSON.stringify({ whitelist: ["lists.example"], blacklist: ["evil.example"] }),
+  "JSON lines": `{"url":"http://a.example/x"}\n{"URL":"${PAGE}"}\n`,
   "UTF-16": Buffer.from(`\ufeff${PAGE}\r\n`, "utf16le"),
 })) {
   test(`reads ${format}`, async () => {
@@ -93,13 +98,30 @@ test("a changed file is read again, and a spoilt one leaves the last list in for
   assert.equal(warned.mock.calls.length, 2);
 });
 
-test("a file that is missing or no list stops the start, and says why", async () => {
-  await assert.rejects(loadPlugins({ blockLists: [join(folder, "none")] }), {
-    name: "UserError",
-    message: /no such file/,
-  });
-  await assert.rejects(load(gzipSync(PAGE)), { name: "UserError", message: /Unpack it/ });
-  await assert.rejects(load("just some words"), { name: "UserError", message: /one on each line/ });
+test("a file that is missing or no list stops nothing: its last good copy serves after a restart, and the fault is told", async () => {
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 10_000 });
+  vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  const restart = (dataDir?: string) => loadPlugins({ blockLists: [file], dataDir });
+  writeFileSync(file, "evil.example");
+  assert.deepEqual((await restart(folder)).faults(), []);
+  for (const [content, cause] of [
+    [gzipSync(PAGE), /unpack it/],
+    ["just some words", /one on each line/],
+    ["<html>502 at proxy.example", /one on each line/],
+    ['{"error":"slow down","url":"https://lists.example/limits"}', /JSON holds no/],
+    ['[{"url":"https://a.exa', /JSON/],
+    [undefined, /no such file/],
+  ]) {
+    if (content) writeFileSync(file, content);
+    else rmSync(file);
+    const [kept, fresh] = [await restart(folder), await restart()];
+    assert.deepEqual([kept.inspectUrl(PAGE).length, fresh.inspectUrl(PAGE).length], [1, 0]);
+    assert.match(kept.faults().join(), cause);
+    assert.match(kept.faults().join(), /stay in force/);
+    assert.match(fresh.faults().join(), /blocks nothing/);
+  }
+  writeFileSync(file, "");
+  assert.equal((await restart(folder)).inspectUrl(PAGE).length, 1, "a download is under way");
 });
 
 test("a file that is being written in place leaves the last list in force until it rests", async (_context) => {

@@ -1,5 +1,6 @@
 // A scanner process for the pool's tests. The body of a message tells it how to misbehave.
 import { existsSync, writeFileSync } from "node:fs";
+import { TooCostly } from "../../src/plugins/errors.js";
 import { answerRequests } from "../../src/scan/pool/answer-requests.js";
 import { UserError } from "../../src/user-error.js";
 
@@ -7,10 +8,12 @@ answerRequests(async ({ name }: { name: string }) => {
   if (name === "broken") throw new UserError("no model");
   const hoard: unknown[] = [];
   return {
-    async scan(raw: Buffer) {
+    faults: () => [],
+    async scan(raw: Buffer, _context, { quick }) {
       const [order, file] = raw.toString().split("\r\n\r\n")[1].split(" ");
+      if (order === "costly" && quick) throw new TooCostly();
       while (order === "spin");
-      while (order === "wait" && !existsSync(file));
+      while ((order === "wait" || order === "costly") && !existsSync(file));
       while (order === "fill-heap") hoard.push(new Array(100_000).fill(hoard.length));
       while (order === "fill-buffers") if (hoard.length < 40) hoard.push(Buffer.alloc(10_000_000, 1));
       if (order === "throw" || name === "buggy") throw new Error("a bug");

@@ -37,12 +37,17 @@ test("a scanner that fails on all mail is a fault of ours", async (t) => {
   await assert.rejects((await start(t, {}, "buggy")).scan(order("ordinary")), /a bug/);
 });
 
-test("ordinary mail passes a slow message", async (t) => {
-  const pool = await start(t);
-  const slow = pool.scan(order(`wait ${join(folder, "go")}`));
-  assert.equal((await pool.scan(order("ordinary"))).assessment.risk, 0);
-  writeFileSync(join(folder, "go"), "");
-  assert.equal((await slow).assessment.risk, 0);
+test("ordinary mail passes a slow message, and any number of small but costly ones", async (t) => {
+  for (const [kind, count] of [
+    ["wait", 1],
+    ["costly", 30],
+  ] as const) {
+    const pool = await start(t);
+    const slow = Promise.all(Array.from({ length: count }, () => pool.scan(order(`${kind} ${join(folder, kind)}`))));
+    assert.equal((await pool.scan(order("ordinary".repeat(99)))).assessment.risk, 0);
+    writeFileSync(join(folder, kind), "");
+    assert.ok((await slow).every(({ assessment }) => assessment.risk === 0));
+  }
 });
 
 test("ordinary mail is scanned before large messages that came earlier", async (t) => {
@@ -54,7 +59,7 @@ test("ordinary mail is scanned before large messages that came earlier", async (
 });
 
 for (const [body, deadline, cause] of [
-  ["spin", 500, /too long/],
+  ["spin", 200, /too long/],
   ["fill-heap", 60_000, /memory/],
   ["fill-buffers", 60_000, /memory/],
   ["die", 60_000, /fail/],

@@ -25,12 +25,13 @@ export function pdfStream(dictionary, bytes) {
 /** One A4 page. `extra` becomes object 5, which `content` can draw as /X. */
 export function pdf({ content = "", link = "", extra = "null", catalogue = "" }) {
   const annotations = link && `/Annots [<< /Subtype /Link /Rect [0 0 99 99] /A << /S /URI /URI (${link}) >> >>]`;
-  const resources = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> /XObject << /X 5 0 R >>";
+  const resources =
+    "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> >> /XObject << /X 5 0 R >>";
   const objects = [
     `<< /Type /Catalog /Pages 2 0 R ${catalogue} >>`,
     "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
     `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents 4 0 R /Resources << ${resources} >> ${annotations} >>`,
-    pdfStream("", Buffer.from(content)),
+    pdfStream("", Buffer.from(content, "latin1")),
     extra,
   ];
   let file = "%PDF-1.7\n";

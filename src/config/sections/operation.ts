@@ -26,9 +26,9 @@ export const operationSettings = {
     .strictObject({
       processes: count
         .default(Math.max(2, Math.min(availableParallelism(), MAX_USEFUL_SCANNERS)))
-        .describe("The most scanner processes. One starts, and more are added while mail has to wait."),
-      deadline: duration.prefault("20s").describe("How long one message may take. Past it, it is held unscanned."),
-      memory: size.prefault("768MB").describe("The memory of one process. A message that needs more is held."),
+        .describe("The most scanner processes. One starts, and more are added for costly mail or a backlog."),
+      deadline: duration.prefault("20s").describe("The CPU time for one message. A file that needs more stays unread."),
+      memory: size.prefault("768MB").describe("The memory of one process. A file that needs more stays unread."),
     })
     .prefault({})
     .describe("The processes that read and judge messages."),

@@ -19,7 +19,7 @@ export const pluginSettings = {
         .describe("Your own plugins."),
       timeLimit: duration
         .prefault(`${DEFAULT_TIME_LIMIT_MS / 1000}s`)
-        .describe("How long all plugins may take on one message. Keep it below scanners.deadline."),
+        .describe("The CPU time of all plugins on one message. Keep it below scanners.deadline."),
     })
     .prefault({})
     .describe("Checks of attachments and links beyond the models."),

@@ -22,7 +22,10 @@ export function answerRequests<Options>(load: (options: Options) => Promise<Scan
   readFrames<Request | Options>(socket, (request, raw) => {
     resultOf(request, raw)
       .finally(() => raw.length > HUGE_MESSAGE_SIZE && collectGarbage())
-      .then(({ value, bytes }) => writeFrame(socket, { value }, bytes))
+      .then(({ bytes, ...result }) => {
+        const faults = scanner?.faults();
+        writeFrame(socket, faults?.length ? { ...result, faults } : result, bytes);
+      })
       .catch((error: unknown) => writeFrame(socket, failure(error)));
   });
 }

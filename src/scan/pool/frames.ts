@@ -2,12 +2,21 @@
 // Node's own IPC would copy each message through V8's serialiser on both sides.
 import type { Socket } from "node:net";
 
-export type Result = { readonly value: unknown; readonly bytes?: Uint8Array | undefined };
+export interface Result {
+  readonly value: unknown;
+  readonly bytes?: Uint8Array | undefined;
+  /** Of the installation, if there are any. */
+  readonly faults?: readonly string[] | undefined;
+  /** Work that was stopped goes on in this process, and would count against the next message. */
+  readonly runaway?: boolean | undefined;
+}
 /** The first answer of a process says that it has loaded. */
 export type Answer = Result | { readonly error: string; readonly userError: boolean };
 
 /** The file descriptor of the socket, in the scanner process. */
 export const CHANNEL = 3;
+/** Opens a line on standard error that tells which file the process is reading. It outlasts the process. */
+export const PLACE_MARK = "reading ";
 /** Two lengths of four bytes. */
 const PREFIX_SIZE = 8;
 const NOTHING = Buffer.alloc(0);

@@ -1,19 +1,17 @@
-// Shares requests among scanner processes. Each process warms its own JIT and holds its own models, so there is
-// one until mail has to wait. A message that passes a limit, or that alone makes the scanner fail, comes back as
-// not scanned; a fault of ours rejects.
+// Shares requests among scanner processes. Each warms its own JIT and holds its own models, so there is one until
+// mail has to wait or costly work comes. That one keeps to the quick lane, and spares take the costly one.
 import type { Logger } from "pino";
-import { MailError } from "../../delivery/mail-error.js";
 import type { UrlAssessment } from "../../detect/assessment.js";
 import type { ScanContext } from "../../detect/context.js";
 import type { Edit } from "../../edit/edit.js";
 import type { EditPlan } from "../../edit/plan-edits.js";
 import { installedPath } from "../../installation.js";
-import { LARGE_MESSAGE_SIZE } from "../../mail/limits.js";
 import type { Scan } from "../scanner.js";
-import { unscanned } from "../unscanned.js";
 import type { Result } from "./frames.js";
-import { editsIn, editsRequest, HUGE_MESSAGE_SIZE, type Request, scanIn } from "./requests.js";
+import { type Job, type Lane, Lanes, noScanner } from "./lanes.js";
+import { editsIn, editsRequest, HUGE_MESSAGE_SIZE, type Request } from "./requests.js";
 import { type ProcessLimits, ScannerEnded, ScannerProcess } from "./scanner-process.js";
+import { laneBySize, type Runner, scanWithRetries } from "./tries.js";
 
 export interface PoolSettings extends ProcessLimits {
   readonly processes: number;
@@ -21,33 +19,22 @@ export interface PoolSettings extends ProcessLimits {
   readonly program?: readonly string[];
 }
 
-interface Job {
-  readonly request: Request;
-  readonly raw: Buffer | undefined;
-  readonly since: number;
-  resolve(result: Result): void;
-  reject(error: unknown): void;
-}
-
 const TICK_MS = 100;
 /** Long enough that a burst, or a library that loads on first use, does not start a process. */
 const GROW_AFTER_WAIT_MS = 1000;
 const SHRINK_AFTER_IDLE_MS = 60_000;
 const RESTART_PAUSE_MS = 1000;
-const MAX_WAIT_MS = 20_000;
-const MAX_WAITING_JOBS = 2000;
-/** It has text and a link, so it goes through both models and the plugins' hooks. */
-const CONTROL_MESSAGE = Buffer.from(
-  "From: check@mailweir.invalid\r\nSubject: Scanner check\r\n\r\nThe agenda is at https://mailweir.invalid/agenda\r\n",
-);
+/** Milliseconds of CPU. A quick scan that has not given up by then cannot, and is moved to the other lane. */
+const QUICK_DEADLINE_MS = 3000;
 
 export class ScannerPool {
   /** Processes that ended without being asked to. */
   failures = 0;
   readonly #processes = new Set<ScannerProcess>();
-  readonly #queue = new Set<Job>();
+  readonly #lanes = new Lanes();
+  readonly #faults = new Set<string>();
+  readonly #runner: Runner;
   readonly #ticker = setInterval(() => this.#tick(), TICK_MS);
-  #largeRunning = 0;
   /** All huge messages go to this one while it serves, so that the others stay small. */
   #forHuge: ScannerProcess | undefined;
   #startAfter = 0;
@@ -57,7 +44,9 @@ export class ScannerPool {
     private readonly settings: PoolSettings,
     private options: object,
     private readonly logger: Logger,
-  ) {}
+  ) {
+    this.#runner = { run: (...job) => this.#enqueue(...job), onFault: (text) => this.#note([text]), logger };
+  }
 
   /** `options` go to `loadScanner`. Rejects if the first process cannot load them. */
   static async start(settings: PoolSettings, options: object, logger: Logger): Promise<ScannerPool> {
@@ -70,7 +59,14 @@ export class ScannerPool {
   }
 
   get waiting(): number {
-    return this.#queue.size;
+    return this.#lanes.size;
+  }
+
+  /** The faults of the installation that scanners have told of since the last call. */
+  takeFaults(): string[] {
+    const faults = [...this.#faults];
+    this.#faults.clear();
+    return faults;
   }
 
   /** Of the processes that take requests. */
@@ -78,40 +74,18 @@ export class ScannerPool {
     return this.#serving().flatMap(({ pid }) => pid ?? []);
   }
 
-  async scan(raw: Buffer, context: ScanContext = {}): Promise<Scan> {
-    const request = { kind: "scan", context } as const;
-    try {
-      return scanIn(await this.#run(request, raw));
-    } catch (error) {
-      if (error instanceof MailError) throw error;
-      if (!(error instanceof ScannerEnded) || error.why === "lost") return this.#scanAfterFailure(request, raw);
-      return unscanned(raw, error.why === "memory" ? "it needs too much memory" : "it takes too long to read");
-    }
-  }
-
-  /**
-   * If ordinary mail fails too, the fault is ours. If it passes and this message fails once more, the message is
-   * to blame, and deferring it would only repeat the failure until its sender gives up.
-   */
-  async #scanAfterFailure(request: Request, raw: Buffer): Promise<Scan> {
-    await this.#enqueue(request, CONTROL_MESSAGE);
-    try {
-      return scanIn(await this.#enqueue(request, raw));
-    } catch (err) {
-      if (err instanceof MailError) throw err;
-      this.logger.error({ err }, "A message makes the scanner fail, and counts as not scanned");
-      return unscanned(raw, "it makes the scanner fail");
-    }
+  scan(raw: Buffer, context: ScanContext = {}): Promise<Scan> {
+    return scanWithRetries(this.#runner, raw, context);
   }
 
   /** Rejects with a UserError for text that is no web address. */
   async checkUrl(url: string, context: ScanContext = {}): Promise<UrlAssessment> {
-    return (await this.#run({ kind: "url", url, context })).value as UrlAssessment;
+    return (await this.#run("quick", { kind: "url", url, context })).value as UrlAssessment;
   }
 
   /** Rewriting reads the whole message, so it needs the same limits as a scan. Past one, this rejects. */
   async planEdits(raw: Buffer, plan: EditPlan): Promise<Edit[]> {
-    return editsIn(await this.#run(editsRequest(plan), raw));
+    return editsIn(await this.#run(laneBySize(raw), editsRequest(plan), raw));
   }
 
   /** Loads models and plugins again. The old processes finish their work, and stay if the new one cannot load. */
@@ -124,30 +98,29 @@ export class ScannerPool {
   async close(): Promise<void> {
     this.#closed = true;
     clearInterval(this.#ticker);
-    this.#turnAway(Number.POSITIVE_INFINITY);
+    this.#lanes.turnAway(Number.POSITIVE_INFINITY);
     for (const scanner of this.#processes) scanner.kill();
     await Promise.all([...this.#processes].map(({ ended }) => ended));
   }
 
-  /** A process that was killed from outside or stalled says nothing about the message, which gets one more try. */
-  async #run(request: Request, raw?: Buffer): Promise<Result> {
+  /** A process that was killed from outside or stalled says nothing about the request, which gets one more try. */
+  async #run(lane: Lane, request: Request, raw?: Buffer): Promise<Result> {
     try {
-      return await this.#enqueue(request, raw);
+      return await this.#enqueue(lane, request, raw);
     } catch (error) {
       if (!(error instanceof ScannerEnded) || error.why === "time" || error.why === "memory") throw error;
-      return this.#enqueue(request, raw);
+      return this.#enqueue(lane, request, raw);
     }
   }
 
-  #enqueue(request: Request, raw: Buffer | undefined): Promise<Result> {
-    if (this.#closed || this.#queue.size >= MAX_WAITING_JOBS) return Promise.reject(noScanner());
+  #enqueue(lane: Lane, request: Request, raw: Buffer | undefined): Promise<Result> {
+    if (this.#closed) return Promise.reject(noScanner());
     return new Promise((resolve, reject) => {
-      this.#queue.add({ request, raw, since: performance.now(), resolve, reject });
+      this.#lanes.add({ lane, request, raw, since: performance.now(), resolve, reject });
       this.#dispatch();
     });
   }
 
-  /** The oldest process comes first, as it is the warmest. */
   #dispatch(): void {
     for (const scanner of this.#processes) {
       const job = scanner.loaded && !scanner.busy && !scanner.retired ? this.#nextJob(scanner) : undefined;
@@ -155,41 +128,52 @@ export class ScannerPool {
     }
   }
 
-  /** Large messages come last, and leave one process to ordinary mail. */
-  #nextJob(scanner?: ScannerProcess): Job | undefined {
-    for (const job of this.#queue) if (!isLarge(job)) return job;
-    if (this.#largeRunning >= Math.max(1, this.settings.processes - 1)) return undefined;
+  #nextJob(scanner: ScannerProcess): Job | undefined {
+    const [quick] = this.#lanes.in("quick");
+    // A spare helps only with a backlog, or steady mail would keep it and its memory for ever.
+    if (quick && (!scanner.spare || performance.now() - quick.since > TICK_MS)) return quick;
+    // Where no spare may or can start, the one process must do all.
+    if (!scanner.spare && this.settings.processes > 1 && performance.now() >= this.#startAfter) return undefined;
     const takesHuge = scanner === this.#forHuge || this.#forHuge?.retired !== false;
-    for (const job of this.#queue) if (takesHuge || !isHuge(job)) return job;
-    return undefined;
+    return this.#lanes.in("costly").find((job) => takesHuge || !isHuge(job));
   }
 
   async #carryOut(job: Job, scanner: ScannerProcess): Promise<void> {
-    this.#queue.delete(job);
-    if (isLarge(job)) this.#largeRunning++;
+    const { request, raw } = job;
+    const { deadline } = this.settings;
+    const isQuickScan = request.kind === "scan" && request.quick;
+    this.#lanes.remove(job);
     if (isHuge(job)) this.#forHuge = scanner;
-    await scanner.ask(job.request, job.raw).then(job.resolve, job.reject);
-    if (isLarge(job)) this.#largeRunning--;
+    await scanner.ask(request, raw, isQuickScan ? Math.min(deadline, QUICK_DEADLINE_MS) : deadline).then((result) => {
+      this.#note(result.faults);
+      job.resolve(result);
+    }, job.reject);
     if (scanner.retired) this.#dismiss(scanner);
     this.#dispatch();
   }
 
-  async #add(options: object): Promise<ScannerProcess> {
+  async #add(options: object, spare = false): Promise<ScannerProcess> {
     const program = this.settings.program ?? [installedPath("dist/src/scan/pool/main.js")];
     const scanner = new ScannerProcess(program, this.settings);
+    scanner.spare = spare;
     this.#processes.add(scanner);
     void scanner.ended.then((end) => {
       if (!this.#processes.delete(scanner) || this.#closed) return;
       this.failures++;
       this.logger.warn({ scanner: scanner.pid }, end.message);
     });
-    await scanner.ask(options).catch((error: unknown) => {
+    const { faults } = await scanner.ask(options).catch((error: unknown) => {
       this.#dismiss(scanner);
       throw error;
     });
+    this.#note(faults);
     scanner.loaded = true;
     this.#dispatch();
     return scanner;
+  }
+
+  #note(faults: readonly string[] = []): void {
+    for (const fault of faults) this.#faults.add(fault);
   }
 
   #dismiss(scanner: ScannerProcess): void {
@@ -203,51 +187,37 @@ export class ScannerPool {
 
   #tick(): void {
     const now = performance.now();
-    const [, ...spares] = this.#serving();
     for (const scanner of this.#processes) {
       scanner.enforceLimits(now);
-      const needless = spares.includes(scanner) && now - scanner.lastUsed > SHRINK_AFTER_IDLE_MS;
+      const needless = scanner.spare && now - scanner.lastUsed > SHRINK_AFTER_IDLE_MS;
       if (!scanner.busy && (scanner.retired || needless)) this.#dismiss(scanner);
     }
-    this.#turnAway(now - MAX_WAIT_MS);
-    if (now >= this.#startAfter && this.#needsAnother(now)) this.#grow();
-  }
-
-  #needsAnother(now: number): boolean {
+    this.#lanes.turnAway(now);
+    this.#dispatch();
     const alive = [...this.#processes].filter(({ retired }) => !retired);
-    if (alive.length >= this.settings.processes || alive.some(({ loaded }) => !loaded)) return false;
-    const job = this.#nextJob();
-    // Large messages get no process of their own, as each would add its memory.
-    if (!job || isLarge(job)) return alive.length === 0;
-    return alive.length === 0 || now - job.since > (this.#largeRunning > 0 ? TICK_MS : GROW_AFTER_WAIT_MS);
+    if (now < this.#startAfter || alive.length >= this.settings.processes || alive.some(({ loaded }) => !loaded))
+      return;
+    if (alive.every(({ spare }) => spare)) this.#grow(false);
+    else if (this.#needsSpare(now, alive.length > 1)) this.#grow(true);
   }
 
-  #grow(): void {
-    this.#add(this.options).catch((error: unknown) => {
+  #needsSpare(now: number, hasOne: boolean): boolean {
+    const [quick, costly] = [this.#lanes.in("quick"), this.#lanes.in("costly")];
+    if (!hasOne && costly.length > 0) return true;
+    // Huge messages get no more processes, as each would add its memory.
+    return [...quick, ...costly].some((job) => !isHuge(job) && now - job.since > GROW_AFTER_WAIT_MS);
+  }
+
+  #grow(spare: boolean): void {
+    this.#add(this.options, spare).catch((error: unknown) => {
       if (this.#closed) return;
       this.#startAfter = performance.now() + RESTART_PAUSE_MS;
       this.logger.error({ err: error }, "A scanner process could not start");
-      if (this.#serving().length === 0) this.#turnAway(Number.POSITIVE_INFINITY);
+      if (this.#serving().length === 0) this.#lanes.turnAway(Number.POSITIVE_INFINITY);
     });
   }
-
-  #turnAway(waitingSinceBefore: number): void {
-    for (const job of this.#queue) {
-      if (job.since >= waitingSinceBefore) return;
-      this.#queue.delete(job);
-      job.reject(noScanner());
-    }
-  }
-}
-
-function isLarge({ raw }: Job): boolean {
-  return raw !== undefined && raw.length > LARGE_MESSAGE_SIZE;
 }
 
 function isHuge({ raw }: Job): boolean {
   return raw !== undefined && raw.length > HUGE_MESSAGE_SIZE;
-}
-
-function noScanner(): MailError {
-  return new MailError(451, "4.3.2", "No scanner is free, try again later");
 }

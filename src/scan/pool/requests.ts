@@ -4,17 +4,22 @@ import type { JudgedLink } from "../../detect/assessment.js";
 import type { ScanContext } from "../../detect/context.js";
 import type { Edit } from "../../edit/edit.js";
 import { type EditPlan, planEdits } from "../../edit/plan-edits.js";
+import { TooCostly } from "../../plugins/errors.js";
+import type { Effort, Place } from "../../plugins/inspection.js";
 import type { Scan, Scanner } from "../scanner.js";
-import type { Result } from "./frames.js";
+import { PLACE_MARK, type Result } from "./frames.js";
 
 /** Bytes. Reading text takes up to fifteen times its size, and a process is slow to give that back. */
 export const HUGE_MESSAGE_SIZE = 8 * 1024 * 1024;
 
 /** The message is the frame's bytes. */
 export type Request =
-  | { readonly kind: "scan"; readonly context: ScanContext }
+  | ({ readonly kind: "scan"; readonly context: ScanContext } & Pick<Effort, "quick" | "fatal">)
   | { readonly kind: "url"; readonly context: ScanContext; readonly url: string }
   | { readonly kind: "edits"; readonly plan: EditPlan; readonly clickKey: readonly number[] };
+
+/** The value that a quick scan gives for a message that belongs in the other lane. */
+export const TOO_COSTLY = "too costly";
 
 /** Room for several thousand ordinary links. All links are judged, and past this the riskiest are reported. */
 const MAX_LINK_CHARS = 2_000_000;
@@ -40,13 +45,36 @@ export async function carryOut(scanner: Scanner, request: Request, raw: Buffer):
     case "url":
       return { value: scanner.checkUrl(request.url, request.context) };
     case "scan":
-      return { value: shortened(bounded(await scanner.scan(raw, request.context))) };
+      return scanned(scanner, request, raw);
     case "edits": {
       const { plan, clickKey } = request;
       const edits = planEdits(raw, { ...plan, click: plan.click && { ...plan.click, key: Buffer.from(clickKey) } });
       const bytes = edits.find((edit) => edit.kind === "replace-body")?.body;
       return { value: edits.filter(({ kind }) => kind !== "replace-body"), bytes };
     }
+  }
+}
+
+async function scanned(
+  scanner: Scanner,
+  { context, quick, fatal }: Request & { kind: "scan" },
+  raw: Buffer,
+): Promise<Result> {
+  let runaway: boolean | undefined;
+  const onRunaway = (): void => {
+    runaway = true;
+  };
+  const onPlace = quick
+    ? undefined
+    : (place?: Place) => process.stderr.write(`\n${PLACE_MARK}${JSON.stringify(place ?? null)}\n`);
+  try {
+    return {
+      value: shortened(bounded(await scanner.scan(raw, context, { quick, fatal, onPlace, onRunaway }))),
+      runaway,
+    };
+  } catch (error) {
+    if (error instanceof TooCostly) return { value: TOO_COSTLY, runaway };
+    throw error;
   }
 }
 

@@ -1,13 +1,14 @@
-// One scanner process, with one request at a time. It is killed when a request passes the deadline or the memory cap,
+// One scanner process, with one request at a time. It is killed when a request passes its CPU time or the memory cap,
 // and its end says whether the message was to blame.
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
+import type { Place } from "../../plugins/inspection.js";
 import { UserError } from "../../user-error.js";
-import { type Answer, CHANNEL, type Result, readFrames, writeFrame } from "./frames.js";
+import { type Answer, CHANNEL, PLACE_MARK, type Result, readFrames, writeFrame } from "./frames.js";
 import { usageOf } from "./usage.js";
 
 export interface ProcessLimits {
-  /** Milliseconds. */
+  /** Milliseconds of CPU. */
   readonly deadline: number;
   /** Bytes. */
   readonly memory: number;
@@ -18,9 +19,11 @@ export class ScannerEnded extends Error {
   override readonly name = "ScannerEnded";
 
   constructor(
-    /** "stall" is a deadline that passed while the process hardly ran, and "lost" any end that we did not cause. */
+    /** "stall" is a process that was stopped or starved, and "lost" any end that we did not cause. */
     readonly why: "time" | "memory" | "stall" | "lost",
     detail: string,
+    /** The file that it was reading, if it told. */
+    readonly place?: Place,
   ) {
     super(`A scanner process ended (${why}): ${detail}`);
   }
@@ -29,12 +32,16 @@ export class ScannerEnded extends Error {
 /** A request that is younger is not looked at, so ordinary mail costs no system calls. */
 const WATCH_AFTER_MS = 100;
 const LOAD_DEADLINE_MS = 120_000;
-/** A process that ran for less of the time was stopped, or starved by the rest of the machine. */
-const MIN_RUNNING_SHARE = 0.1;
+/** A process that ran for less of the time was stopped. */
+const MIN_RUNNING_SHARE = 0.02;
+/** On the clock. No client waits longer. */
+const MAX_REQUEST_MS = 300_000;
 const KEPT_OUTPUT_CHARS = 8192;
+const PLACE_LINE = new RegExp(`^${PLACE_MARK}(null|\\{"plugin":".*","file":\\d+\\})$`, "gm");
 
 interface Pending {
   readonly since: number;
+  readonly maxCpuMs: number;
   cpuMsAtFirstLook?: number | undefined;
   resolve(result: Result): void;
   reject(error: Error): void;
@@ -42,6 +49,8 @@ interface Pending {
 
 export class ScannerProcess {
   loaded = false;
+  /** It is there for costly work, helps with a backlog, and leaves when it has been idle. */
+  spare = false;
   /** It gets no more requests: it is ending, is being replaced, or has grown too large. */
   retired = false;
   lastUsed = performance.now();
@@ -86,9 +95,9 @@ export class ScannerProcess {
   }
 
   /** The first request is the scanner's options. */
-  ask(request: unknown, bytes?: Buffer): Promise<Result> {
+  ask(request: unknown, bytes?: Buffer, maxCpuMs: number = this.limits.deadline): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.#pending = { since: performance.now(), resolve, reject };
+      this.#pending = { since: performance.now(), maxCpuMs, resolve, reject };
       if (this.#socket) writeFrame(this.#socket, request, bytes);
     });
   }
@@ -104,11 +113,12 @@ export class ScannerProcess {
     }
     const usage = usageOf(this.pid);
     pending.cpuMsAtFirstLook ??= usage?.cpuMs;
+    // Where the system does not tell, the clock must do.
+    const cpuMs = usage ? usage.cpuMs - (pending.cpuMsAtFirstLook ?? 0) : elapsed;
+    const isStopped = elapsed > this.limits.deadline && cpuMs < elapsed * MIN_RUNNING_SHARE;
     if (usage && usage.residentBytes > this.limits.memory) this.kill("memory");
-    else if (elapsed > this.limits.deadline) {
-      const stalled = usage && usage.cpuMs - (pending.cpuMsAtFirstLook ?? 0) < elapsed * MIN_RUNNING_SHARE;
-      this.kill(stalled ? "stall" : "time");
-    }
+    else if (cpuMs > pending.maxCpuMs) this.kill("time");
+    else if (isStopped || elapsed > MAX_REQUEST_MS) this.kill("stall");
   }
 
   kill(why?: ScannerEnded["why"]): void {
@@ -124,14 +134,16 @@ export class ScannerProcess {
     // What one message left behind must not count against the next.
     const watched = pending?.cpuMsAtFirstLook !== undefined;
     if (watched && (usageOf(this.pid)?.residentBytes ?? 0) > this.limits.memory / 2) this.retired = true;
-    if ("value" in answer) pending?.resolve({ value: answer.value, bytes });
+    if ("value" in answer && answer.runaway) this.retired = true;
+    if ("value" in answer) pending?.resolve({ ...answer, bytes });
     else pending?.reject(answer.userError ? new UserError(answer.error) : new Error(answer.error));
   }
 
   #end(how: string): ScannerEnded {
     const why = this.#killedFor ?? (this.#output.includes("heap out of memory") ? "memory" : "lost");
     const lastError = this.#output.match(/^.*Error\b.*$/gm)?.pop();
-    const ended = new ScannerEnded(why, lastError ? `${how}, after ${lastError}` : how);
+    const [, place = "null"] = [...this.#output.matchAll(PLACE_LINE)].at(-1) ?? [];
+    const ended = new ScannerEnded(why, lastError ? `${how}, after ${lastError}` : how, JSON.parse(place) ?? undefined);
     this.retired = true;
     this.#pending?.reject(ended);
     this.#pending = undefined;

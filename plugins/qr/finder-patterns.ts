@@ -1,0 +1,157 @@
+// A cheap test for the square eyes in a QR code's corners, whose rings are 1, 1, 3, 1 and 1 modules wide in every
+// direction (ISO/IEC 18004, 6.3.3). It errs toward yes, as it only decides whether the decoder is asked.
+import type { Grey } from "../../src/plugins/api.js";
+
+interface Eye {
+  readonly x: number;
+  readonly y: number;
+  /** From edge to edge, in pixels. */
+  readonly size: number;
+}
+
+/** An eye's pupil is three modules high, so every third row meets it. */
+const STEP = 3;
+/** The threshold of a pixel comes from the five segments of 8 pixels around it. */
+const SEGMENT_BITS = 3;
+const MIN_CONTRAST = 20;
+const MIN_SIDE_PX = 21;
+/** A picture with more candidates is left to the decoder. */
+const MAX_EYES = 40;
+
+/** Large, blurred or dithered codes show in a smaller copy. */
+export function hasFinderPatterns(picture: Grey): boolean {
+  for (let level = picture; Math.min(level.width, level.height) >= MIN_SIDE_PX; level = shrunk(level)) {
+    const eyes: Eye[] = [];
+    for (let y = 1; y < level.height; y += STEP) {
+      for (const eye of eyesInRow(level, y)) {
+        if (eyes.length >= MAX_EYES || eyes.some((other) => areOfOneCode(eye, other))) return true;
+        eyes.push(eye);
+      }
+    }
+  }
+  return false;
+}
+
+function areOfOneCode(a: Eye, b: Eye): boolean {
+  const distance = Math.hypot(a.x - b.x, a.y - b.y) / a.size;
+  return a.size < 1.6 * b.size && b.size < 1.6 * a.size && distance > 1.3 && distance < 30;
+}
+
+function shrunk({ width: wide, height: high, data: from }: Grey): Grey {
+  const [width, height] = [Math.floor(wide / 3), Math.floor(high / 3)];
+  const data = new Uint8Array(width * height);
+  const three = (at: number): number => (from[at] as number) + (from[at + 1] as number) + (from[at + 2] as number);
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0, at = 3 * y * wide; x < width; x++, at += 3) {
+      data[to++] = ((three(at) + three(at + wide) + three(at + 2 * wide)) * 455) >> 12;
+    }
+  }
+  return { width, height, data };
+}
+
+function eyesInRow(picture: Grey, y: number): Eye[] {
+  const row = picture.data.subarray(y * picture.width, (y + 1) * picture.width);
+  const thresholds = thresholdsOf(row);
+  const eyes: Eye[] = [];
+  // A code without a margin begins at the picture's edge.
+  const edges = [-0.5];
+  const addEdge = (at: number): void => {
+    const first = edges.push(at) - 6;
+    if (first < 0 || !hasRings(edges, first, 0.5)) return;
+    const [left, right] = [edges[first] as number, at];
+    const threshold = thresholds[Math.ceil(edges[first + 2] as number) >> SEGMENT_BITS] as number;
+    const eye = confirmed(picture, { x: (left + right) / 2, y, size: right - left }, threshold);
+    if (eye) eyes.push(eye);
+  };
+  let dark: boolean | undefined;
+  for (let x = 0; x < row.length; x++) {
+    const threshold = thresholds[x >> SEGMENT_BITS] as number;
+    if (threshold === 0) {
+      x |= (1 << SEGMENT_BITS) - 1;
+      continue;
+    }
+    const value = row[x] as number;
+    if (value < threshold === dark) continue;
+    if (dark !== undefined) addEdge(x - 1 + crossing(row[x - 1] as number, value, threshold));
+    dark = value < threshold;
+  }
+  addEdge(row.length - 0.5);
+  return eyes;
+}
+
+/** For each segment of the row; 0 where it is flat. */
+function thresholdsOf(row: Uint8Array): Uint8Array {
+  const count = ((row.length - 1) >> SEGMENT_BITS) + 1;
+  const room = new Uint8Array(3 * count);
+  const [thresholds, lows, highs] = [room, room.subarray(count), room.subarray(2 * count)];
+  for (let segment = 0, x = 0; segment < count; segment++) {
+    let [low, high] = [255, 0];
+    for (const end = Math.min(row.length, (segment + 1) << SEGMENT_BITS); x < end; x++) {
+      low = Math.min(low, row[x] as number);
+      high = Math.max(high, row[x] as number);
+    }
+    lows[segment] = low;
+    highs[segment] = high;
+  }
+  for (let segment = 0; segment < count; segment++) {
+    let [low, high] = [255, 0];
+    for (let near = Math.max(0, segment - 2); near < Math.min(count, segment + 3); near++) {
+      low = Math.min(low, lows[near] as number);
+      high = Math.max(high, highs[near] as number);
+    }
+    if (high - low >= MIN_CONTRAST) thresholds[segment] = (low + high + 1) >> 1;
+  }
+  return thresholds;
+}
+
+/** Where between two pixels the edge lies, from 0 to 1. It keeps modules of one or two pixels measurable. */
+function crossing(before: number, after: number, threshold: number): number {
+  return before === after ? 0.5 : Math.min(1, Math.max(0, (threshold - before) / (after - before)));
+}
+
+/** `slack` is in modules. */
+function hasRings(edges: readonly number[], first: number, slack: number): boolean {
+  const module = ((edges[first + 5] as number) - (edges[first] as number)) / 7;
+  if (module < 0.9) return false;
+  for (let ring = 0; ring < 5; ring++) {
+    const width = (edges[first + ring + 1] as number) - (edges[first + ring] as number);
+    if (Math.abs(width - (ring === 2 ? 3 : 1) * module) > (ring === 2 ? 1.5 : 1) * slack * module + 0.2) return false;
+  }
+  return true;
+}
+
+function confirmed(picture: Grey, { x: across, y: row, size }: Eye, threshold: number): Eye | undefined {
+  const x = Math.round(across);
+  const ringsAlong = (y: number, dx: number, dy: number, slack: number): number[] | undefined => {
+    const back = edgesFrom(picture, x, y, -dx, -dy, threshold, size);
+    const edges = [...back.reverse().map((edge) => -edge), ...edgesFrom(picture, x, y, dx, dy, threshold, size)];
+    return edges.length === 6 && hasRings(edges, 0, slack) ? edges : undefined;
+  };
+  const [top, , , , , bottom] = ringsAlong(row, 0, 1, 0.5) ?? [];
+  if (top === undefined || bottom === undefined) return undefined;
+  const y = Math.round(row + (top + bottom) / 2);
+  return (ringsAlong(y, 1, 1, 0.7) ?? ringsAlong(y, 1, -1, 0.7)) ? { x, y, size } : undefined;
+}
+
+/** The distances to the next three edges, or to as many as lie within reach. */
+function edgesFrom(
+  picture: Grey,
+  x: number,
+  y: number,
+  dx: number,
+  dy: number,
+  threshold: number,
+  size: number,
+): number[] {
+  const { width, height, data } = picture;
+  const edges: number[] = [];
+  let before = data[y * width + x] as number;
+  for (let step = 1; step <= 1.5 * size && edges.length < 3; step++) {
+    const [column, row] = [x + step * dx, y + step * dy];
+    if (column < 0 || column >= width || row < 0 || row >= height) return [...edges, step - 0.5];
+    const value = data[row * width + column] as number;
+    if (value < threshold !== before < threshold) edges.push(step - 1 + crossing(before, value, threshold));
+    before = value;
+  }
+  return edges;
+}

@@ -1,0 +1,128 @@
+// Decodes pictures to grey, at no more than the size that is asked for. A picture's size is known before it is
+// decoded, and a JPEG is scaled while it is decoded, at a fraction of the cost.
+import type { Metadata, Sharp, SharpOptions } from "sharp";
+import type { Report } from "./api.js";
+import { NotReadError, PluginFault } from "./errors.js";
+
+/** One byte a pixel, row by row, on white paper. */
+export interface Grey {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array;
+}
+
+export interface Picture {
+  /** As sharp names it, or "pgm". */
+  readonly format: string;
+  /** Of one frame, upright. */
+  readonly width: number;
+  readonly height: number;
+  readonly frames: number;
+  /** About how many milliseconds of CPU it takes to decode one frame. */
+  readonly cost: number;
+  /** The first frame. */
+  decode(scale: number): Promise<Grey>;
+  decodeFrames(scale: number, count: number): AsyncIterable<Grey>;
+}
+
+type OpenSharp = (content: Buffer, options?: SharpOptions) => Sharp;
+
+/** A phone's largest photograph, or an A0 plan at 300 dpi. They pass through in strips. */
+const MAX_PIXELS = 210_000_000;
+/** An interlaced picture is in memory as a whole. */
+const MAX_INTERLACED_PIXELS = 50_000_000;
+/** An SVG's cost cannot be told beforehand. The scan goes on long before this, but a command could not exit. */
+const SVG_SECONDS = 60;
+const PGM_HEADER = /^P5\n(\d+) (\d+)\n255\n/;
+
+let loading: Promise<OpenSharp> | undefined;
+
+function loadSharp(): Promise<OpenSharp> {
+  loading ??= import("sharp").then(
+    ({ default: sharp }): OpenSharp => {
+      sharp.concurrency(1);
+      sharp.cache(false);
+      return (content, options) =>
+        sharp(content, { limitInputPixels: false, failOn: "none", ignoreIcc: true, ...options });
+    },
+    (cause: unknown) => Promise.reject(new PluginFault("Pictures cannot be read, as sharp does not load", cause)),
+  );
+  return loading;
+}
+
+export function toPgm({ width, height, data }: Grey): Buffer {
+  return Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]);
+}
+
+/** Reads only the header. It throws for a picture that is damaged or too large, and for BMP, which sharp lacks. */
+export async function openPicture(content: Buffer, report: Report): Promise<Picture> {
+  const [header, width, height] = PGM_HEADER.exec(content.toString("latin1", 0, 32)) ?? [];
+  if (header)
+    return bitmap({ width: Number(width), height: Number(height), data: content.subarray(header.length) }, report);
+  const open = await report.setUp(loadSharp());
+  return encoded(open, content, await open(content).metadata());
+}
+
+function bitmap(grey: Grey, report: Report): Picture {
+  const { width, height, data } = grey;
+  if (data.length !== width * height) throw new NotReadError("damaged");
+  async function decode(scale: number): Promise<Grey> {
+    if (scale === 1) return grey;
+    const open = await report.setUp(loadSharp());
+    return toGrey(resized(open(Buffer.from(data), { raw: { width, height, channels: 1 } }), width, scale));
+  }
+  async function* decodeFrames(scale: number): AsyncIterable<Grey> {
+    yield decode(scale);
+  }
+  return { format: "pgm", width, height, frames: 1, cost: 0, decode, decodeFrames };
+}
+
+function encoded(open: OpenSharp, content: Buffer, metadata: Metadata): Picture {
+  const { format, autoOrient, pages = 1, isProgressive } = metadata;
+  const { width, height } = autoOrient;
+  const pixels = width * height;
+  if (format !== "svg" && pixels > (isProgressive || format === "gif" ? MAX_INTERLACED_PIXELS : MAX_PIXELS)) {
+    throw new NotReadError("limit");
+  }
+  const decode = (scale: number, options?: SharpOptions): Promise<Grey> =>
+    toGrey(
+      resized(open(content, { autoOrient: true, ...options }), width, scale).timeout({
+        seconds: format === "svg" ? SVG_SECONDS : 0,
+      }),
+    );
+
+  async function* decodeFrames(scale: number, count: number): AsyncIterable<Grey> {
+    // The pages of a TIFF may differ in size. In an animation, each frame is drawn over the ones before.
+    if (format === "tiff" || count === 1) {
+      for (let page = 0; page < count; page++) yield decode(scale, { page });
+      return;
+    }
+    const roll = await decode(scale, { pages: count, autoOrient: false });
+    const size = roll.data.length / count;
+    for (let at = 0; at < roll.data.length; at += size) {
+      yield { width: roll.width, height: roll.height / count, data: roll.data.subarray(at, at + size) };
+    }
+  }
+  const cost = format === "svg" ? 20 : content.length / 60_000 + pixels / (format === "jpeg" ? 2_000_000 : 200_000);
+  return { format, width, height, frames: pages, cost, decode, decodeFrames };
+}
+
+function resized(image: Sharp, width: number, scale: number): Sharp {
+  if (scale === 1) return image;
+  const kernel = scale > 1 && Number.isInteger(scale) ? "nearest" : "linear";
+  return image.resize({ width: Math.max(1, Math.floor(width * scale)), kernel });
+}
+
+/** sharp's own way to grey is through linear light, at several times the cost. */
+async function toGrey(image: Sharp): Promise<Grey> {
+  const { data: pixels, info } = await image.raw().toBuffer({ resolveWithObject: true });
+  const { width, height, channels } = info;
+  const data = new Uint8Array(width * height);
+  const [green, blue] = channels >= 3 ? [1, 2] : [0, 0];
+  const alpha = channels % 2 === 0 ? channels - 1 : 0;
+  for (let to = 0, at = 0; to < data.length; to++, at += channels) {
+    const grey = ((pixels[at] as number) + 2 * (pixels[at + green] as number) + (pixels[at + blue] as number)) >> 2;
+    data[to] = alpha === 0 ? grey : 255 - (((255 - grey) * ((pixels[at + alpha] as number) + 1)) >> 8);
+  }
+  return { width, height, data };
+}
