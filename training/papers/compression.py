@@ -15,7 +15,7 @@ from transformers import AutoConfig
 from training.constants import LURES, WINDOW
 from training.links.examples import Floats
 from training.links.measure import caught
-from training.records import FOLDS, LURES
+from training.records import FOLDS
 from training.wording.graph import write_graph
 from training.wording.networks import Teacher
 from training.wording.prepare import TEACHER

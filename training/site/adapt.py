@@ -18,7 +18,7 @@ from training.logistic import Floats
 from training.records import FOLDS, Record, read_records
 from training.site.refit import Fusion, is_phishing, log_odds, refit_fusion, refit_skimmer, terms_of
 
-UNCHANGED_WORDING = ("student.onnx", "tokenizer.json", "gist.bin")
+UNCHANGED_WORDING = ("student.onnx", "tokenizer.json", "gist.bin", "asks.bin")
 # The share of either label of the written mail whose right verdict may be lost.
 MOST_FORGOTTEN = 0.1
 

@@ -3,7 +3,7 @@
 import { domainOf } from "../../mail/address.js";
 import { addressesIn } from "../../mail/addresses-in-text.js";
 import type { LinkModel } from "../links/link-model.js";
-import { type Case, isBounce, isRelayed, ramp, type Signal, suspicion } from "./signal.js";
+import { type Case, foreignReplyTo, isBounce, isRelayed, ramp, type Signal, suspicion } from "./signal.js";
 
 /** After a word for calling, which tells it from an order or parcel number. */
 const PHONE_NUMBER =
@@ -19,32 +19,24 @@ export function* contactSignals(of: Case, model: LinkModel): Generator<Signal> {
   const from = message.from.address;
 
   // A mailing list that puts its own address in From says so, and sends answers to the author.
-  const replyTo = isRelayed(of)
-    ? undefined
-    : message.replyTo.find(({ address }) => address.includes("@") && address !== from);
-  if (replyTo) {
-    const finding = { code: "reply-elsewhere", evidence: { address: replyTo.address } } as const;
-    if (isFreeMail(replyTo.address)) yield { name: "reply-to-free-mail", value, finding };
-    else if (!replyTo.address.includes(sender.site.name)) yield { name: "reply-elsewhere", value, finding };
-  }
+  const replyTo = isRelayed(of) ? undefined : foreignReplyTo(message, sender);
   if (value === 0) return;
 
   const bounced = isBounce(of);
   const written = bounced ? [] : [...message.mailtoLinks, ...addressesIn(message.text)];
-  const address = written.map((each) => each.toLowerCase()).find((each) => each !== from && isFreeMail(each));
-  if (address)
-    yield { name: "contact-elsewhere", value, finding: { code: "contact-elsewhere", evidence: { address } } };
-
-  // With no link to follow, such a lure lives on the answer. A company's notice takes that at its own domain.
-  const mailbox = [replyTo?.address, address, bounced ? undefined : from].find((each) => each && isFreeMail(each));
-  if (mailbox && of.links.length === 0) {
-    const code = mailbox === from ? "free-mail-sender" : mailbox === address ? "contact-elsewhere" : "reply-elsewhere";
-    yield {
-      name: "answer-to-free-mail",
-      value: ramp(wording.logOdds, -1, 3),
-      finding: { code, evidence: { address: mailbox } },
-    };
+  const inText = written.map((each) => each.toLowerCase()).find((each) => each !== from && isFreeMail(each));
+  // However often it stands in the message, a free mailbox is one piece of evidence.
+  const address = [replyTo, inText, bounced ? undefined : from].find((each) => each && isFreeMail(each));
+  if (address) {
+    const code = address === from ? "free-mail-sender" : address === replyTo ? "reply-elsewhere" : "contact-elsewhere";
+    const finding = { code, evidence: { address } } as const;
+    // With no link to follow, such a lure lives on the answer. A company's notice takes that at its own domain.
+    if (of.links.length === 0) yield { name: "answer-to-free-mail", value: ramp(wording.logOdds, -1, 3), finding };
+    else if (address === from) yield { name: "free-mail-sender", value, finding };
+    else yield { name: address === replyTo ? "reply-to-free-mail" : "contact-elsewhere", value, finding };
   }
+  if (replyTo && replyTo !== address)
+    yield { name: "reply-elsewhere", value, finding: { code: "reply-elsewhere", evidence: { address: replyTo } } };
 
   const number = wording.lures.callback > 0.2 ? PHONE_NUMBER.exec(message.text)?.[1] : undefined;
   if (number) {

@@ -30,13 +30,7 @@ export function* addressSignals(of: Case): Generator<Signal> {
   if (!local || isOwnSite(site, context)) return;
 
   const odd = { code: "odd-sender", evidence: { address } } as const;
-  if (reputation.freeMail) {
-    yield {
-      name: "free-mail-sender",
-      value: suspicion(wording),
-      finding: { code: "free-mail-sender", evidence: { address } },
-    };
-  } else if (!site.isReserved && reputation.linkPopularity === 0 && !brandOwning(site.host)) {
+  if (!reputation.freeMail && !site.isReserved && reputation.linkPopularity === 0 && !brandOwning(site.host)) {
     yield { name: "odd-sender-name", value: ramp(reputation.nameScore, 0, 3), finding: odd };
     yield { name: "odd-sender-ending", value: ramp(reputation.suffixRisk, 0.5, 3), finding: odd };
     yield {

@@ -1,5 +1,6 @@
 // The evidence that the fusion weighs. Its weights are fitted in training, by these names.
 
+import { domainOf } from "../../mail/address.js";
 import { headerValue } from "../../mail/header-block.js";
 import type { Link, Message } from "../../mail/message.js";
 import { brandOwning } from "../brands/ownership.js";
@@ -64,8 +65,14 @@ export function sureness(wording: Wording): number {
   return ramp(wording.logOdds, 0, 4);
 }
 
-export function answersGoElsewhere({ replyTo }: Message, sender: Host): boolean {
-  return replyTo.some(({ address }) => !address.includes(sender.site.name));
+/** An address in Reply-To that is another's: under another registrable domain, or another customer's free mailbox. */
+export function foreignReplyTo({ from, replyTo }: Message, { site, reputation }: Host): string | undefined {
+  return replyTo.find(
+    ({ address }) =>
+      address.includes("@") &&
+      address !== from.address &&
+      (reputation.freeMail || siteOf(domainOf(address)).domain !== site.domain),
+  )?.address;
 }
 
 /**
@@ -76,7 +83,7 @@ export function strangersLure({ message, wording: { lures, logOdds }, sender }: 
   const neverTheirs = lures.callback + lures["advance-fee"] + lures.extortion + lures.impersonation;
   // Exchanges and shops do write of coins and prizes, but take the answers themselves.
   return (
-    ramp(neverTheirs + (answersGoElsewhere(message, sender) ? lures.crypto + lures.reward : 0), 0.15, 0.65) *
+    ramp(neverTheirs + (foreignReplyTo(message, sender) ? lures.crypto + lures.reward : 0), 0.15, 0.65) *
     ramp(logOdds, -1, 2)
   );
 }

@@ -1,6 +1,6 @@
 // Signals from what a message says, and how it hides it.
 import { foldLetters } from "../brands/fold-letters.js";
-import { answersGoElsewhere, type Case, ramp, type Signal, sureness, suspicion, WELL_KNOWN } from "./signal.js";
+import { type Case, foreignReplyTo, ramp, type Signal, sureness, suspicion, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
 
@@ -8,11 +8,13 @@ const QUOTE_LENGTH = 200;
  * From 0 to 1: how surely the message asks for a click and offers nothing to click, open or scan. A company's notice or
  * one-time code reads like that, and could do no harm if it were false.
  */
-function deadEnd({ message, wording: { lures }, links, sender }: Case): number {
+function deadEnd({ message, wording: { lures, asks }, links, sender }: Case): number {
   const offersSomething =
     links.length + message.attachments.length + message.imageCount + message.mailtoLinks.length > 0;
-  if (offersSomething || sender.reputation.freeMail || answersGoElsewhere(message, sender)) return 0;
-  return lures.credential + lures.malware;
+  if (offersSomething || sender.reputation.freeMail || foreignReplyTo(message, sender)) return 0;
+  // An answer, a call or a command needs no link.
+  const needsNoLink = Math.max(asks.disclose, asks.call, asks["switch-channel"], asks["run-command"]);
+  return (lures.credential + lures.malware) * ramp(needsNoLink, 0.4, 0.1);
 }
 
 export function* wordingSignals(of: Case): Generator<Signal> {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Message } from "../../mail/message.js";
 import type { WeighedSentence } from "../assessment.js";
 import { LURES, type Lure } from "../lure.js";
+import { type Asks, loadAsks } from "./asks.js";
 import { loadGist } from "./gist.js";
 import { type Passage, quotable, readPassage, weightiest } from "./passage.js";
 import type { Stretch } from "./skim.js";
@@ -33,7 +34,7 @@ const FEW_TOKENS = 40;
 /** Numbers and codes are none. Scripts that may do without spaces count by pairs of letters. */
 const WORD = /(?<![\p{L}\d])\p{sc=Latn}+(?![\p{L}\d])|[^\P{L}\p{sc=Latn}]{2}/gu;
 
-export interface Wording {
+export interface Wording extends Asks {
   readonly logOdds: number;
   /** The margin of the model of the longer text: positive for phishing. */
   readonly gist: number;
@@ -57,6 +58,7 @@ export interface WordingModel {
 export async function loadWordingModel(folder: string): Promise<WordingModel> {
   const layOut = loadTextLayout(folder);
   const gistOf = loadGist(folder);
+  const asksOf = loadAsks(folder);
   const student = await loadStudent(join(folder, "student.onnx"));
 
   return {
@@ -83,6 +85,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
       return {
         logOdds,
         gist: gistOf(shown.tokens),
+        ...asksOf(shown),
         ...luresOf(passage.reading),
         sentences: sentences.map(({ text, weight }) => ({ text, weight })),
         disguisedWords: shown.disguisedWords,

@@ -2,8 +2,11 @@
 // Web addresses, digits, letter case and decoration are taken out: they tell who collected a message, not what it asks.
 import { holdsAddress } from "../../mail/addresses-in-text.js";
 
-/** A line that goes on in lower case was wrapped, not ended. */
-const SENTENCE_END = /(?<=[.!?]) (?=[^a-z])|(?<=[。！？])|\n(?![a-z])/;
+/** A line that goes on in lower case was wrapped, and one that ends in a comma or colon, or before a bullet, leads on. */
+const SENTENCE_END = /(?<=[.!?]) (?=[^a-zß-ÿά-ώа-џ])|(?<=[。！？])|(?<![,:、，：])\n(?![a-zß-ÿά-ώа-џ]|[-•*] )/;
+/** In characters. A longer sentence is cut, so that a quote holds all that was judged. */
+const LONGEST_SENTENCE = 240;
+const RUN_END = /[^!-~\udc00-\udfff]/g;
 const SUBJECT_PREFIXES = /^(?:\s*(?:\[[^\]]{0,40}\]|(?:re|fwd?|aw|wg|res?|enc|tr|rv|sv)\s?:))+/i;
 const WEB_ADDRESS = /(?:https?:\/\/|www\.)\S*/g;
 const CHUNK_WITH_AT = /(?<!\S)[^\s@]*@\S*/g;
@@ -22,7 +25,28 @@ const { codePointAt } = String.prototype;
 
 /** The subject without reply marks and list tags, then the sentences of the text, each as it stands in the message. */
 export function sentencesOf(subject: string, text: string): string[] {
-  return [subject.replace(SUBJECT_PREFIXES, "").trim(), ...text.split(SENTENCE_END)];
+  const sentences = [subject.replace(SUBJECT_PREFIXES, "").trim().slice(0, LONGEST_SENTENCE)];
+  for (const sentence of text.split(SENTENCE_END)) {
+    let start = 0;
+    while (sentence.length - start > LONGEST_SENTENCE) {
+      const end = cutOf(sentence, start);
+      sentences.push(sentence.slice(start, end));
+      start = end;
+    }
+    sentences.push(sentence.slice(start));
+  }
+  return sentences;
+}
+
+/** After a clause or else a word, in the second half. A web address stays whole. */
+function cutOf(sentence: string, start: number): number {
+  const half = start + LONGEST_SENTENCE / 2;
+  const rest = sentence.slice(half, start + LONGEST_SENTENCE);
+  const last = (...marks: string[]): number => Math.max(...marks.map((mark) => rest.lastIndexOf(mark)));
+  const at = [last(", ", "; ", "、", "，"), last(" ", "\n")].find((place) => place >= 0);
+  if (at !== undefined) return half + at + 1;
+  RUN_END.lastIndex = start + LONGEST_SENTENCE;
+  return RUN_END.exec(sentence)?.index ?? sentence.length;
 }
 
 export function wordsOf(sentence: string): string[] {
