@@ -4,7 +4,6 @@ import { isAscii } from "node:buffer";
 import iconv from "iconv-lite";
 import libmime from "libmime";
 import { encode as encodeQuotedPrintable, wrap as wrapQuotedPrintable } from "libqp";
-import { headerValue } from "../mail/header-block.js";
 import { decodeText, partBytes } from "../mail/mime/content.js";
 import type { Part } from "../mail/mime/part.js";
 import type { Edit } from "./edit.js";
@@ -34,9 +33,8 @@ interface Changed {
 
 /** Edits to the part, taken as a message of its own; none if nothing changes or its encoding is unknown. */
 export function changeText(part: Part, change: TextChange, lineEnd: string): Edit[] {
-  const declared = headerValue(part.headers, "content-transfer-encoding")?.toLowerCase() || "7bit";
-  const encoding = /quoted-printable|base64|[78][ -]?bits?|binary/.exec(declared)?.[0];
-  if (!encoding && /uu|binhex|gzip|yenc/.test(declared)) return [];
+  const { encoding } = part;
+  if (encoding === "uuencode" || encoding === "unknown") return [];
   const before = partBytes(part);
   // The banner may push a `<meta>` out of the stretch in which clients look for it, so its charset moves to the header.
   const implied = part.parameters.charset === undefined && part.contentType === "text/html" && metaCharsetIn(before);

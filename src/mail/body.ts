@@ -7,6 +7,8 @@ import { LinkList } from "./links/link-list.js";
 import type { Attachment } from "./message.js";
 import { partBytes, partHead, partText } from "./mime/content.js";
 import { type Part, parsePart, type Tally } from "./mime/part.js";
+import { signedContent } from "./mime/signed-data.js";
+import { splitAtFiles, uuencodedFiles } from "./mime/uuencode.js";
 import { tidyText } from "./tidy-text.js";
 
 const ATTACHED_MESSAGE = /^message\/(?:rfc822|global|news)$/;
@@ -23,12 +25,36 @@ export class Body {
   imageCount = 0;
   isAllHidden = false;
   #attachedBytes = 0;
+  /** The parts that have been read. */
+  readonly #met: Buffer[] = [];
+  /** Messages in this one that had to be decoded. */
+  readonly #decoded: Buffer[] = [];
+
+  /** After the tree of `raw` has been read, reads the parts that only another program's way of cutting it gives. */
+  readTangled(raw: Buffer): void {
+    for (const message of [raw, ...this.#decoded]) {
+      for (const section of this.tally.boundaries?.tangledSections(message) ?? []) {
+        const isMet = this.#met.some(
+          ({ buffer, byteOffset }) => byteOffset === section.byteOffset && buffer === section.buffer,
+        );
+        if (!isMet) this.read(parsePart(section, this.tally, 1), true);
+      }
+    }
+  }
 
   /** `shown` is false within an alternative that a graphical client passes over. */
   read(part: Part, shown: boolean): void {
+    this.#met.push(part.raw);
+    this.#readOne(part, shown);
+    for (const other of part.otherReadings) this.#readOne(other, shown);
+  }
+
+  #readOne(part: Part, shown: boolean): void {
     const { contentType, children, filename } = part;
+    const signed = isOpaque(part) ? signedMail(part) : undefined;
     if (contentType === "multipart/alternative") this.#readAlternatives(children, shown);
     else if (children.length > 0) for (const child of children) this.read(child, shown);
+    else if (signed) this.read(this.#parseInner(signed, part), shown);
     else if (isMessage(part)) this.#readAttachedMessage(part, shown);
     else {
       // A client shows the only part of a message even if it is called an attachment.
@@ -54,11 +80,17 @@ export class Body {
     for (const part of alternatives) if (part !== chosen) this.read(part, shown && blank);
   }
 
-  #readAttachedMessage(part: Part, shown: boolean): void {
-    const bytes = partBytes(part);
-    if (bytes !== part.body) this.#attachedBytes += bytes.length;
+  #parseInner(bytes: Buffer, outer: Part): Part {
+    if (bytes !== outer.body) {
+      this.#attachedBytes += bytes.length;
+      this.#decoded.push(bytes);
+    }
     enforceLimit("bytes of decoded attached messages", this.#attachedBytes);
-    const message = parsePart(bytes, this.tally, part.depth + 1);
+    return parsePart(bytes, this.tally, outer.depth + 1);
+  }
+
+  #readAttachedMessage(part: Part, shown: boolean): void {
+    const message = this.#parseInner(partBytes(part), part);
     // A saved web page has the form of a message, but opens in a browser.
     if (/\.mht(?:ml)?$/i.test(part.filename)) this.#attachPages(message, part.filename);
     const subject = decodeHeaderText(headerValue(message.headers, "subject") ?? "");
@@ -85,7 +117,18 @@ export class Body {
   }
 
   #readPlain(part: Part, shown: boolean): void {
-    const text = tidyText(this.#source(part, shown));
+    const source = this.#source(part, shown);
+    const files = uuencodedFiles(source);
+    for (const { filename, start, end } of files) {
+      enforceLimit("MIME parts", this.tally.parts++);
+      const body = Buffer.from(source.slice(start, end), "latin1");
+      this.#attach({ ...part, contentType: "application/octet-stream", encoding: "uuencode", filename, body });
+    }
+    const text = tidyText(
+      splitAtFiles(source, files)
+        .filter((_, index) => index % 2 === 0)
+        .join(""),
+    );
     this.#write(text, shown);
     this.links.addFrom(text, "text");
   }
@@ -112,6 +155,17 @@ export class Body {
       content: () => (bytes ??= partBytes(part)),
     });
   }
+}
+
+/** RFC 8551 3.10: S/MIME goes by its type, or else by this name. */
+function isOpaque({ contentType, filename }: Part): boolean {
+  return contentType.endsWith("pkcs7-mime") || (filename.length === 9 && filename.toLowerCase() === "smime.p7m");
+}
+
+/** A signed file, as in `invoice.pdf.p7m`, is left to the plugins. */
+function signedMail(part: Part): Buffer | undefined {
+  const content = /\.\w+\.p7m$/i.test(part.filename.slice(-20)) ? undefined : signedContent(partBytes(part));
+  return content && /^(?:[!-9;-~]+:|\r?\n)/.test(content.toString("latin1", 0, 100)) ? content : undefined;
 }
 
 function isMessage(part: Part): boolean {

@@ -11,6 +11,7 @@ export function readMessage(raw: Buffer): Message {
   const lines = raw.includes(0x0a) ? raw : Buffer.from(raw.toString("latin1").replaceAll("\r", "\n"), "latin1");
   const root = parsePart(lines, body.tally);
   body.read(root, true);
+  body.readTangled(lines);
   const { headers } = root;
   // Mail programs pass over a stray line among the headers. Postfix begins the body there, so both are read.
   const beforeStray = headers.find(({ end }, index) => end < (headers[index + 1]?.start ?? 0));

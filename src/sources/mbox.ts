@@ -10,8 +10,11 @@ export interface Piece {
   readonly number: number | undefined;
 }
 
-/** "From", a sender and a date with its time, and then a header field. */
-const SEPARATOR = /^From [^\r\n]*\d:\d\d[^\r\n]*\r?\n(?=>?From |[!-9;-~]+:)/;
+/** "From" with a date and its time, or with a sender at most, and then a header field. */
+const SEPARATOR = /^From (?:[^\r\n]*\d:\d\d[^\r\n]*|(?:\S+@\S+|-|MAILER-DAEMON)? *)\r?\n(?=>?From |[!-9;-~]+:)/;
+/** In a file that opens without a time, any word may stand for the sender. */
+const UNDATED_SEPARATOR =
+  /^From [^\r\n]*\r?\n(?=(?:from|received|return-path|delivered-to|date|subject|to|message-id|mime-version|x-[\w-]+):)/i;
 const OPENING = /^(?:\xef\xbb\xbf)?\s*From (?!\s*:)[^\r\n]*\r?\n/;
 const LOOKAHEAD_BYTES = 1024;
 const NOTHING: Buffer = Buffer.alloc(0);
@@ -22,6 +25,7 @@ export async function* splitMessages(
   mayBeMbox: boolean,
 ): AsyncGenerator<Piece> {
   let isMbox: boolean | undefined = mayBeMbox ? undefined : false;
+  let isDated = true;
   let unread = NOTHING;
   let parts: Buffer[] = [];
   let bytes = 0;
@@ -45,12 +49,14 @@ export async function* splitMessages(
     if (isMbox === undefined) {
       const opening = OPENING.exec(unread.toString("latin1", 0, LOOKAHEAD_BYTES))?.[0];
       isMbox = opening !== undefined;
+      isDated = /\d:\d\d/.test(opening ?? "");
       unread = unread.subarray(opening?.length);
     }
     const held = isMbox && !ended ? LOOKAHEAD_BYTES : 0;
     let at = isMbox ? unread.indexOf("\nFrom ") : -1;
     while (at >= 0 && at < unread.length - held) {
-      const separator = SEPARATOR.exec(unread.toString("latin1", at + 1, at + LOOKAHEAD_BYTES))?.[0];
+      const ahead = unread.toString("latin1", at + 1, at + LOOKAHEAD_BYTES);
+      const separator = (SEPARATOR.exec(ahead) ?? (isDated ? null : UNDATED_SEPARATOR.exec(ahead)))?.[0];
       if (separator) {
         take(at + 1);
         unread = unread.subarray(separator.length);

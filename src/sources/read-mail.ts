@@ -82,5 +82,6 @@ function whyNotMail(raw: Buffer): string {
   if (raw.length <= SNIFFED_BYTES && !start.trim()) return "it is empty";
   const field = /^(?:\xef\xbb\xbf)?[a-z][\w.-]*[ \t]*:(?!\/\/)/im.exec(start);
   if (field && !start.slice(0, field.index).includes("\0")) return "";
+  if (/^(?:\xff\xfe|\xfe\xff)/.test(start)) return "it is in UTF-16; save it as UTF-8";
   return "it has no mail headers; unpack an archive first, and save a message as .eml or mbox";
 }

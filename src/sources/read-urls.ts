@@ -1,5 +1,6 @@
 // Reads web addresses as people paste them: without a scheme, defanged, in quotes, with any line ends.
 import type { Readable } from "node:stream";
+import { UserError } from "../user-error.js";
 
 /** Browsers refuse anything longer. The rest of such a line is dropped, which keeps memory constant. */
 const MAX_LINE_CHARACTERS = 2 * 1024 * 1024;
@@ -8,7 +9,12 @@ const MAX_LINE_CHARACTERS = 2 * 1024 * 1024;
 export async function* lineBatches(input: Readable): AsyncGenerator<string[]> {
   const filled = (lines: string[]): string[] => lines.map((line) => line.trim()).filter(Boolean);
   let unfinished = "";
+  let isFirst = true;
   for await (const chunk of input.setEncoding("utf8") as AsyncIterable<string>) {
+    // Every address has Latin letters or dots, and UTF-16 puts a zero byte beside each.
+    if (isFirst && /\0[^\0]\0/.test(chunk.slice(0, 100)))
+      throw new UserError('The list of addresses is in UTF-16 ("Unicode" in Windows). Save it as UTF-8.');
+    isFirst = false;
     const lines = chunk.split(/[\r\n]/);
     lines[0] = unfinished.length < MAX_LINE_CHARACTERS ? unfinished + lines[0] : unfinished;
     unfinished = lines.pop() ?? "";

@@ -40,6 +40,7 @@ async function* urlsIn(paths: readonly string[]): AsyncGenerator<readonly Item[]
     try {
       yield* lineBatches(path === STANDARD_INPUT ? process.stdin : createReadStream(path));
     } catch (error) {
+      if (error instanceof UserError) throw error;
       const { code } = error as NodeJS.ErrnoException;
       throw new UserError(`cannot read ${safe(path)} (${code}); name a file with one web address a line`);
     }

@@ -4,8 +4,10 @@ import fc from "fast-check";
 import { test } from "vitest";
 import { CLICK_PATH, clickLink, clickTarget, verifyClick } from "../../src/edit/click-link.js";
 import { createWrap, rewriteHtmlLinks, rewriteTextLinks } from "../../src/edit/rewrite-links.js";
+import { readHtml } from "../../src/mail/html/read-html.js";
 import { findTextLinks } from "../../src/mail/links/text-links.js";
 import { readMessage } from "../../src/mail/read-message.js";
+import { uuencoded } from "../support/containers.js";
 import { CLICK, edited, lines } from "../support/edited.js";
 import { CLI } from "../support/gateway.js";
 
@@ -51,6 +53,7 @@ test("the click page may lie in a folder, however its address is written", () =>
   assert.equal(clickTarget(link, "https://example.org/mail"), "https://a.example/");
 });
 
+const anchor = (url: string, text: string) => `<a href="{${url}}" style="color:inherit">${text}</a>`;
 const HTML = {
   '<a href="http://a.example/?x=1&amp;y=2">t</a>': '<a href="{http://a.example/?x=1&y=2}">t</a>',
   "<A class=b HREF=http://a.example>t": "<A class=b HREF={http://a.example}>t",
@@ -63,6 +66,10 @@ const HTML = {
     '<!--[if mso]><v:roundrect href="{http://a.example/}"><![endif]-->',
   "<p>Go to http://a.example/?x&amp;y&nbsp;now":
     '<p>Go to <a href="{http://a.example/?x&y}" style="color:inherit">http://a.example/?x&amp;y</a>&nbsp;now',
+  "http://a.example/?t&#x3D;a&#38;u&#43;v&gt;": `${anchor("http://a.example/?t=a&u+v", "http://a.example/?t&#x3D;a&#38;u&#43;v")}&gt;`,
+  "http://a.example/<wbr>1<p>2": `${anchor("http://a.example/1", "http://a.example/<wbr>1")}<p>2`,
+  "http://a.example/<b>1 x</b>": `${anchor("http://a.example/1", "http://a.example/")}<b>${anchor("http://a.example/1", "1")} x</b>`,
+  "http://a.example/<i hidden>1</i>": `${anchor("http://a.example/", "http://a.example/")}<i hidden>1</i>`,
   '<a href="#top">http://a.example/</a><a href="mailto:a@b.example"></a><img src="http://a.example/i">': null,
   "<style>p{background:url(http://a.example/i)}</style><title>http://a.example/</title>": null,
 };
@@ -76,6 +83,53 @@ test("links in text end where a reader sees them end", () => {
   assert.equal(
     revealed(rewriteTextLinks(text, createWrap(CLICK))),
     "me@www.example.org, {http://www.example.org/}. <{https://b.example/x}> {http://c.example/}。次",
+  );
+});
+
+test("no word after an address vanishes into its link", () => {
+  for (const [text, expected] of Object.entries({
+    "はhttp://a.example/infoをご覧ください": "は{http://a.example/info}をご覧ください",
+    "http://a.example/k에서 확인": "{http://a.example/k}에서 확인",
+    "http://a.example/了解": "{http://a.example/%E4%BA%86%E8%A7%A3}了解",
+    "http://a.example/wiki/東京を見る": "{http://a.example/wiki/%E6%9D%B1%E4%BA%AC}を見る",
+  })) {
+    assert.equal(revealed(rewriteTextLinks(text, createWrap(CLICK))), expected);
+  }
+});
+
+test("names that only look like addresses, and uuencoded files, stay as they are", () => {
+  const lookalike = Buffer.from(
+    readMessage(Buffer.from(`\nbegin 644 a\n,WWW.EXAMPLE.COM/\nend`)).attachments[0].content(),
+  );
+  const file = uuencoded("a", lookalike);
+  assert.match(file, /WWW\.EXAMPLE\.COM/);
+  const text = `ASP.NET/C# ghcr.io/acme/app:1 amazon.de/ebay.de C:\\www.example.com\\a ftp://www.example.com/a\n${file}`;
+  assert.equal(rewriteTextLinks(text, createWrap(CLICK)), text);
+});
+
+test("rewriting HTML never changes what the reader sees", () => {
+  const pieces = [
+    "http://a.example/",
+    "www.b.com",
+    "x",
+    " ",
+    "を",
+    "&amp;",
+    "&#x3D;",
+    "&nbsp",
+    "&lt;",
+    "&",
+    "<wbr>",
+    "<b>",
+    "</b>",
+    "<p>",
+  ];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 12 }), (chosen) => {
+      const html = chosen.join("");
+      assert.equal(readHtml(rewriteHtmlLinks(html, createWrap(CLICK))).text, readHtml(html).text);
+    }),
+    { seed: 8, numRuns: 1000 },
   );
 });
 

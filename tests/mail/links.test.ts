@@ -78,6 +78,11 @@ for (const [text, ...expected] of [
   ["请访问https://a.example/登录，然后", "https://a.example/%E7%99%BB%E5%BD%95"],
   ["「https://a.example/x」をご覧ください。https://b.example。次", "https://a.example/x", "https://b.example/"],
   ["詳細はhttps://a.example.comをご覧ください", "https://a.example.com/"],
+  ["詳細はhttps://a.example/infoをご覧くださいhttps://b.example/から", "https://a.example/info", "https://b.example/"],
+  ["https://a.example/k에서 https://b.example.com에서.", "https://a.example/k", "https://b.example.com/"],
+  ["https://a.example/2024年.pdf", "https://a.example/2024%E5%B9%B4.pdf"],
+  ["https://good.example.comを.evil.com/", new URL("https://good.example.comを.evil.com/").href],
+  ["We use ASP.NET/C#"],
   ["（https://a.example/x）！", "https://a.example/x"],
   [
     "(see https://a.example/Foo_(bar)), or <https://b.example/y>.",

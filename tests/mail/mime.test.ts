@@ -10,6 +10,7 @@ import { decodeHeaderText, normaliseAddress, parseMailboxes } from "../../src/ma
 import { splitHeaderBlock } from "../../src/mail/header-block.js";
 import { decodeQuotedPrintable } from "../../src/mail/mime/quoted-printable.js";
 import { readMessage } from "../../src/mail/read-message.js";
+import { uuencoded } from "../support/containers.js";
 import { attachment, htmlPart, mail, multipart, part, plainPart } from "../support/mime.js";
 
 const read = (content) => readMessage(mail(content));
@@ -244,4 +245,46 @@ test("composed messages are read as mailparser reads them", async () => {
     ),
     { seed: 2, numRuns: 40 },
   );
+});
+
+const LURE = btoa('<a href="https://evil.example/">Go</a>');
+const ENCODED_PAGE = part("text/html", LURE, "Content-Transfer-Encoding: base64");
+const inParts = (type) => `Content-Type: ${type}\r\n\r\n--b\r\n${ENCODED_PAGE}\r\n--b--\r\n`;
+for (const [name, content] of Object.entries({
+  "a comment after the boundary": inParts("multipart/mixed; boundary=b (main)"),
+  "a comment that touches the boundary": inParts("multipart/mixed; boundary=b(main)"),
+  "a type in a comment": inParts("(text/plain) multipart/mixed; boundary=b"),
+  "a decoy boundary": inParts("multipart/mixed; boundary=a; boundary=b"),
+  "a decoy type before": inParts("image/png\r\nContent-Type: multipart/mixed; boundary=b"),
+  "a decoy type after": inParts("multipart/mixed; boundary=b\r\nContent-Type: image/png"),
+  "an encoding in a comment": part("text/html", LURE, "Content-Transfer-Encoding: base64 (quoted-printable)"),
+  "a decoy encoding": `Content-Transfer-Encoding: 7bit\r\n${ENCODED_PAGE}`,
+  "a harmless page after the final delimiter": `${inParts("multipart/alternative; boundary=b")}--b\r\n${htmlPart("Hi")}`,
+})) {
+  test(`a page is read in spite of ${name}`, () => {
+    const message = read(content);
+    assert.deepEqual([targets(message), /^Go$/m.test(message.text)], [["https://evil.example/"], true]);
+  });
+}
+
+test("a comment changes nothing in honest mail, and brackets in a file name stay", () => {
+  const file = part("application/pdf; name=report (1).pdf", "x");
+  const { text, attachments } = read(multipart("mixed", part("text/plain; charset=us-ascii (Plain text)", "Hi"), file));
+  assert.deepEqual([text, attachments.map(({ filename }) => filename)], ["Hi", ["report (1).pdf"]]);
+});
+
+test("a uuencoded block is a file and no text, unless it can be read as it stands", () => {
+  fc.assert(
+    fc.property(fc.uint8Array({ minLength: 3, maxLength: 300 }), (bytes) => {
+      const { text, attachments } = read(plainPart(`Hi\r\n${uuencoded("a b.bin", Buffer.from(bytes))}Bye`));
+      assert.deepEqual(
+        [text, attachments[0].filename, attachments[0].content()],
+        ["Hi\nBye", "a b.bin", Buffer.from(bytes)],
+      );
+    }),
+    { seed: 3 },
+  );
+  assert.deepEqual(targets(read(plainPart("begin 644 a\r\nGO TO HTTPS://EVIL.EXAMPLE/\r\nend"))), [
+    "https://evil.example/",
+  ]);
 });

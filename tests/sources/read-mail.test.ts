@@ -48,11 +48,11 @@ test("finds the mail in folders, Maildirs and mbox files, and nothing else", asy
 });
 
 test("says why a file is not read, and goes on", async (t) => {
-  const root = folderWith(t, { a: "", b: gzipSync(MAIL), c: Buffer.from(MAIL, "utf16le"), d: MAIL });
+  const root = folderWith(t, { a: "", b: gzipSync(MAIL), c: Buffer.from(`\ufeff${MAIL}`, "utf16le"), d: MAIL });
   const found = await read(root, join(root, "gone"));
   assert.match(found.a, /empty/);
   assert.match(found.b, /no mail headers/);
-  assert.match(found.c, /no mail headers/);
+  assert.match(found.c, /UTF-16/);
   assert.equal(found.d, MAIL);
   assert.match(found.gone, /no such file/);
 });
@@ -62,6 +62,11 @@ test("a message's own text does not split it", async (t) => {
   const forged = `${FROM}${MAIL}\n${FROM}${MAIL}`;
   const root = folderWith(t, { "a.eml": forged, mbox: `\ufeff\n${FROM}${prose}` });
   assert.deepEqual(await read(root), { "a.eml": forged, mbox: prose });
+});
+
+test("reads an mbox whose separators have no date, or no sender either", async () => {
+  for (const from of ["From \n", "From anna@example.org\n", "From - \n", "From nobody today\n"])
+    assert.deepEqual(await split([Buffer.from(`${from}${MAIL}\n${from}${MAIL}`)]), [MAIL, MAIL], from);
 });
 
 test("reads an mbox whose lines end in CR", async (t) => {

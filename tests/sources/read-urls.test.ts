@@ -33,3 +33,9 @@ test("reads lines whatever their ends, and wherever the chunks are cut", async (
   for await (const batch of lineBatches(input)) lines.push(...batch);
   assert.deepEqual(lines, ["a.example", "bü.example", "c.example", "d.example"]);
 });
+
+test("refuses a list in UTF-16, and says so", async () => {
+  const little = Buffer.from("\ufeffa.example\r\n", "utf16le");
+  for (const bytes of [little, little.subarray(2), Buffer.from(little).swap16()])
+    await assert.rejects(lineBatches(Readable.from([bytes], { objectMode: false })).next(), /UTF-16.*UTF-8/);
+});

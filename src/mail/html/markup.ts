@@ -2,6 +2,7 @@
 // tag and knows a repeated one on sight, where htmlparser2's tokenizer steps through every character. Reading and
 // editing both use it, so that no link is judged that cannot be rewritten.
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
+import { enforceLimit } from "../limits.js";
 import type { StartTag } from "./document.js";
 import type { Tag } from "./tags.js";
 
@@ -17,6 +18,7 @@ const ATTRIBUTE = new RegExp(
 const COMMENT = /<!--(?:-?>|(.*?)(?:--!?>|$))/sy;
 const SCRIPT_MARK = new RegExp(`<!(?=--)|-->|</?script[${SPACE}/>]`, "gi");
 const SVG_FILE = /^\s*<(?:\?xml|svg|!doctype svg)/i;
+const LINK_TAG = new RegExp(`<(?:a|area|form|button|input|i?frame|embed|object|meta|base)[${SPACE}/]`, "gi");
 
 export interface Span {
   readonly start: number;
@@ -27,11 +29,15 @@ export interface Span {
 export interface MarkupSink {
   readonly current: { readonly tag: Tag };
   readonly inForeign: boolean;
+  /** Mail programs and browsers may no longer agree on what is open. */
+  readonly inDoubt: boolean;
   tag(written: string): Tag;
   startTag(tag: Tag, attributes: ReadonlyMap<string, string> | undefined): StartTag;
   start(startTag: StartTag, selfClosed: boolean, start: number, end: number): void;
   end(tag: Tag): void;
   content(kind: "text" | "comment", text: string, start: number, end: number): void;
+  /** After all else, a tag that we took for part of a comment, a value or raw text, and another program may not. */
+  stray(startTag: StartTag, start: number): void;
 }
 
 interface WrittenTag {
@@ -47,6 +53,8 @@ export class MarkupReader {
   readonly #elements: MarkupSink;
   /** The last one with each fingerprint. */
   readonly #written = new Map<number, WrittenTag>();
+  /** Where another program may first have cut the source otherwise, and the start tags that we have met since. */
+  #fork: { readonly at: number; readonly startTags: Set<number> } | undefined;
 
   constructor(html: string, elements: MarkupSink) {
     this.#elements = elements;
@@ -57,6 +65,21 @@ export class MarkupReader {
   read(): void {
     const html = this.#html;
     for (let at = 0; at < html.length; ) at = html.charCodeAt(at) === LESS ? this.#markup(at) : this.#textRun(at);
+    if (this.#fork) this.#readStrays(this.#fork.at, this.#fork.startTags);
+  }
+
+  #readStrays(from: number, met: ReadonlySet<number>): void {
+    const html = this.#html;
+    let reread = 0;
+    LINK_TAG.lastIndex = from;
+    for (let found = LINK_TAG.exec(html); found; found = LINK_TAG.exec(html)) {
+      const { index } = found;
+      if (met.has(index)) continue;
+      const written = this.#readTag(index, index + 1);
+      reread += written?.text.length ?? html.length - index;
+      enforceLimit("characters of ambiguous HTML", reread);
+      if (written) this.#elements.stray(written.startTag, index);
+    }
   }
 
   // Each of the following takes where its piece begins, and gives where the next one does.
@@ -68,7 +91,9 @@ export class MarkupReader {
     if (isLetter(next)) return this.#startTag(at);
     if (next === SLASH && isLetter(html.charCodeAt(at + 2))) return this.#endTag(at);
     if (html.startsWith("<!--", at)) return this.#comment(at);
-    if (this.#isSvg && html.startsWith("<![CDATA[", at)) {
+    const isCdata = html.startsWith("<![CDATA[", at);
+    if (isCdata) this.#fork ??= { at, startTags: new Set() };
+    if (isCdata && (this.#isSvg || this.#elements.inForeign)) {
       const end = this.#find("]]>", at);
       const start = at + "<![CDATA[".length;
       this.#elements.content("text", html.slice(start, end), start, end);
@@ -109,6 +134,10 @@ export class MarkupReader {
     const textEnd = this.#elements.inForeign ? undefined : startTag.tag.textEnd;
     const end = at + text.length;
     this.#elements.start(startTag, selfClosed, at, end);
+    this.#fork?.startTags.add(at);
+    // What follows is raw text or markup, depending on what is open.
+    if (this.#elements.inDoubt && (startTag.tag.textEnd || startTag.tag.name === "noscript"))
+      this.#fork ??= { at: end, startTags: new Set() };
     if (!textEnd) return end;
     if (startTag.tag.name === "script") return this.#text(end, endOfScript(html, end));
     textEnd.lastIndex = end;

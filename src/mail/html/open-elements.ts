@@ -9,8 +9,9 @@ const CELLS = ["td", "th", "caption"];
 /** WHATWG HTML 13.2.6: what is in these is HTML again. */
 const HTML_IN_SVG = ["foreignobject", "desc", "title"];
 const HTML_IN_MATH = ["mi", "mo", "mn", "ms", "mtext"];
+const FONT_STYLES = ["color", "face", "size"];
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
-const IN_DOUBT: ReadonlyMap<string, string> = new Map([["style", "all:initial"]]);
+const UNSTYLED: ReadonlyMap<string, string> = new Map([["style", "all:initial"]]);
 
 export class OpenElements {
   readonly #open: HtmlElement[] = [];
@@ -28,6 +29,8 @@ export class OpenElements {
   readonly #impliedRows = this.startTag(this.tag("tbody"));
   readonly #impliedRow = this.startTag(this.tag("tr"));
   #inForm = false;
+  /** Set for good by anything in SVG or MathML but well-nested tags of their own, as not every rule for it is followed here. */
+  inDoubt = false;
 
   /** Without a list, it only keeps track of what is open. */
   constructor(private readonly nodes?: HtmlNode[]) {
@@ -44,6 +47,10 @@ export class OpenElements {
     const svg = this.#svg.openAt;
     const math = this.#math.openAt;
     return svg !== math && Math.max(svg, math) > this.#innermost(svg > math ? HTML_IN_SVG : HTML_IN_MATH);
+  }
+
+  get #nearForeign(): boolean {
+    return this.#svg.openAt !== this.#math.openAt;
   }
 
   tag(written: string): Tag {
@@ -63,6 +70,7 @@ export class OpenElements {
   start(startTag: StartTag, selfClosed: boolean): void {
     const { tag, attributes } = startTag;
     const { name, parents } = tag;
+    if (tag.raisesDoubt || (this.#nearForeign && !this.#nestsPlainly(tag))) this.inDoubt = true;
     if (parents) {
       if (this.#table.openAt < 0) return;
       while (!parents.includes(this.current.name)) this.#pop();
@@ -79,6 +87,7 @@ export class OpenElements {
 
   end(tag: Tag): void {
     const { name } = tag;
+    if (tag !== this.current.tag && this.#nearForeign) this.inDoubt = true;
     if (name === "body" || name === "html") return;
     if (name === "form") this.#inForm = false;
     if (tag === this.#paragraph && this.inForeign) this.start(this.startTag(tag), false);
@@ -97,10 +106,25 @@ export class OpenElements {
     this.#add({ kind, text, parent: this.#parentOfContent() });
   }
 
+  stray(startTag: StartTag): void {
+    while (this.current.name !== "body") this.#pop();
+    this.#push(startTag, this.current);
+    this.#pop();
+  }
+
+  #nestsPlainly(tag: Tag): boolean {
+    const isHtml =
+      tag.endsForeign || tag.isBlock || tag.isVoid || tag.parents || /^(?:font|html|head|body)$/.test(tag.name);
+    const mixes = tag === (this.#svg.openAt < 0 ? this.#svg : this.#math);
+    return this.inForeign && !isHtml && !mixes && this.#innermost(tag.ends) < 0;
+  }
+
   #startContent(startTag: StartTag, selfClosed: boolean): void {
-    const { tag } = startTag;
+    const { tag, attributes } = startTag;
     const { name } = tag;
-    while (tag.endsForeign && this.inForeign) this.#pop();
+    // WHATWG HTML 13.2.6.5: SVG has a font element of its own.
+    const endsForeign = tag.endsForeign || (name === "font" && FONT_STYLES.some((key) => attributes.has(key)));
+    while (endsForeign && this.inForeign) this.#pop();
     // A form astray in a table holds nothing, nor does a form in a form or a list box in a list box.
     const isEmpty = name === "form" ? this.#inForm || this.#outsideCell() : name === "select" && tag.openAt >= 0;
     this.#inForm ||= name === "form";
@@ -140,14 +164,14 @@ export class OpenElements {
       // In `<b><span><div></b>` a browser moves the block, with the text already in it, out of the span.
       if (inner.tag.isBlock) aroundBlock = !isBlock && !parents;
       else if (aroundBlock) {
-        const attributes = new Map([...inner.attributes, ...IN_DOUBT]);
+        const attributes = new Map([...inner.attributes, ...UNSTYLED]);
         Object.assign(inner, { attributes, spelling: this.startTag(inner.tag, attributes).spelling });
       }
     }
     this.#pop();
     // A browser carries such an element's styles on, by rules that are not followed here. So what comes next
     // inherits nothing that could hide it.
-    if (misnested && !parents) this.#push(this.startTag(this.tag("span"), IN_DOUBT), this.#parentOfContent());
+    if (misnested && !parents) this.#push(this.startTag(this.tag("span"), UNSTYLED), this.#parentOfContent());
   }
 
   #push({ tag, attributes, spelling }: StartTag, parent: HtmlElement | undefined): void {

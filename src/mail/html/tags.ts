@@ -17,6 +17,8 @@ export interface Tag {
   /** Text in it is for the reader. */
   readonly isProse: boolean;
   readonly endsForeign: boolean;
+  /** What it does to later tags differs between programs, or by whether scripts run. */
+  readonly raisesDoubt: boolean;
   /** For a part of a table, the elements that it can stand in. */
   readonly parents: readonly string[] | undefined;
   /** The open elements that its start tag ends. */
@@ -38,9 +40,10 @@ const VOID = names(
   "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr",
 );
 const ENDS_FOREIGN = names(
-  "b big blockquote br center code dd div dl dt em embed font h1 h2 h3 h4 h5 h6 hr i img li listing menu meta nobr " +
+  "b big blockquote br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 hr i img li listing menu meta nobr " +
     "ol p pre ruby s small span strike strong sub sup table tt u ul var",
 );
+const RAISES_DOUBT = names("select noscript template frameset annotation-xml");
 const TABLE_FRAME = names("table tbody thead tfoot tr colgroup");
 const RAW_TEXT = names("script style xmp iframe noembed noframes plaintext");
 const TEXT_ENDS = new Map(
@@ -73,6 +76,7 @@ export function describeTag(name: string): Tag {
     textEnd: TEXT_ENDS.get(name),
     isProse: !NOT_PROSE.has(name),
     endsForeign: ENDS_FOREIGN.has(name),
+    raisesDoubt: RAISES_DOUBT.has(name),
     parents: TABLE_PARENTS.get(name),
     ends: ENDED_BY.get(name) ?? [],
     gap: name === "td" || name === "th" ? " " : isBlock || name === "br" || name === "tr" ? "\n" : "",

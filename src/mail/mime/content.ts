@@ -3,20 +3,20 @@ import sniffEncoding from "html-encoding-sniffer";
 import iconv from "iconv-lite";
 import libmime from "libmime";
 import { decode as decodeCharset } from "libmime/lib/charset";
-import { headerValue } from "../header-block.js";
 import type { Part } from "./part.js";
 import { decodeQuotedPrintable } from "./quoted-printable.js";
+import { decodeUuencoded } from "./uuencode.js";
 
 const HEAD_BYTES = 1100;
 
-export function partBytes({ headers, body }: Part): Buffer {
-  const encoding = headerValue(headers, "content-transfer-encoding") ?? "";
-  if (/quoted-printable/i.test(encoding)) return decodeQuotedPrintable(body);
-  if (/base64/i.test(encoding)) return decodeBase64(body.toString("latin1"));
-  return body;
+export function partBytes({ encoding, body }: Part): Buffer {
+  if (encoding === "quoted-printable") return decodeQuotedPrintable(body);
+  if (encoding === "base64") return decodeBase64(body.toString("latin1"));
+  return encoding === "uuencode" ? decodeUuencoded(body.toString("latin1")) : body;
 }
 
 export function partHead(part: Part): Buffer {
+  if (part.encoding === "uuencode") return partBytes(part).subarray(0, HEAD_BYTES);
   const start = partBytes({ ...part, body: part.body.subarray(0, 2 * HEAD_BYTES) });
   // Line breaks and soft breaks decode to nothing, and any number of them may come first.
   return (start.length < HEAD_BYTES ? partBytes(part) : start).subarray(0, HEAD_BYTES);
