@@ -121,10 +121,10 @@ export class Policy {
   }
 
   async set(scopeText: Scope, changes: Changes, by: string): Promise<void> {
-    await this.#refreshStored();
+    await this.refreshStored();
     const { scope, values } = this.#changed(scopeText, changes);
     await this.store.settings.set(scope, values, by);
-    await this.#refreshStored();
+    await this.refreshStored();
   }
 
   preview(scopeText: Scope, changes: Changes): Promise<Preview> {
@@ -150,18 +150,10 @@ export class Policy {
   /** Takes what `readEntry` or `entriesFromCsv` gave, and says how many were new. */
   async addEntries(entries: readonly NewEntry[], by: string, authority: Authority = "administrator"): Promise<number> {
     const rows = entries.map(({ list, sender, network, for: scope, note }) => {
-      return {
-        list,
-        sender,
-        network,
-        scope,
-        note: columnText(note),
-        authority,
-        added_by: by,
-      };
+      return { list, sender, network, scope, note: columnText(note), authority, added_by: by };
     });
     const added = await this.store.settings.addEntries(rows);
-    await this.#refreshStored();
+    await this.refreshStored();
     return added;
   }
 
@@ -169,7 +161,7 @@ export class Policy {
     if (ids.some((id) => id.startsWith("file-")))
       throw new UserError("That entry is in the configuration file; remove it there.");
     await this.store.settings.remove("list_entries", ids.map(columnText));
-    await this.#refreshStored();
+    await this.refreshStored();
   }
 
   /** Why allow entries that name this mail's sender do not count for it. Takes a held copy or a log entry. */
@@ -249,23 +241,23 @@ export class Policy {
       hosts: toJson(released.hosts),
       codes: toJson(released.codes),
     });
-    await this.#refreshStored();
+    await this.refreshStored();
   }
 
   /** All that releases have taught about this sender, for anyone. */
   async forgetReleased(sender: string): Promise<void> {
-    await this.#refreshStored();
+    await this.refreshStored();
     const ids = this.#rules.sources.released.get(sender)?.map(({ id }) => id) ?? [];
     await this.store.settings.remove("released_senders", ids);
-    await this.#refreshStored();
+    await this.refreshStored();
   }
 
   /** Takes up what has changed elsewhere. */
   async refresh(): Promise<void> {
-    await Promise.all([this.#refreshStored(), this.#refreshAliases()]);
+    await Promise.all([this.refreshStored(), this.#refreshAliases()]);
   }
 
-  #refreshStored(): Promise<void> {
+  refreshStored(): Promise<void> {
     // One at a time, so that an older reading cannot replace a newer one.
     const next = this.#refreshing.then(async () => {
       for (const part of ["settings", "list_entries", "released_senders"] as const) {

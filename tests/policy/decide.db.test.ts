@@ -219,6 +219,7 @@ test("the preview finds a quiet domain's mail behind a busy one's", async (t) =>
   const site = await openSite(t, { domains: ["example.org", "quiet.example"] });
   await site.receive({ risk: 0.7, to: ["Cy@Quiet.example"], at: Date.now() - 60_000 });
   for (let count = 0; count < 6000; count++) await site.receive({ risk: 0.1 });
+  await site.store.log.flush();
   const { messages, changed } = await site.policy.preview("quiet.example", { "thresholds.phishing": 0.6 });
   assert.deepEqual([messages, changed], [1, 1]);
 });

@@ -100,7 +100,8 @@ test("from SMTP to report mail, sign-in, review, release and delivery", async (t
   await press(page, "Release");
   assert.match((await page.getByRole("status").textContent()) ?? "", /Messages released: 1/);
   assert.deepEqual(site.hop.deliveries[1].recipients, ["ann@example.org"]);
-  assert.ok(site.hop.deliveries[1].raw.toString().endsWith(RISKY));
+  const released = await simpleParser(site.hop.deliveries[1].raw);
+  assert.match(released.html || "", /confirm your payment details today.*href="[^"]*\/click\//s);
   assert.deepEqual(visits, [], "the preview loaded nothing and led nowhere");
 
   await press(page, "Sign out");

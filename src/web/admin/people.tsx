@@ -80,7 +80,7 @@ export function peopleRoutes(server: FastifyInstance, site: WebParts): void {
   server.post("/lists/people", async (request, reply) => {
     const { name, reset, shown } = readInput(peopleForm, request.body);
     const typed = linesOf(readInput(z.object({ [name]: z.string().optional() }), request.body)[name] ?? "");
-    await policy.refresh();
+    await policy.refreshStored();
     const current = TEXTS[name].write(policy.settingsFor(SITE));
     const lines = shown ? merged(current, linesOf(shown[name] ?? ""), typed) : typed;
     try {

@@ -90,7 +90,7 @@ export function thresholdRoutes(server: FastifyInstance, site: WebParts): void {
   server.post("/settings", async (request, reply) => {
     const { scope, save, reset, shown } = readInput(intent, request.body);
     const values = readInput(valuesForm.partial(), request.body);
-    await policy.refresh();
+    await policy.refreshStored();
     const stored = storedFields(policy, scope);
     const edited = NAMES.filter((name) => fieldText(values[name]) !== (shown ?? stored)[name]);
     const fields = byName((name) => (edited.includes(name) ? fieldText(values[name]) : stored[name]));
