@@ -1,35 +1,49 @@
-// Measures Mailweir beside Rspamd on a folder of mail, then its commands, then how its time grows with a message.
+// Measures Mailweir beside Rspamd on a folder of mail and on office mail, then its commands, then how its time grows with a message.
 // It prints the tables of docs/performance.md. Usage: npm run bench -- --help. Linux only.
 import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Command, Option } from "commander";
 import { installedPath } from "../src/installation.js";
 import { readMail } from "../src/sources/read-mail.js";
 import { sample } from "../tests/support/samples.js";
-import { commandTime, FRONTS, scanTime, startUpTime, type Time, withFront, withNextHop } from "./speed/interfaces.js";
+import {
+  commandTime,
+  FRONTS,
+  scanTime,
+  startUpTime,
+  type Time,
+  withFront,
+  withGateway,
+  withNextHop,
+} from "./speed/interfaces.js";
 import { madeUrls, SERIES, type Shape } from "./speed/made-mail.js";
+import { officeMail, scannedDocuments } from "./speed/office-mail.js";
 import { Rspamd } from "./speed/rspamd.js";
 import { type Cost, costOf, overMilter, overSmtp } from "./speed/stream.js";
 
 interface Options {
   readonly ham?: string[];
   readonly spam?: string[];
+  readonly office?: string[];
   readonly urls?: string;
   readonly state: string;
   readonly only: string[];
 }
 
-const PARTS = ["stream", "commands", "growth"];
+const PARTS = ["stream", "office", "commands", "growth"];
 const MADE_URLS = 100_000;
+const [OFFICE_MESSAGES, SCANS_AT_ONCE] = [200, 30];
 const STARTS = 5;
 
 const program = new Command("npm run bench --")
-  .argument("<folder...>", "mail in any form that `mailweir scan` reads")
+  .argument("[folder...]", "mail in any form that `mailweir scan` reads, for `stream` and `commands`")
   .option("--ham <folder...>", "legitimate mail for Rspamd's Bayes filter, if it has learnt nothing yet")
   .option("--spam <folder...>", "spam and phishing for it")
+  .option("--office <folder...>", "mail with attachments of real sizes (default: made-up office mail)")
   .option("--urls <file>", "addresses for check-url, one a line (default: made-up ones)")
   .option("--state <folder>", "where Rspamd keeps its compiled rules and what it learnt", installedPath("data/rspamd"))
   .addOption(new Option("--only <part...>", "the tables to make").choices(PARTS).default(PARTS))
@@ -69,8 +83,12 @@ async function withRspamd(work: (rspamd: Rspamd) => Promise<void>): Promise<void
   await work(rspamd).finally(() => rspamd.stop());
 }
 
-async function stream(messages: readonly Buffer[]): Promise<void> {
-  const cells = (cost: Cost): number[] => [cost.cpuMs, cost.perSecond, cost.medianMs, cost.p99Ms, cost.megabytes];
+function cells(cost: Cost): number[] {
+  return [cost.cpuMs, cost.perSecond, cost.medianMs, cost.p99Ms, cost.megabytes];
+}
+
+/** Opens a table, with Rspamd's row. */
+async function baseline(messages: readonly Buffer[]): Promise<void> {
   console.error("Starting Rspamd, which takes minutes to compile its rules the first time.");
   await withRspamd(async (rspamd) => {
     if ((await rspamd.learnt()) > 0) return;
@@ -82,10 +100,41 @@ async function stream(messages: readonly Buffer[]): Promise<void> {
     heading(`${messages.length} messages`, "CPU ms a message", "Messages a second", "Median ms", "p99 ms", "MB");
     row(name, ...cells(await costOf(overMilter(rspamd.milter), messages, rspamd.pids)));
   });
+}
+
+async function stream(messages: readonly Buffer[]): Promise<void> {
+  await baseline(messages);
   for (const front of FRONTS)
     row(`Mailweir, ${front}`, ...cells(await withFront(front, (measure) => measure(messages))));
   const straight = await withNextHop((hop) => costOf(overSmtp(hop.port), messages, []));
   row("Straight to the next hop", "", straight.perSecond, straight.medianMs, straight.p99Ms, "");
+}
+
+async function office(): Promise<void> {
+  const messages = options.office ? await mailIn(options.office) : await officeMail(OFFICE_MESSAGES);
+  await baseline(messages);
+  for (const disabled of [["ocr"], []]) {
+    const cost = await withFront("milter", (measure) => measure(messages), { plugins: { disabled } });
+    row(`Mailweir, milter, ${disabled.length > 0 ? "without" : "with"} \`ocr\``, ...cells(cost));
+  }
+  await burst(await scannedDocuments(SCANS_AT_ONCE));
+}
+
+/** A deferral ends the run. */
+function burst(scans: readonly Buffer[]): Promise<void> {
+  return withGateway(async ({ addresses: { milter = "" } }) => {
+    const send = overMilter(milter);
+    const secondsFor = async (messages: readonly Buffer[]): Promise<number> => {
+      const started = performance.now();
+      await Promise.all(messages.map(send));
+      return (performance.now() - started) / 1000;
+    };
+    const all = secondsFor(scans);
+    let longest = 0;
+    while (!(await Promise.race([all, sleep(50)]))) longest = Math.max(longest, await secondsFor([sample("clean")]));
+    heading(`${scans.length} scanned documents at once`, "Seconds for all", "Longest wait of small mail, in seconds");
+    row("Mailweir, milter, with `ocr`", await all, longest);
+  });
 }
 
 async function medianOf(run: () => Promise<Time>): Promise<Time> {
@@ -95,7 +144,7 @@ async function medianOf(run: () => Promise<Time>): Promise<Time> {
 }
 
 async function commands(messages: readonly Buffer[]): Promise<void> {
-  const cells = ({ cpuMs, wallMs }: Time, count?: number): (number | string)[] => [
+  const times = ({ cpuMs, wallMs }: Time, count?: number): (number | string)[] => [
     wallMs / 1000,
     cpuMs / 1000,
     count ? count / (cpuMs / 1000) : "",
@@ -103,10 +152,10 @@ async function commands(messages: readonly Buffer[]): Promise<void> {
   const urls = options.urls ? readFileSync(asTyped(options.urls), "utf8") : madeUrls(MADE_URLS);
   const count = urls.trim().split("\n").length;
   heading("Command, from a cold start", "Seconds", "CPU seconds", "Judged per CPU second");
-  row("`serve`, until it listens", ...cells(await medianOf(startUpTime)));
-  row("`scan`, one message", ...cells(await medianOf(() => scanTime([sample("phishing")]))));
-  row(`\`scan\`, ${messages.length} messages`, ...cells(await scanTime(messages), messages.length));
-  row(`\`check-url -\`, ${count} addresses`, ...cells(await commandTime(["check-url", "--json", "-"], urls), count));
+  row("`serve`, until it listens", ...times(await medianOf(startUpTime)));
+  row("`scan`, one message", ...times(await medianOf(() => scanTime([sample("phishing")]))));
+  row(`\`scan\`, ${messages.length} messages`, ...times(await scanTime(messages), messages.length));
+  row(`\`check-url -\`, ${count} addresses`, ...times(await commandTime(["check-url", "--json", "-"], urls), count));
 }
 
 /** CPU milliseconds a message, for each shape. */
@@ -140,7 +189,10 @@ async function growth(): Promise<void> {
 if (Object.keys(networkInterfaces()).length > 0) program.error("Start this with `npm run bench`, which isolates it.");
 execFileSync("ip", ["link", "set", "lo", "up"]);
 const messages = await mailIn(program.args);
-if (messages.length < 2) program.error("That folder holds fewer than two messages. Name one with some hundreds.");
+const needsMail = options.only.includes("stream") || options.only.includes("commands");
+if (needsMail && messages.length < 2)
+  program.error("That folder holds fewer than two messages. Name one with some hundreds.");
 if (options.only.includes("stream")) await stream(messages);
+if (options.only.includes("office")) await office();
 if (options.only.includes("commands")) await commands(messages);
 if (options.only.includes("growth")) await growth();

@@ -23,27 +23,31 @@ export async function withNextHop<T>(work: (hop: FakeNextHop) => Promise<T>): Pr
   return work(hop).finally(() => hop.stop());
 }
 
-function withGateway<T>(work: (gateway: Gateway, pids: number[]) => Promise<T>): Promise<T> {
+export function withGateway<T>(
+  work: (gateway: Gateway, pids: number[]) => Promise<T>,
+  settings: object = {},
+): Promise<T> {
   return withNextHop(async (hop) => {
     const listening = { listen: ANY_PORT };
     const gateway = await Gateway.start({
       milter: listening,
       web: listening,
       relay: { to: hop.address },
+      ...settings,
     });
     return work(gateway, [gateway.process.pid as number]).finally(() => gateway.stop());
   });
 }
 
 /** The gateway is new, and has seen no mail. */
-export function withFront<T>(front: Front, work: (measure: Measure) => Promise<T>): Promise<T> {
+export function withFront<T>(front: Front, work: (measure: Measure) => Promise<T>, settings?: object): Promise<T> {
   return withGateway(async (gateway, pids) => {
     const send = await senderTo(front, gateway);
     const result = await work((messages) => costOf(send, messages, pids));
     const unscanned = gateway.log.filter(({ reasons }) => reasons?.includes("not-scanned")).length;
     if (unscanned > 0) console.error(`${front}: ${unscanned} messages passed a limit, and were held unscanned`);
     return result;
-  });
+  }, settings);
 }
 
 async function senderTo(front: Front, gateway: Gateway): Promise<Send> {

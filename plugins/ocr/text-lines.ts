@@ -17,6 +17,8 @@ const MIN_EDGE = 48;
 /** In a strip: three letters' worth. */
 const BUSY_EDGES = 7;
 const [MIN_LINE_PX, MAX_LINE_PX] = [5, 70];
+/** Of 255: how much paper may vary. Grass and gravel have edges too, but no plain ground. */
+const MAX_GRAIN = 8;
 /** A row through the middle of a letter meets about two strokes. */
 const EDGES_PER_LETTER = 3.2;
 
@@ -33,7 +35,9 @@ export function findTextLines({ width, height, data }: Grey): TextLines {
         continue;
       }
       const isLine = most >= BUSY_EDGES && y - top >= MIN_LINE_PX && y - top <= MAX_LINE_PX;
-      if (isLine) lines.push({ top, bottom: y, letters: most / EDGES_PER_LETTER });
+      const below = Math.min(y + 1, height - 1) * width;
+      if (isLine && isPlain(data, below + from, below + to))
+        lines.push({ top, bottom: y, letters: most / EDGES_PER_LETTER });
       [top, most] = [y + 1, 0];
     }
   }
@@ -52,6 +56,12 @@ export function findTextLines({ width, height, data }: Grey): TextLines {
       return past ? Math.max(1, past.top - 1) : height;
     },
   };
+}
+
+function isPlain(data: Uint8Array, from: number, to: number): boolean {
+  let rough = 0;
+  for (let at = from; at < to; at++) if (Math.abs((data[at + 2] as number) - (data[at] as number)) > MAX_GRAIN) rough++;
+  return rough < (to - from) / 3;
 }
 
 function edgesIn(data: Uint8Array, from: number, to: number): number {

@@ -11,12 +11,12 @@ interface Eye {
 
 /** An eye's pupil is three modules high, so every third row meets it. */
 const STEP = 3;
-/** The threshold of a pixel comes from the five segments of 8 pixels around it. */
+/** The threshold of a pixel comes from the three segments of 8 pixels around it. */
 const SEGMENT_BITS = 3;
 const MIN_CONTRAST = 20;
 const MIN_SIDE_PX = 21;
 /** A picture with more candidates is left to the decoder. */
-const MAX_EYES = 40;
+const MAX_EYES = 60;
 
 /** Large, blurred or dithered codes show in a smaller copy. */
 export function hasFinderPatterns(picture: Grey): boolean {
@@ -24,7 +24,10 @@ export function hasFinderPatterns(picture: Grey): boolean {
     const eyes: Eye[] = [];
     for (let y = 1; y < level.height; y += STEP) {
       for (const eye of eyesInRow(level, y)) {
-        if (eyes.length >= MAX_EYES || eyes.some((other) => areOfOneCode(eye, other))) return true;
+        if (eyes.some((other) => distance(eye, other) < eye.size / 2)) continue;
+        const alike = eyes.filter((other) => areOfOneCode(eye, other));
+        if (eyes.length >= MAX_EYES || alike.some((a) => alike.some((b) => a !== b && makeCorner(eye, a, b))))
+          return true;
         eyes.push(eye);
       }
     }
@@ -32,9 +35,19 @@ export function hasFinderPatterns(picture: Grey): boolean {
   return false;
 }
 
+function distance(a: Eye, b: Eye): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
 function areOfOneCode(a: Eye, b: Eye): boolean {
-  const distance = Math.hypot(a.x - b.x, a.y - b.y) / a.size;
-  return a.size < 1.6 * b.size && b.size < 1.6 * a.size && distance > 1.3 && distance < 30;
+  const sizesApart = distance(a, b) / a.size;
+  return a.size < 1.5 * b.size && b.size < 1.5 * a.size && sizesApart > 1.3 && sizesApart < 35;
+}
+
+/** Three corners of a square, which may be photographed at a slant. */
+function makeCorner(a: Eye, b: Eye, c: Eye): boolean {
+  const [short = 0, long = 0, across = 0] = [distance(a, b), distance(a, c), distance(b, c)].sort((x, y) => x - y);
+  return long < 1.4 * short && Math.abs(across / Math.hypot(short, long) - 1) < 0.15;
 }
 
 function shrunk({ width: wide, height: high, data: from }: Grey): Grey {
@@ -95,7 +108,7 @@ function thresholdsOf(row: Uint8Array): Uint8Array {
   }
   for (let segment = 0; segment < count; segment++) {
     let [low, high] = [255, 0];
-    for (let near = Math.max(0, segment - 2); near < Math.min(count, segment + 3); near++) {
+    for (let near = Math.max(0, segment - 1); near < Math.min(count, segment + 2); near++) {
       low = Math.min(low, lows[near] as number);
       high = Math.max(high, highs[near] as number);
     }
@@ -130,7 +143,7 @@ function confirmed(picture: Grey, { x: across, y: row, size }: Eye, threshold: n
   const [top, , , , , bottom] = ringsAlong(row, 0, 1, 0.5) ?? [];
   if (top === undefined || bottom === undefined) return undefined;
   const y = Math.round(row + (top + bottom) / 2);
-  return (ringsAlong(y, 1, 1, 0.7) ?? ringsAlong(y, 1, -1, 0.7)) ? { x, y, size } : undefined;
+  return ringsAlong(y, 1, 1, 0.8) && ringsAlong(y, 1, -1, 0.8) ? { x, y, size } : undefined;
 }
 
 /** The distances to the next three edges, or to as many as lie within reach. */

@@ -4,7 +4,7 @@ import type { Grey } from "../../src/plugins/api.js";
 
 const TILE_PX = 6;
 /** Of 255: the mean step from one pixel to the next, in the direction in which it is less. */
-const MIN_STEP = 16;
+const MIN_STEP = 12;
 /** A code is at least 21 pixels wide where this test is used, and so covers this many whole tiles each way. */
 const PATCH_TILES = 3;
 /** Past this, its eyes can be seen. */
@@ -56,5 +56,5 @@ export function hasSpeckledPatch({ width, height, data }: Grey): boolean {
 
 /** `depth` is how far ink could differ from the ground at most. */
 function standsOut(difference: number, depth: number): boolean {
-  return difference >= Math.max(MIN_GROUND_CONTRAST, 0.28 * depth);
+  return difference >= Math.max(MIN_GROUND_CONTRAST, 0.24 * depth);
 }

@@ -13,6 +13,7 @@ export { readDocument } from "../mail/html/read-html.js";
 export { findTextLinks } from "../mail/links/text-links.js";
 export type { Link } from "../mail/message.js";
 export { decodeText } from "../mail/mime/content.js";
+export { signedContent } from "../mail/mime/signed-data.js";
 export { resolveLink } from "../mail/resolve-link.js";
 export { UserError } from "../user-error.js";
 export { NotReadError, PluginFault } from "./errors.js";
