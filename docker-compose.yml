@@ -47,6 +47,7 @@ services:
       MAIL_HOSTNAME: ${MAIL_HOSTNAME:-mx.example.org}
       MAIL_DOMAINS: ${MAIL_DOMAINS:-example.org}
       MAIL_SERVER: ${MAIL_SERVER:-[mail.example.org]:25}
+      MAIL_MAILBOXES: ${MAIL_MAILBOXES:-}
       MAIL_BYPASS: ${MAIL_BYPASS:-no}
     volumes:
       - queue:/var/spool/postfix

@@ -10,10 +10,7 @@ domains: [example.org]
 # Who gets summaries, alerts and requests for release.
 admins: [admin@example.org]
 
-# Postfix's virtual aliases, so that people see the held mail of all their addresses.
-# aliases: /etc/postfix/virtual
-
-# Networks whose mail is outgoing and is left alone, as is mail sent with SASL.
+# Networks whose mail is all outgoing, as is mail sent with SASL.
 # outgoingNetworks: [192.0.2.0/24]
 
 # Backup MX hosts, which are believed about the client that they had.
@@ -38,8 +35,10 @@ milter:
   listen: 127.0.0.1:8891
 
 relay:
-  # An smtpd without filter or milters, for released mail and reports.
+  # Postfix's ports for Mailweir's own mail, for released mail, and for sign-in links.
   reinject: 127.0.0.1:10026
+  release: 127.0.0.1:10027
+  direct: 127.0.0.1:10028
 
 # The review pages. `mailweir sign-in` prints a link to them.
 web:

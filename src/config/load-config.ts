@@ -31,6 +31,11 @@ export function configFile(file: string | undefined, environment = process.env):
 export function loadSettings(file?: string, environment: NodeJS.ProcessEnv = process.env): Config {
   const source = configFile(file, environment);
   const settings: Mapping = source === undefined ? { smtp: {}, milter: {}, web: {} } : readSettings(source);
+  return configOf(settings, source, environment);
+}
+
+/** Takes what the file `source` says, or is about to. */
+export function configOf(settings: Mapping, source: string | undefined, environment: NodeJS.ProcessEnv): Config {
   const overrides = overridesIn(environment, KEYS);
   for (const { path, value } of overrides) setAt(settings, path, value);
   tidy(settings);

@@ -62,7 +62,10 @@ async function reportTo(services: Services, user: string, write: LetterWriter): 
   const { config, policy, links } = services;
   if (!links || pagesAreOutOfReach(config)) return letterTo(services, user, write, undefined);
   const route = await signInRoute(config, policy.ownership, user);
-  if (route) return letterTo(services, user, (...given) => ({ ...write(...given), ...route }), await links(user));
+  if (route) {
+    const routed: LetterWriter = (...given) => ({ ...write(...given), direct: route.direct });
+    return { ...(await letterTo(services, user, routed, await links(user))), recipient: route.to };
+  }
   // Plain links serve only those who have another way to sign in. Without `admins`, that is the postmaster.
   const getsIn = config.web?.oidc !== undefined || isRoleAddress(user);
   return letterTo(services, user, write, getsIn ? await links() : undefined);

@@ -1,19 +1,23 @@
 // Whose mail an address gets. A filter sees a recipient before Postfix expands it, so letter case, extensions and
 // aliases are resolved here. An address that more than one person reads has reviewers instead of an owner.
+// Postfix may have aliases that are unknown here, so it has the last word on sign-in links (jobs/letters/route.ts).
 import { LRUCache } from "lru-cache";
 import { domainOf } from "../mail/address.js";
 import { localPartOf, plainAddress } from "./address.js";
-import type { Aliases } from "./aliases.js";
+import type { AliasTables } from "./aliases.js";
 
 const CACHED_MAILBOXES = 50_000;
 /** Postfix's virtual_alias_expansion_limit. */
 const MAX_EXPANSION = 1000;
+/** In aliases(5): a command, a file or a list. */
+const NO_ADDRESS = /^([|/]|:include:)/;
 
-export interface SiteAddresses {
+export interface SiteAddresses extends AliasTables {
   readonly domains: readonly string[];
+  readonly localDomains: readonly string[];
+  readonly origin?: string | undefined;
   readonly admins: readonly string[];
   readonly recipientDelimiter: string;
-  readonly aliases: Aliases;
   readonly reviewers: Readonly<Record<string, readonly string[]>>;
   readonly headersOnly: readonly string[];
 }
@@ -30,35 +34,22 @@ interface Holder {
 /** RFC 2142: these must get complaints, which quote the very mail that we hold. */
 export const isRoleAddress = (mailbox: string): boolean => /^(postmaster|abuse)(@|$)/.test(mailbox);
 
-/**
- * Lists and shared mailboxes are often expanded where we cannot see it, so their usual names count as shared: those
- * of RFC 2142, of departments, and of list managers. A wrong guess only sends a report to the administrators.
- */
-const SHARED_NAMES = [
-  "info marketing sales support noc security hostmaster webmaster root",
-  "all everyone everybody staff team employees office contact hello help helpdesk service",
-  "accounts accounting billing finance invoices orders purchasing payroll hr jobs careers legal press board management",
-  "announce list members users discuss",
-  "alle kontakt vertrieb buchhaltung todos ventas contacto vendas contato tous equipe",
-].flatMap((names) => names.split(" "));
-const LOOKS_SHARED = new RegExp(
-  `^(${SHARED_NAMES.join("|")})@|^(all|team|list|owner)[-_]|[-_](all|team|staff|list|announce|users|request|owner)@|@(lists?|groups?)\\.`,
-);
-
 /** Postfix routes `user%host@` and `host!user@` on to that host, so mail to such an address could reach anyone. */
 const isOnePerson = (address: string): boolean =>
-  /^[^\s\p{C}@%!<>,"]+@[^@]+$/u.test(address) && !isRoleAddress(address) && !LOOKS_SHARED.test(address);
+  /^[^\s\p{C}@%!<>,"]+@[^@]+$/u.test(address) && !isRoleAddress(address);
 
 export class Ownership {
   readonly #holders = new LRUCache<string, Holder>({ max: CACHED_MAILBOXES });
   readonly #ownDomains: ReadonlySet<string>;
+  readonly #origin: string | undefined;
   readonly #named: ReadonlySet<string>;
   /** Some alias, such as a catch-all, stands for addresses that `addressesOf` cannot list. */
   readonly hasPatterns: boolean;
   #spelledOut: string[] | undefined;
 
   constructor(private readonly site: SiteAddresses) {
-    this.#ownDomains = new Set([...site.domains, ...[...site.aliases.keys()].map(domainOf)]);
+    this.#ownDomains = new Set([...site.domains, ...site.localDomains, ...[...site.aliases.keys()].map(domainOf)]);
+    this.#origin = site.origin ?? site.domains[0];
     this.hasPatterns = [...site.aliases.keys()].some((alias) => alias.startsWith("@") || !/[@.]/.test(alias));
     this.#named = new Set(Object.values(site.reviewers).flat());
   }
@@ -94,19 +85,27 @@ export class Ownership {
     return this.holderOf(this.mailboxOf(address)).owner;
   }
 
+  /** Where a user's mail is delivered: an account, if their address is an alias of the account of that name. */
+  finalAddressOf(user: string): string {
+    return this.#expand(user).ends.find((end) => this.site.localDomains.includes(domainOf(end))) ?? user;
+  }
+
   reviews(user: string, mailbox: string): boolean {
     return this.holderOf(mailbox).reviewers.includes(user);
   }
 
   /** The user's own address, and the aliases and shared addresses that they review. */
   addressesOf(user: string): string[] {
-    const { aliases, reviewers, headersOnly } = this.site;
+    const { aliases, localAliases, localDomains, reviewers, headersOnly } = this.site;
+    const atLocalDomains = (name: string): string[] => localDomains.map((domain) => `${name}@${domain}`);
     this.#spelledOut ??= [
-      ...[...aliases.keys()].map((alias) => (alias.includes("@") ? alias : `${alias}@${this.site.domains[0]}`)),
+      ...[...aliases.keys()].map((alias) => (alias.includes("@") ? alias : `${alias}@${this.#origin}`)),
+      ...[...localAliases.keys()].flatMap(atLocalDomains),
       ...Object.keys(reviewers),
       ...headersOnly,
     ].filter((name) => name.indexOf("@") > 0);
-    return [...new Set([user, ...this.#spelledOut.filter((mailbox) => this.reviews(user, mailbox))])];
+    const candidates = [this.finalAddressOf(user), ...this.#spelledOut];
+    return [...new Set([user, ...candidates.filter((mailbox) => this.reviews(user, mailbox))])];
   }
 
   #resolve(mailbox: string): Holder {
@@ -114,18 +113,17 @@ export class Ownership {
     const { seen, ends } = this.#expand(mailbox);
     const isOwn = (address: string): boolean =>
       this.#ownDomains.has(domainOf(address)) || (domains.length === 0 && domainOf(address) === domainOf(mailbox));
-    const inside = ends.filter(isOwn);
+    const inside = ends.filter((end) => isOwn(end) && !NO_ADDRESS.test(end));
     const listed = seen.some((address) => headersOnly.includes(address) || headersOnly.includes(domainOf(address)));
     const named = seen.find((address) => Object.hasOwn(reviewers, address));
-    const passedOn = listed || (seen.length > 1 && inside.length < ends.length);
+    const passedOn = listed || (seen.length > 1 && ends.some((end) => !isOwn(end) && !NO_ADDRESS.test(end)));
 
     // Someone who keeps their mail and forwards a copy to one other site still owns it.
-    const [only = ""] = inside;
+    const owner = this.#usualName(inside[0] ?? "");
     const personal =
-      inside.length === 1 &&
-      (ends.length === 1 || (ends.length === 2 && this.site.aliases.has(only) && this.#expand(only).ends.length === 2));
-    if (personal && !listed && named === undefined && isOnePerson(only)) {
-      return { owner: only, reviewers: [only], passedOn };
+      inside.length === 1 && (ends.length === 1 || (ends.length === 2 && this.#expand(owner).ends.length === 2));
+    if (personal && !listed && named === undefined && isOnePerson(owner)) {
+      return { owner, reviewers: [owner], passedOn };
     }
     const chosen = named === undefined ? undefined : reviewers[named];
     return { owner: undefined, reviewers: chosen?.length ? chosen : admins, passedOn };
@@ -143,16 +141,43 @@ export class Ownership {
     return { seen: [...seen], ends };
   }
 
-  /** In the order of virtual(5). The first of `domains` stands in for Postfix's myorigin. */
+  /** As Postfix does: by virtual(5), and by aliases(5) for what stays at a local domain. */
   #lookUp(address: string): string[] | undefined {
-    const { aliases, domains } = this.site;
+    const { aliases, localAliases, localDomains } = this.site;
     const [local, domain] = [localPartOf(address), domainOf(address)];
-    const origin = domains[0] ?? domain;
-    const targets =
-      aliases.get(address) ?? (domain === origin ? aliases.get(local) : undefined) ?? aliases.get(`@${domain}`);
-    return targets?.map((target) => {
+    const origin = this.#origin ?? domain;
+    const isLocal = localDomains.includes(domain);
+    const completed = (target: string): string => {
       if (target.startsWith("@")) return local + target;
-      return this.mailboxOf(["", "localhost"].includes(domainOf(target)) ? `${localPartOf(target)}@${origin}` : target);
-    });
+      if (NO_ADDRESS.test(target)) return target;
+      const isBare = ["", "localhost"].includes(domainOf(target)) && !localDomains.includes(domainOf(target));
+      return this.mailboxOf(isBare ? `${localPartOf(target).replace(/^\\/, "")}@${origin}` : target);
+    };
+    const virtual =
+      aliases.get(address) ??
+      (isLocal || domain === origin ? aliases.get(local) : undefined) ??
+      aliases.get(`@${domain}`);
+    // An account is the same at every local domain, so it keeps the one that the mail was for.
+    const nearby = (target: string): string => {
+      const here = `${target.replace(/^\\/, "")}@${domain}`;
+      return /^\\?[\w.-]+$/.test(target) && localDomains.includes(origin) && !aliases.has(here)
+        ? here
+        : completed(target);
+    };
+    const onward = isLocal ? localAliases.get(local)?.map(nearby) : undefined;
+    return virtual?.map(completed).flatMap((target) => (target === address && onward) || target) ?? onward;
+  }
+
+  /** People and settings know the account behind "ann@example.org ann" by that address. */
+  #usualName(end: string): string {
+    const { aliases, domains, localDomains } = this.site;
+    if (!localDomains.includes(domainOf(end)) || domains.includes(domainOf(end))) return end;
+    const leadsThere = (name: string): boolean => {
+      const own = aliases.has(name)
+        ? this.#expand(name).ends.filter((each) => this.#ownDomains.has(domainOf(each)))
+        : [];
+      return own.join() === end;
+    };
+    return domains.map((domain) => `${localPartOf(end)}@${domain}`).find(leadsThere) ?? end;
   }
 }

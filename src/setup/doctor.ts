@@ -9,7 +9,7 @@ import { CHECKS } from "./checks/all.js";
 import { type Finding, findingsOf, type SiteUnderCheck } from "./checks/check.js";
 import { checkTestMessage } from "./checks/test-message.js";
 import { SMTP_PORT } from "./places.js";
-import { readPostfix } from "./postfix.js";
+import { postfixBehind } from "./postfix.js";
 
 export interface DoctorFlags {
   readonly config?: string;
@@ -48,7 +48,8 @@ function siteOf(flags: DoctorFlags): SiteUnderCheck {
   const inFront = config.smtp?.mode === "front" ? config.smtp.listen : undefined;
   return {
     config,
-    postfix: readPostfix(),
+    configFile: flags.config,
+    postfix: postfixBehind(config),
     entrance: flags.smtp ? flag("smtp", tcpAddress, flags.smtp) : (inFront ?? { host: "127.0.0.1", port: SMTP_PORT }),
     recipient: flags.to && flag("to", mailAddress, flags.to),
     waitMs: flag("wait", duration, flags.wait),

@@ -1,6 +1,7 @@
 // Tells milters apart by their address, which is all that Postfix knows of them.
-import type { Endpoint } from "../values.js";
-import { portIn } from "./postfix.js";
+import { type Endpoint, formatEndpoint } from "../values.js";
+import { type Postfix, portIn } from "./postfix.js";
+import type { Service } from "./postfix-files.js";
 
 /** The usual ports of OpenDKIM, OpenDMARC and Rspamd. */
 const VERIFIER_PORTS = [8891, 8893, 11332];
@@ -18,4 +19,15 @@ export function isAt(milter: string, endpoint: Endpoint): boolean {
   if (!("path" in endpoint)) return portIn(milter) === endpoint.port;
   const path = /(?:unix|local):\/?([^\s,}]+)/.exec(milter)?.[1];
   return path !== undefined && endpoint.path.endsWith(`/${path}`);
+}
+
+/** As Postfix writes it, without the options of an entry in braces. */
+export function addressOf(milter: string | Endpoint): string {
+  if (typeof milter === "string") return /[^\s,{}]+/.exec(milter)?.[0] ?? "";
+  return `${"path" in milter ? "" : "inet:"}${formatEndpoint(milter)}`;
+}
+
+/** What Postfix does with mail while that milter is down. */
+export function defaultActionOf(milter: string, postfix: Postfix, smtpd: Service): string {
+  return /default_action\s*=\s*(\w+)/.exec(milter)?.[1] ?? postfix.value("milter_default_action", smtpd);
 }

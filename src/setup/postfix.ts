@@ -1,9 +1,12 @@
 // Asks postconf how this machine's Postfix is set up. It changes nothing. MAIL_CONFIG chooses another instance.
 import { spawnSync } from "node:child_process";
+import type { Config } from "../config/schema.js";
+import { isLoopback } from "../net/networks.js";
 import { UserError } from "../user-error.js";
 import { itemsOf, keyOf, type Parameters, readParameters, readServices, type Service } from "./postfix-files.js";
 
 const SERVICE_PORTS: Readonly<Record<string, number>> = { smtp: 25, submission: 587, submissions: 465, smtps: 465 };
+const SUBMISSION_PORTS = [587, 465];
 
 /** Of a service's name, a milter or a transport, if it is a TCP address. */
 export function portIn(address: string): number | undefined {
@@ -40,6 +43,36 @@ export class Postfix {
     return this.services.filter((service) => keys.includes(keyOf(service)) && service.command === "smtpd");
   }
 
+  /** The entries at which users send mail, by their port or their options. Behind a proxy filter, a milter gets nothing. */
+  submissionSmtpds(smtpPort: number): Service[] {
+    return this.services.filter((service) => {
+      const { name, type, command, options } = service;
+      if (type !== "inet" || command !== "smtpd" || portIn(name) === smtpPort || this.isOurs(service)) return false;
+      const isForUsers =
+        SUBMISSION_PORTS.includes(portIn(name) ?? 0) ||
+        /\/(submissions?|smtps)$/.test(options.get("syslog_name") ?? "") ||
+        ["smtpd_sasl_auth_enable", "smtpd_tls_wrappermode"].some((option) => options.get(option) === "yes");
+      return isForUsers && !this.value("smtpd_proxy_filter", service);
+    });
+  }
+
+  cleanupOf(smtpd: Service): Service | undefined {
+    return this.services.find((service) => keyOf(service) === `${this.value("cleanup_service_name", smtpd)}/unix`);
+  }
+
+  isOurs(service: Service): boolean {
+    return this.value("syslog_name", service).includes("/mailweir-");
+  }
+
+  isOurMilter(milter: string): boolean {
+    return ["mailweir_milter", "mailweir_outgoing_milter"].some((name) => this.value(name) === milter);
+  }
+
+  /** By local(8), which alone reads alias_maps and .forward files. */
+  get deliversToAccounts(): boolean {
+    return /^local\b(?!-)/.test(this.value("local_transport")) && this.value("mydestination") !== "";
+  }
+
   get bypassed(): boolean {
     return this.value("mailweir_bypass") === "yes";
   }
@@ -50,6 +83,12 @@ export function readPostfix(): Postfix | undefined {
   const parameters = postconf("-x");
   if (parameters === undefined) return undefined;
   return new Postfix(readParameters(parameters), readServices(postconf("-Mx") ?? ""));
+}
+
+/** Undefined also where this machine's Postfix is not the one that gets the gateway's mail. */
+export function postfixBehind({ relay }: Pick<Config, "relay">): Postfix | undefined {
+  const endpoint = relay?.reinject ?? relay?.to;
+  return !endpoint || isLoopback(endpoint.host) ? readPostfix() : undefined;
 }
 
 function postconf(flags: string): string | undefined {

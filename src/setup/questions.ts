@@ -1,14 +1,17 @@
 // Completes the flags of `init` by asking, where there is a terminal. A wrong answer is asked for again.
-import { createInterface } from "node:readline/promises";
+import { createInterface, type Interface } from "node:readline/promises";
 import { z } from "zod";
 import { domainOf } from "../mail/address.js";
 import { mailAddress } from "../policy/address.js";
 import { UserError } from "../user-error.js";
 import { domainName } from "../values.js";
-import { PLACES } from "./places.js";
-import type { Plan } from "./plan.js";
+import { PLACES, type Place } from "./places.js";
 
-type Answers = Pick<Plan, "admin" | "domains" | "place">;
+export interface Answers {
+  readonly admin: string;
+  readonly domains: readonly string[];
+  readonly place: Place;
+}
 export type AnswerFlags = { readonly [K in keyof Answers]?: string };
 
 interface Question<T> {
@@ -28,9 +31,21 @@ const place = z
   .pipe(z.enum(PLACES, `write one of ${PLACES.join(", ")}`));
 
 /** With --admin, nothing is asked, so that a script behaves the same on a terminal. */
-export async function answersFor(flags: AnswerFlags): Promise<Answers> {
+function terminalFor(flags: AnswerFlags): Interface | undefined {
   const asks = flags.admin === undefined && process.stdin.isTTY;
-  const terminal = asks ? createInterface({ input: process.stdin, output: process.stdout }) : undefined;
+  return asks ? createInterface({ input: process.stdin, output: process.stdout }) : undefined;
+}
+
+/** No, unless someone is there to say yes. */
+export async function agrees(flags: AnswerFlags, question: string): Promise<boolean> {
+  const terminal = terminalFor(flags);
+  const typed = await terminal?.question(`${question} [y/N]: `).catch(() => "");
+  terminal?.close();
+  return /^y(es)?$/i.test(typed?.trim() ?? "");
+}
+
+export async function answersFor(flags: AnswerFlags): Promise<Answers> {
+  const terminal = terminalFor(flags);
 
   async function answer<T>(name: keyof Answers, { text, schema, usual }: Question<T>): Promise<T> {
     for (;;) {

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "vitest";
-import { parseAliases } from "../../src/policy/aliases.js";
+import { type AliasFormat, parseAliases } from "../../src/policy/aliases.js";
+import { Ownership } from "../../src/policy/ownership.js";
 import { openSite, user } from "../support/site.js";
 import { until } from "../support/until.js";
 
@@ -86,28 +87,42 @@ test("the file reads the same however it was saved, and another format is named"
   assert.throws(() => read(aliases, "utf16le"), /not UTF-8/);
 });
 
-test("the usual names of lists and shared mailboxes count as shared, until the site says whose they are", async (t) => {
-  const { ownership } = (
-    await openSite(t, {
-      domains: ["example.org", "lists.example.org"],
-      aliases: "support@example.org ann@example.org\ndesk@example.org helpdesk@example.org",
-      policy: { reviewers: { "office@example.org": ["office@example.org"] } },
-    })
-  ).policy;
-  const own = (local: string) => (local.includes("@") ? local : `${local}@example.org`);
-  for (const local of [
-    "Info+x",
-    "all",
-    "all-berlin",
-    "design-team",
-    "chess-request",
-    "desk",
-    "chess@lists.example.org",
-  ]) {
-    assert.equal(ownership.userOf(own(local)), undefined, local);
-    assert.deepEqual(ownership.holderOf(ownership.mailboxOf(own(local))).reviewers, ["admin@example.org"]);
+test("local aliases count for local domains only, and an account keeps the name that people know", () => {
+  const table = (text: string, format: AliasFormat) => parseAliases(Buffer.from(text), "table", format);
+  const ownership = new Ownership({
+    domains: ["example.org", "hosted.example"],
+    localDomains: ["mx.example.org", "localhost"],
+    origin: "mx.example.org",
+    admins: ["admin@example.org"],
+    recipientDelimiter: "+",
+    aliases: table(
+      "ann.lee@example.org ann\ncy@example.org cy\ncrew@example.org crew\nsame@mx.example.org same",
+      "aliases",
+    ),
+    localAliases: table(
+      `root:ann
+crew : ann, bob
+same: ann, bob
+bob: \\bob, "|/usr/bin/vacation bob"
+tickets: "|/opt/desk --queue a,b"
+chess: :include:/etc/lists/chess
+away: me@elsewhere.example`,
+      "localAliases",
+    ),
+    reviewers: {},
+    headersOnly: [],
+  });
+  const anns = ["ann@mx.example.org", "ann.lee@example.org", "root@mx.example.org"];
+  for (const address of anns) assert.equal(ownership.userOf(address), "ann@mx.example.org", address);
+  assert.deepEqual(ownership.addressesOf("ann@mx.example.org"), anns);
+  assert.equal(ownership.userOf("bob@localhost"), "bob@localhost");
+  assert.deepEqual(ownership.addressesOf("cy@example.org"), ["cy@example.org", "cy@mx.example.org"]);
+  assert.equal(ownership.finalAddressOf("cy@example.org"), "cy@mx.example.org");
+  for (const name of ["crew", "same", "tickets", "chess", "away"]) {
+    assert.equal(ownership.userOf(`${name}@mx.example.org`), undefined, name);
+    assert.equal(ownership.holderOf(`${name}@mx.example.org`).passedOn, name === "away", name);
   }
-  for (const local of ["allan", "m.hall", "ann.list", "o'neil", "chr", "zoë", "office"])
-    assert.equal(ownership.userOf(own(local)), own(local));
-  assert.equal(ownership.userOf("support@example.org"), "ann@example.org");
+  assert.equal(ownership.userOf("crew@example.org"), undefined);
+  for (const name of ["root", "crew", "sales"])
+    assert.equal(ownership.userOf(`${name}@hosted.example`), `${name}@hosted.example`);
 });

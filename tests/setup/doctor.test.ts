@@ -6,11 +6,14 @@ import { join } from "node:path";
 import { afterAll, beforeEach, test, vi } from "vitest";
 import { configSchema } from "../../src/config/schema.js";
 import { type Check, findingsOf } from "../../src/setup/checks/check.js";
+import { checkFollowing } from "../../src/setup/checks/following.js";
 import { checkCertificate, checkDns, checkModels, checkStore } from "../../src/setup/checks/machine.js";
 import { checkMilterOrder } from "../../src/setup/checks/milter-order.js";
-import { checkNextHop, checkReinjection, checkService } from "../../src/setup/checks/ports.js";
+import { checkNextHop, checkService } from "../../src/setup/checks/ports.js";
 import { checkPostfix } from "../../src/setup/checks/postfix-settings.js";
+import { checkSubmission } from "../../src/setup/checks/submission.js";
 import { checkTestMessage } from "../../src/setup/checks/test-message.js";
+import { checkDirect, checkReinjection, checkRelease } from "../../src/setup/checks/ways-back.js";
 import { Postfix } from "../../src/setup/postfix.js";
 import { readParameters, readServices } from "../../src/setup/postfix-files.js";
 import { openStore } from "../../src/store/store.js";
@@ -90,6 +93,14 @@ test("Postfix", async () => {
   const called = "smtpd_milters = inet:localhost:8891\n";
   assert.match(await examine(checkPostfix, milter, called), /^ok/);
   assert.match(await examine(checkPostfix, milter), /^FAIL .*does not call Mailweir.*postfix-setup.sh/);
+  assert.match(
+    await examine(checkPostfix, milter, `${called}smtpd_proxy_filter = a:1`),
+    /^FAIL .*no message.*--place front/,
+  );
+  assert.match(
+    await examine(checkPostfix, milter, `${called}enable_original_recipient = no`),
+    /^FAIL .*drops.*init --update/,
+  );
   assert.match(await examine(checkPostfix, milter, called, ""), /^FAIL .*no smtpd.*--smtp/);
   assert.match(await examine(checkPostfix, milter, "mailweir_bypass = yes"), /^FAIL .*postconf mailweir_bypass=no/);
   assert.match(await examine(checkPostfix, milter, `${called}message_size_limit = 0`), /^warn .*limits.messageSize/);
@@ -131,12 +142,69 @@ test("re-injection port", async () => {
   assert.match(await examine(checkReinjection, { relay: { reinject: closed } }), /^FAIL .*start Postfix/);
   assert.match(await examine(checkReinjection, { relay, smtp: { listen: hop.address } }), /^FAIL .*own proxy/);
   for (const main of ["smtpd_milters = inet:a:1", "content_filter = smtp:a:1"]) {
-    assert.match(await examine(checkReinjection, { relay }, main), /^FAIL .*released mail to \w+:a:1.*relay.reinject/);
+    assert.match(await examine(checkReinjection, { relay }, main), /^FAIL .*mail to \w+:a:1.*init --update/);
     assert.match(
       await examine(checkReinjection, { relay }, main, smtpd("-o smtpd_milters= -o content_filter=")),
       /^ok/,
     );
   }
+});
+
+test("release port", async (t) => {
+  const other = await FakeNextHop.start();
+  t.onTestFinished(() => other.stop());
+  const main =
+    "smtpd_milters = inet:a:1 inet:localhost:8891 inet:b:2\ncontent_filter = scan:c:3\nheader_checks = pcre:/h\n";
+  const port = (options: string, release = other.address) =>
+    examine(
+      checkRelease,
+      { milter: {}, relay: { reinject: closed, release: release || undefined } },
+      main,
+      `${smtpd()}${other.port} inet n - n - - smtpd ${options}`,
+    );
+  assert.match(await port("", ""), /^FAIL .*skip inet:b:2, scan:c:3, pcre:\/h \| .*init --update/);
+  assert.match(await port(""), /^FAIL .*to Mailweir again/);
+  assert.match(await port("-o smtpd_milters=inet:b:2 -o content_filter="), /^FAIL .*skip scan:c:3 \|/);
+  assert.match(await port("-o smtpd_milters=inet:b:2"), /^ok/);
+  other.extensions = [];
+  assert.match(await port("-o smtpd_milters=inet:b:2"), /^FAIL .*no XCLIENT/);
+});
+
+test("sign-in port", async () => {
+  const direct = { web: {}, relay: { reinject: closed, direct: hop.address } };
+  const unmapped = smtpd("-o receive_override_options=no_address_mappings");
+  assert.match(await examine(checkDirect, direct, "", unmapped), /^ok/);
+  assert.match(await examine(checkDirect, direct), /^FAIL .*expands aliases/);
+  const accounts = "mydestination = example.org\nlocal_transport = local:mx";
+  assert.match(await examine(checkDirect, direct, accounts, unmapped), /^FAIL .*expands aliases/);
+  hop.script = (command) => (command === "" ? "220 mx ESMTP Postfix" : undefined);
+  assert.match(
+    await examine(checkDirect, { web: {}, relay: { reinject: hop.address } }),
+    /^FAIL .*no sign-in links.*init --update/,
+  );
+});
+
+test("submission ports", async () => {
+  const port = (options: string, main = "milter_mail_macros = i {auth_authen}") =>
+    examine(checkSubmission, { milter: {} }, main, `${smtpd()}smtps inet n - n - - smtpd ${options}`);
+  const open = "-o smtpd_milters=inet:localhost:8891 -o milter_default_action=accept";
+  assert.match(await port(open), /^ok/);
+  assert.match(await port(""), /^FAIL smtps.*does not call Mailweir.*init --update/);
+  assert.match(await port("-o smtpd_milters=inet:localhost:8891"), /^FAIL while Mailweir is down/);
+  assert.match(await port(open, "milter_mail_macros = i"), /^FAIL .*who signed in/);
+  assert.match(await port(open, "smtpd_milters = inet:dkim:1\nmailweir_submission_milters ="), /^warn inet:dkim:1/m);
+});
+
+test("settings that follow Postfix", async () => {
+  const main = "mynetworks = 10.1.0.0/16\nrelay_domains = example.org example.net";
+  assert.match(
+    await examine(checkFollowing, { ownNetworks: ["10.1.0.0/24"] }, main),
+    /^FAIL domains lacks example.net.*\nFAIL ownNetworks lacks 10.1.0.0\/16/,
+  );
+  assert.match(
+    await examine(checkFollowing, { domains: ["example.org", "example.net"], ownNetworks: ["10.0.0.0/8"] }, main),
+    /^ok/,
+  );
 });
 
 test("test message", async () => {

@@ -33,14 +33,20 @@ export const startZone = () =>
 
 export type Installed = Awaited<ReturnType<typeof install>>;
 
-/** `parameters` are what main.cf had before. */
-export async function install(place: Place, dnsServer: string, parameters: string[] = []) {
+/** `parameters` are what main.cf had before, and `prepare` adds more of that. */
+export async function install(
+  place: Place,
+  dnsServer: string,
+  parameters: string[] = [],
+  prepare?: (postfix: Postfix) => Promise<void>,
+) {
   const postfix = await Postfix.start(parameters);
   const gateway = new Gateway();
   const { env, port } = postfix;
   const cli = (...args: string[]) => runCli([...args, "--config", gateway.configFile], { env });
   const stop = () => Promise.all([postfix.stop(), gateway.process && gateway.stop()]);
   try {
+    await prepare?.(postfix);
     const flags = ["--admin", "admin@example.org", "--place", place, "--port", `${port}`];
     const { stderr, code } = await cli("init", ...flags, "--data-dir", join(gateway.folder, "data"));
     assert.equal(code, 0, stderr);

@@ -1,5 +1,5 @@
-// Runs Debian's Postfix in a temporary folder, on loopback. It delivers example.org into Maildirs there, and
-// discards anything else. It needs root.
+// Runs Debian's Postfix in a temporary folder, on loopback. It delivers example.org into Maildirs there, relays
+// out@elsewhere.example into one, and discards anything else. It needs root.
 import { execFile, spawnSync } from "node:child_process";
 import {
   chmodSync,
@@ -44,6 +44,8 @@ relay_transport = discard
 virtual_mailbox_domains = example.org
 virtual_mailbox_base = ${folder}/mail
 virtual_mailbox_maps = inline:{ ${MAILBOXES.map((name) => `${name}@example.org=${name}/`).join(", ")} }
+  inline:{ out@elsewhere.example=out/ }
+transport_maps = inline:{ elsewhere.example=virtual }
 virtual_alias_maps = inline:{ {copied@example.org = copied@example.org, archive@example.org} }
 virtual_uid_maps = static:${NOBODY}
 virtual_gid_maps = static:${NOBODY}

@@ -13,6 +13,8 @@ test("Rspamd stays in the chain, and verifies mail before Mailweir edits it", as
   t.onTestFinished(() => rspamd.stop());
   const { postfix, gateway, send, doctor, stop } = await install("milter", dns.address, [
     `smtpd_milters = ${rspamd.milter}`,
+    "enable_original_recipient = no",
+    "virtual_alias_maps = inline:{ {crew@example.org = you@example.org, bold@example.org} }",
   ]);
   t.onTestFinished(stop);
 
@@ -26,6 +28,17 @@ test("Rspamd stays in the chain, and verifies mail before Mailweir edits it", as
   assert.match(copy, /^Authentication-Results: mailweir\.mx\.example\.org;/m);
   assert.deepEqual(postfix.copies("you", "in a chain"), []);
   assert.equal((await gateway.held()).length, 1);
+
+  // Without original recipients, Postfix would make one recipient of a member who is also addressed directly.
+  for (const to of [
+    ["crew@example.org", "bold@example.org"],
+    ["bold@example.org", "crew@example.org"],
+  ]) {
+    assert.match(await send({ raw: sample("phishing", `${to[0]} first`), to }), /^250 /);
+    await postfix.settled();
+    const counts = ["bold", "you"].map((mailbox) => postfix.copies(mailbox, `${to[0]} first`).length);
+    assert.deepEqual(counts, [1, 0]);
+  }
 
   assert.match(
     (await doctor("--no-message")).stdout,

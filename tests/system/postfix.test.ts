@@ -1,12 +1,24 @@
 // Mailweir in each of its three places, with Debian's Postfix and the files in config/.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dkimVerify } from "mailauth/lib/dkim/verify.js";
+import { simpleParser } from "mailparser";
 import { afterAll, beforeAll, describe, test } from "vitest";
-import { PLACES } from "../../src/setup/places.js";
+import { parse, stringify } from "yaml";
+import { withSession } from "../../src/cli/quarantine/session.js";
+import { queueUserReports } from "../../src/jobs/user-reports.js";
+import { PLACES, scriptBeside } from "../../src/setup/places.js";
+import type { HeldCopy } from "../../src/store/held-mail.js";
+import { DAY_MS } from "../../src/time.js";
 import { dkimSigned, KEY_RECORD } from "../support/dkim-key.js";
+import { CLI } from "../support/gateway.js";
 import { type Installed, install, OUTSIDE, startZone } from "../support/installed.js";
+import { POSER } from "../support/postfix.js";
 import { sample } from "../support/samples.js";
+import { APPLICATION, LAPTOP, startSiteChecks, VIRUS } from "../support/site-checks.js";
+import { SmtpClient } from "../support/smtp-client.js";
 import { until } from "../support/until.js";
+import { WebClient } from "../support/web-client.js";
 
 const SIZE_LIMIT = 300_000;
 const dns = await startZone();
@@ -23,13 +35,21 @@ async function dkimResult(mail: string): Promise<string> {
 for (const place of PLACES) {
   describe(`as ${place}`, () => {
     let site: Installed;
+    let checks: Awaited<ReturnType<typeof startSiteChecks>>;
+    const hasScanner = place !== "content-filter";
     beforeAll(async () => {
-      site = await install(place, dns.address, [
-        `message_size_limit = ${SIZE_LIMIT}`,
-        "smtpd_client_restrictions = check_client_access inline:{192.0.2.66=REJECT}",
-      ]);
+      checks = await startSiteChecks(hasScanner);
+      site = await install(
+        place,
+        dns.address,
+        [
+          `message_size_limit = ${SIZE_LIMIT}`,
+          "smtpd_client_restrictions = check_client_access inline:{192.0.2.66=REJECT}",
+        ],
+        checks.addTo,
+      );
     });
-    afterAll(() => site?.stop());
+    afterAll(() => site?.stop().then(checks.close));
 
     async function accepted(raw: string, to = ["you"], from?: string) {
       const mail = { raw: Buffer.from(raw, "latin1"), to: to.map((name) => `${name}@example.org`), from };
@@ -41,7 +61,15 @@ for (const place of PLACES) {
       assert.equal(copies.length, 1, site.postfix.log);
       return copies[0];
     }
-    const heldAs = async (subject: string) => (await site.gateway.held()).filter((copy) => copy.subject === subject);
+    /** In this process, as a command takes a second to start. */
+    async function heldAs(subject: string, andThen?: "release" | "delete") {
+      let held: HeldCopy[];
+      await withSession({ config: site.gateway.configFile }, async ({ store, review, actor }) => {
+        held = (await store.quarantine.list({})).items.filter((copy) => copy.subject === subject);
+        for (const { id } of andThen ? held : []) await review[andThen](actor, id);
+      });
+      return held;
+    }
 
     test("doctor finds nothing wrong, and its test message arrives scanned", async () => {
       const { stdout, code } = await site.doctor("--wait", "60s");
@@ -92,7 +120,7 @@ for (const place of PLACES) {
       await until("the release", () => site.postfix.copies("you", "held once").length > 0);
       await site.postfix.settled();
       const copy = onlyCopy("you", "held once");
-      assert.equal(bodyOf(copy), bodyOf(text("phishing", "held once")));
+      assert.ok(copy.includes(bodyOf(text("phishing", "held once")).replace("<html><body>", "")));
       assert.match(copy, /^Received: from \S+ \(out\.supplier\.example \[203\.0\.113\.5\]\)\s+by .* id \w+/m);
       assert.deepEqual(await heldAs("held once"), []);
     });
@@ -114,6 +142,145 @@ for (const place of PLACES) {
       await accepted(text("phishing", "lure for an alias"), ["copied", "bold"]);
       onlyCopy("bold", "lure for an alias");
       for (const mailbox of ["copied", "archive"]) assert.deepEqual(site.postfix.copies(mailbox, "lure for an"), []);
+    });
+
+    async function arrived(mailbox: string, subject: string): Promise<string> {
+      await until(`${subject} for ${mailbox}`, () => site.postfix.copies(mailbox, subject).length > 0);
+      await site.postfix.settled();
+      return onlyCopy(mailbox, subject);
+    }
+    async function release(subject: string): Promise<void> {
+      assert.equal((await heldAs(subject, "release")).length, 1);
+      await site.postfix.settled();
+    }
+    function hasMetAllChecks(copy: string): void {
+      assert.deepEqual(copy.match(/^X-Site-Milter: \w+/gm), ["X-Site-Milter: verified"], copy);
+      assert.match(copy, /^X-Header-Checks: met/m);
+      assert.equal(/^X-Virus-Scanner: met/m.test(copy), hasScanner);
+    }
+    /** As a user who has signed in. */
+    async function submit(raw: string): Promise<string> {
+      const client = await SmtpClient.connect(checks.submission, { localAddress: POSER });
+      await client.say(`XCLIENT ADDR=${LAPTOP} LOGIN=you@example.org`);
+      await client.hello("laptop.example");
+      return client.send({ raw, from: "you@example.org", to: ["out@elsewhere.example"] }).finally(() => client.close());
+    }
+
+    test("released mail meets the site's checks, is not signed, and does not come back", async () => {
+      await accepted(text("phishing", "checked later"), ["copied"]);
+      await accepted(`${text("phishing", "infected")}${VIRUS}\r\n`);
+      for (const subject of ["checked later", "infected"]) await release(subject);
+      for (const mailbox of ["copied", "archive"]) hasMetAllChecks(onlyCopy(mailbox, "checked later"));
+      assert.equal(site.postfix.copies("you", "infected").length, hasScanner ? 0 : 1);
+      assert.deepEqual(await heldAs("checked later"), []);
+    });
+
+    test("so does each recipient's own copy", async () => {
+      await accepted(text("clean", "own copies"), ["you", "wary"]);
+      for (const mailbox of ["you", "wary"]) hasMetAllChecks(await arrived(mailbox, "own copies"));
+      assert.match(onlyCopy("wary", "own copies"), /^Subject: \[Suspicious\] own copies\r$/m);
+    });
+
+    test("what its own networks relay outward is never held, and what they bring in still is", async () => {
+      const from = (subject: string, to: string[]) => site.send({ raw: text("phishing", subject), to }, APPLICATION);
+      assert.match(await from("payment failed", ["out@elsewhere.example"]), /^250 /);
+      assert.match(await arrived("out", "payment failed"), /^Subject: payment failed/m);
+      assert.match(await from("for both", ["out@elsewhere.example", "you@example.org"]), /^250 /);
+      assert.match(await arrived("out", "for both"), /^Subject: for both/m);
+      const inside = ["you@example.org", "ann@behind.example", "daemon@mx.example.org"];
+      assert.match(await from("by the backup MX", inside), /^250 /);
+      await site.postfix.settled();
+      const heldFor = async (subject: string) => (await heldAs(subject)).map(({ recipient }) => recipient).sort();
+      assert.deepEqual(await heldFor("for both"), ["you@example.org"]);
+      assert.deepEqual(await heldFor("by the backup MX"), inside.sort());
+
+      await release("for both");
+      if (place === "front") hasMetAllChecks(onlyCopy("you", "for both"));
+      await heldAs("by the backup MX", "delete");
+    });
+
+    test("submitted mail is seen, and keeps the site's signature", async () => {
+      assert.match(await submit(text("clean", "submitted")), /^250 /);
+      assert.match(await arrived("out", "submitted"), /^X-Site-Milter: signed/m);
+      await site.gateway.logged(({ outgoing, sender }) => outgoing && sender === "you@example.org");
+    });
+
+    test("a sign-in link reaches the mailbox of its owner and no other, whatever aliases Mailweir cannot see", async () => {
+      const addresses = [
+        ...["crew", "chess", "away", "bold", "lee"].map((name) => `${name}@example.org`),
+        ...["daemon", "ops"].map((name) => `${name}@mx.example.org`),
+      ];
+      const owners = ["bold", "daemon", "you"];
+      const mailboxes = [...owners, "admin", "wary", "out"];
+      const browser = new WebClient(site.gateway.addresses.web);
+      for (const address of [...addresses, "all@behind.example"]) await browser.post("/sign-in", { address });
+      await site.gateway.logged(({ user }) => user === "all@behind.example");
+      for (const owner of owners) await arrived(owner, "sign-in/link");
+      assert.deepEqual(
+        mailboxes.filter((name) => site.postfix.copies(name, "sign-in/link").length > 0),
+        owners,
+      );
+
+      assert.match(
+        await site.send({
+          raw: text("phishing", "digested"),
+          to: addresses.filter((each) => !each.startsWith("bold")),
+        }),
+        /^250 /,
+      );
+      await site.postfix.settled();
+      await withSession({ config: site.gateway.configFile }, async (session) => {
+        const links = async (user?: string) => ({
+          review: () => `https://review.example.org/${user}`,
+          preferences: "",
+        });
+        const config = { ...session.config, web: { ...session.config.web, publicUrl: "https://review.example.org" } };
+        await queueUserReports({ ...session, config, links }, Date.now() + 2 * DAY_MS);
+        await session.post.sendDue(Date.now());
+      });
+      await arrived("wary", "digested");
+      const linksIn = async (name: string) => {
+        const texts = await Promise.all(site.postfix.copies(name, "digested").map((raw) => simpleParser(raw)));
+        return texts.map(({ text }) => /review\.example\.org\/(\w+)/.exec(text)?.[1] ?? "none").sort();
+      };
+      await arrived("admin", "digested");
+      await until("all digests", () => site.postfix.copies("out", "digested").length === 2);
+      assert.deepEqual(await Promise.all(["you", "daemon", "admin", "wary", "out"].map(linksIn)), [
+        ["none", "you"],
+        ["daemon", "none"],
+        ["admin"],
+        ["none"],
+        ["none", "none"],
+      ]);
+    });
+
+    test("on lines that lack these ports, doctor fails with the commands that add them", async () => {
+      const { configFile } = site.gateway;
+      const before = readFileSync(configFile, "utf8");
+      const { relay, milter, aliases, ownNetworks, ...rest } = parse(before);
+      const older = {
+        ...rest,
+        relay: { to: relay.to, reinject: relay.reinject },
+        ...(place === "milter" && { milter }),
+      };
+      writeFileSync(configFile, `# Ours\n${stringify(older)}`);
+      const ports = [relay.release, relay.direct].flatMap((port) => (port ? `${port}/inet` : []));
+      await site.postfix.reconfigure(
+        `postconf -MX ${ports.join(" ")}; postconf -PX ${checks.submission}/inet/smtpd_milters; postfix reload`,
+      );
+      const { stdout } = await site.doctor("--no-message");
+      const failed = new Set(Array.from(stdout.matchAll(/^FAIL +(\S+)/gm), ([, name]) => name));
+      assert.deepEqual([...failed], ["submission", "settings", ...(hasScanner ? ["release"] : []), "sign-in"]);
+
+      const [, commands] = /as root, run: (.*) && systemctl restart mailweir/.exec(stdout);
+      const mailweir = `mailweir() { ${process.execPath} ${CLI} "$@"; }`;
+      await site.postfix.reconfigure(`${mailweir}\n${commands.replace("&& sh ", "&& . ")}`);
+      assert.match(readFileSync(configFile, "utf8"), /^# Ours/);
+      site.gateway.process.kill("SIGTERM");
+      await site.gateway.exited;
+      await site.gateway.run();
+      assert.doesNotMatch((await site.doctor("--no-message")).stdout, /^(FAIL|warn)/m);
+      site.script = readFileSync(scriptBeside(configFile), "utf8");
     });
 
     test("unknown users and other domains are refused at once", async () => {
@@ -148,8 +315,7 @@ for (const place of PLACES) {
         const raw = text("clean", "just fits").padEnd(size, "We meet on Tuesday.\r\n");
         reply = await site.send({ raw, to: ["wary@example.org"] });
       }
-      await site.postfix.settled();
-      assert.match(onlyCopy("wary", "just fits"), /^Subject: \[Suspicious\]/m);
+      assert.match(await arrived("wary", "just fits"), /^Subject: \[Suspicious\]/m);
     });
 
     test("while Mailweir is down no mail passes, and none is lost", async () => {
@@ -160,6 +326,7 @@ for (const place of PLACES) {
       assert.match(reply, { milter: /^451 /, front: /^closed$/, "content-filter": /^250 / }[place]);
       if (place === "content-filter") await until("a deferral", () => site.postfix.log.includes("status=deferred"));
       assert.deepEqual(site.postfix.copies("you", "while down"), []);
+      assert.match(await submit(text("clean", "sent meanwhile")), /^250 /);
       await site.gateway.run();
       if (place === "content-filter") await site.postfix.shell("postqueue -f").then(() => site.postfix.settled());
       else await accepted(raw);

@@ -1,5 +1,5 @@
 // `mailweir init`: writes a first configuration, and prints the lines for Postfix.
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { InitFlags } from "../../setup/init.js";
 import { PLACES, SMTP_PORT, USUAL_CONFIG_FILE } from "../../setup/places.js";
 
@@ -14,6 +14,12 @@ export function register(program: Command): void {
     .option("--data-dir <folder>", "where held mail is kept (default: /var/lib/mailweir)")
     .option("--config <file>", "the file to write", USUAL_CONFIG_FILE)
     .option("--force", "replace files that exist, and keep the old ones beside them")
+    .addOption(
+      new Option(
+        "--update",
+        "keep the configuration, and fit it and the lines to this version and to Postfix",
+      ).conflicts(["admin", "domains", "place", "dataDir", "force"]),
+    )
     .action(async (flags: InitFlags) => (await import("../../setup/init.js")).init(flags));
 }
 

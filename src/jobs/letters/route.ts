@@ -15,10 +15,11 @@ export async function signInRoute(
   config: Config,
   ownership: Ownership,
   user: string,
-): Promise<Pick<Letter, "direct"> | undefined> {
-  if (ownership.holderOf(user).owner === user && (await hasMailbox(config, user))) return { direct: true };
+): Promise<{ to: string; direct: boolean } | undefined> {
+  const to = ownership.finalAddressOf(user);
+  if (ownership.holderOf(user).owner === user && (await hasMailbox(config, to))) return { to, direct: true };
   // Whom the site has named as an administrator or reviewer, it trusts wherever their mail goes.
-  return ownership.isNamed(user) ? { direct: false } : undefined;
+  return ownership.isNamed(user) ? { to: user, direct: false } : undefined;
 }
 
 async function hasMailbox(config: Config, address: string): Promise<boolean> {

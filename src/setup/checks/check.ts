@@ -1,12 +1,16 @@
 // What a check of `doctor` is given, and what it gives back. Whatever is not in order comes with its fix.
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "../../config/schema.js";
 import { UserError } from "../../user-error.js";
 import type { Endpoint, TcpEndpoint } from "../../values.js";
+import { SMTP_PORT, scriptBeside, USUAL_CONFIG_FILE } from "../places.js";
 import type { Postfix } from "../postfix.js";
+import { shellWord } from "../postfix-commands.js";
 
 export interface SiteUnderCheck {
   readonly config: Config;
+  readonly configFile?: string | undefined;
   /** Undefined if it runs on another machine. */
   readonly postfix: Postfix | undefined;
   /** Where mail from outside arrives. */
@@ -29,7 +33,16 @@ export const off = (text: string): Finding => ({ status: "off", text });
 export const warn = (text: string, fix: string): Finding => ({ status: "warn", text, fix });
 export const fail = (text: string, fix: string): Finding => ({ status: "FAIL", text, fix });
 
-export const RUN_SETUP = 'run the Postfix lines of "mailweir init" (postfix-setup.sh, beside the configuration)';
+/** The commands that bring the configuration and Postfix's lines up to date. */
+export function runSetup({ configFile = USUAL_CONFIG_FILE, entrance: { port } }: SiteUnderCheck): string {
+  const file = resolve(configFile);
+  const init = [
+    "mailweir init --update",
+    ...(file === USUAL_CONFIG_FILE ? [] : ["--config", shellWord(file)]),
+    ...(port === SMTP_PORT ? [] : ["--port", port]),
+  ];
+  return `as root, run: ${init.join(" ")} && sh ${shellWord(scriptBeside(file))} && systemctl restart mailweir`;
+}
 
 const LOOK_EVERY_MS = 200;
 

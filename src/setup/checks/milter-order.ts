@@ -1,6 +1,6 @@
 // Checks Mailweir's place among the milters: after those that verify, whose DKIM check its edits would fail,
 // and before those that seal, whose seal its edits would break.
-import { isAt, seals, verifies } from "../milters.js";
+import { defaultActionOf, isAt, seals, verifies } from "../milters.js";
 import { keyOf } from "../postfix-files.js";
 import { type Check, fail, off, ok, warn } from "./check.js";
 
@@ -9,14 +9,13 @@ export const checkMilterOrder: Check = ({ config: { milter }, postfix, entrance 
   if (!postfix) return off("Postfix is not on this machine");
   const isOurs = (each: string): boolean => isAt(each, milter.listen);
   const smtpds = postfix.smtpdsOn(entrance.port).filter((smtpd) => postfix.milters(smtpd).some(isOurs));
-  if (smtpds.length === 0) return off("Postfix does not call the milter");
+  if (smtpds.length === 0) return off("mail from outside does not pass the milter");
 
   return smtpds.flatMap((smtpd) => {
     const milters = postfix.milters(smtpd);
     const at = milters.findIndex(isOurs);
     const list = postfix.parameters.has("mailweir_smtpd_milters") ? "mailweir_smtpd_milters" : "smtpd_milters";
-    const action =
-      /default_action\s*=\s*(\w+)/.exec(milters[at] ?? "")?.[1] ?? postfix.value("milter_default_action", smtpd);
+    const action = defaultActionOf(milters[at] ?? "", postfix, smtpd);
     const move = (where: string): string => `move it ${where} Mailweir in ${list}, and run "postfix reload"`;
     const late = milters.slice(at + 1).filter((each) => !seals(each));
     const early = milters.slice(0, at).filter(seals);

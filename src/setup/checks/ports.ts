@@ -1,13 +1,11 @@
-// Checks that Mailweir listens, and that the two ports to which it sends mail answer and are fit for it.
+// Checks that Mailweir listens, and that the proxy's next hop answers and is fit for it.
 import { once } from "node:events";
 import { connect } from "node:net";
 import type { Config } from "../../config/schema.js";
 import { NextHop } from "../../delivery/next-hop.js";
-import { isLoopback } from "../../net/networks.js";
 import { UserError } from "../../user-error.js";
 import { type Endpoint, formatEndpoint, type TcpEndpoint } from "../../values.js";
-import { keyOf } from "../postfix-files.js";
-import { type Check, causeOf, fail, off, ok, RUN_SETUP, reachable, warn, within } from "./check.js";
+import { type Check, causeOf, fail, off, ok, reachable, runSetup, warn, within } from "./check.js";
 
 const ANSWER_TIMEOUT_MS = 10_000;
 
@@ -33,7 +31,7 @@ export const checkService: Check = async ({ config: { milter, smtp, web }, waitM
 };
 
 /** Greets as the gateway does, TLS included. Gives the extensions, or what went wrong. */
-async function greet(
+export async function greet(
   endpoint: TcpEndpoint,
   { hostname, relay }: Config,
 ): Promise<ReadonlyMap<string, string> | string> {
@@ -49,12 +47,14 @@ async function greet(
   }
 }
 
-export const checkNextHop: Check = async ({ config }) => {
+export const checkNextHop: Check = async (site) => {
+  const { config } = site;
   const { smtp, relay } = config;
   if (!smtp || !relay?.to) return off(smtp ? `mail goes into ${config.maildir}` : "a milter has none");
   const name = formatEndpoint(relay.to);
   const extensions = await greet(relay.to, config);
-  if (typeof extensions === "string") return fail(extensions, `start Postfix and ${RUN_SETUP}, or correct relay.to`);
+  if (typeof extensions === "string")
+    return fail(extensions, `start Postfix or correct relay.to, or ${runSetup(site)}`);
   if (smtp.mode === "front" && relay.xclient && !extensions.has("XCLIENT")) {
     const fix = "add this machine to that smtpd's smtpd_authorized_xclient_hosts";
     return fail(`${name} offers no XCLIENT, so mail from outside is deferred`, fix);
@@ -64,24 +64,4 @@ export const checkNextHop: Check = async ({ config }) => {
     return warn(`${name} offers no XFORWARD, so Postfix's log loses the client`, fix);
   }
   return ok(`${name} answers`);
-};
-
-export const checkReinjection: Check = async ({ config, postfix }) => {
-  const endpoint = config.relay?.reinject ?? config.relay?.to;
-  if (!endpoint) return off(`released mail goes into ${config.maildir}`);
-  const name = formatEndpoint(endpoint);
-  const fix = `${RUN_SETUP}, and name the port that they add in relay.reinject`;
-  const isHere = isLoopback(endpoint.host);
-  if (isHere && endpoint.port === config.smtp?.listen.port) return fail(`${name} is Mailweir's own proxy`, fix);
-  const extensions = await greet(endpoint, config);
-  if (typeof extensions === "string") return fail(extensions, `start Postfix, ${fix}`);
-
-  const [smtpd] = (isHere && postfix?.smtpdsOn(endpoint.port)) || [];
-  if (!postfix || !smtpd) return ok(`${name} answers; whether it filters cannot be seen from here`);
-  const filters = [
-    ...postfix.milters(smtpd),
-    ...["content_filter", "smtpd_proxy_filter"].flatMap((parameter) => postfix.value(parameter, smtpd) || []),
-  ];
-  if (filters.length === 0) return ok(`${name} answers, and has no filter and no milters`);
-  return fail(`${keyOf(smtpd)} passes released mail to ${filters.join(", ")}, which may hold or sign it`, fix);
 };

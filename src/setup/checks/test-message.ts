@@ -6,7 +6,7 @@ import { createDeliver } from "../../delivery/deliver.js";
 import { asMailError } from "../../delivery/mail-error.js";
 import { domainOf } from "../../mail/address.js";
 import { formatEndpoint } from "../../values.js";
-import { type Check, causeOf, fail, ok, RUN_SETUP, reachable, warn, within } from "./check.js";
+import { type Check, causeOf, fail, ok, reachable, runSetup, warn, within } from "./check.js";
 import { withStore } from "./machine.js";
 
 const REPLY_TIMEOUT_MS = 60_000;
@@ -29,8 +29,9 @@ function testMessage(id: string, recipient: string, hostname: string): Buffer {
   return Buffer.from(`${lines.join("\r\n")}\r\n`);
 }
 
-export const checkTestMessage: Check = ({ config, entrance, recipient = usualRecipient(config), waitMs }) =>
-  withStore(config, async (store) => {
+export const checkTestMessage: Check = (site) =>
+  withStore(site.config, async (store) => {
+    const { config, entrance, recipient = usualRecipient(config), waitMs } = site;
     const { hostname } = config;
     const id = `${randomUUID()}@${hostname}`;
     const door = formatEndpoint(reachable(entrance));
@@ -49,7 +50,7 @@ export const checkTestMessage: Check = ({ config, entrance, recipient = usualRec
 
     const entry = await within(waitMs, async () => (await store.log.search({ search: id, limit: 1 })).items[0]);
     if (!entry)
-      return fail(`${door} took it, but Mailweir has not scanned it`, `look for it with "mailq", and ${RUN_SETUP}`);
+      return fail(`${door} took it, but Mailweir has not scanned it`, `look for it with "mailq"; ${runSetup(site)}`);
     if (entry.result !== "accepted")
       return fail(`Mailweir said: ${entry.reply}`, '"journalctl -u mailweir" has the cause');
     if (entry.action === "quarantine") return warn("it was held", "check policy.thresholds and policy.block");

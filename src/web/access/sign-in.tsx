@@ -46,8 +46,8 @@ async function mailLink(site: WebParts, { address, next }: z.output<typeof askFo
   const linkTo = await issueLink(passes, site.publicUrl(), user, "mail");
   const { language } = policy.settingsFor(user);
   const words = PAGE_WORDS[language].signIn;
-  await post.send(user, {
-    ...route,
+  await post.send(route.to, {
+    direct: route.direct,
     language,
     subject: words.mailSubject,
     paragraphs: [words.mailText(LINK_LIFETIMES_MS.mail / MINUTE_MS)],

@@ -42,6 +42,5 @@ export const de: LetterWords = {
   loopSubject: "Freigegebene E-Mails durchlaufen den Filter erneut",
   loopIntro:
     "Von Mailweir versandte E-Mails sind zurückgekommen. Eine freigegebene Nachricht wird dabei erneut zurückgehalten und kommt nicht an.",
-  loopAdvice:
-    "Setzen Sie relay.reinject auf einen smtpd ohne Inhaltsfilter und Milter, und geben Sie die Nachricht dann erneut frei.",
+  loopAdvice: "Führen Sie „mailweir doctor“ aus, das die Abhilfe nennt, und geben Sie die Nachricht dann erneut frei.",
 };

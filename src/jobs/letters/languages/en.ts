@@ -41,6 +41,5 @@ export const en = {
   loopSubject: "Released mail is passing the filter again",
   loopIntro:
     "Mail that Mailweir sent came back to it. A released message that does so is held again and does not reach its recipient.",
-  loopAdvice:
-    "Set relay.reinject to an smtpd that has no content filter and no milters, then release the message again.",
+  loopAdvice: 'Run "mailweir doctor", which names the fix, then release the message again.',
 };

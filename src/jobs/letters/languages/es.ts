@@ -42,5 +42,5 @@ export const es: LetterWords = {
   loopSubject: "El correo liberado vuelve a pasar por el filtro",
   loopIntro:
     "Un correo enviado por Mailweir ha vuelto a él. En ese caso, un mensaje liberado se retiene de nuevo y no llega a su destinatario.",
-  loopAdvice: "Apunte relay.reinject a un smtpd sin filtro de contenido ni milters, y libere de nuevo el mensaje.",
+  loopAdvice: "Ejecute «mailweir doctor», que indica la solución, y libere de nuevo el mensaje.",
 };

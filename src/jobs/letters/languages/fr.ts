@@ -44,6 +44,5 @@ export const fr: LetterWords = {
   loopSubject: "Le courrier libéré repasse par le filtre",
   loopIntro:
     "Du courrier envoyé par Mailweir lui est revenu. Un message libéré est alors retenu de nouveau et n’atteint pas son destinataire.",
-  loopAdvice:
-    "Faites pointer relay.reinject vers un smtpd sans filtre de contenu ni milter, puis libérez de nouveau le message.",
+  loopAdvice: "Lancez « mailweir doctor », qui indique la correction, puis libérez de nouveau le message.",
 };

@@ -42,5 +42,5 @@ export const pt: LetterWords = {
   loopSubject: "E-mails liberados estão passando de novo pelo filtro",
   loopIntro:
     "Um e-mail enviado pelo Mailweir voltou para ele. Nesse caso, uma mensagem liberada é retida de novo e não chega ao destinatário.",
-  loopAdvice: "Aponte relay.reinject para um smtpd sem filtro de conteúdo nem milters e libere a mensagem novamente.",
+  loopAdvice: "Execute “mailweir doctor”, que indica a correção, e libere a mensagem novamente.",
 };
