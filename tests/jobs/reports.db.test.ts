@@ -164,7 +164,7 @@ test("a release or a report that passes the filter again is reported as a loop, 
       (await site.letters()).slice(1).map(({ subject }) => subject),
       ["Released mail is passing the filter again"],
     );
-    assert.equal(site.logged.filter((line) => line.includes("relay.reinject")).length, 1);
+    assert.equal(site.logged.filter((line) => line.includes("mailweir doctor")).length, 1);
   }
 });
 

@@ -24,7 +24,7 @@ test("held mail outlives a killed gateway, and a release into the filter is told
     stringify({ ...parse(right), relay: { to: hop.address, reinject: gateway.addresses.smtp } }),
   );
   const looped = await gateway.cli("quarantine", "release", id);
-  assert.match(looped.stderr, /held anew; set relay.reinject/);
+  assert.match(looped.stderr, /held anew; mailweir doctor/);
   assert.deepEqual([looped.code, hop.deliveries.length], [1, 0]);
 
   writeFileSync(gateway.configFile, right);

@@ -66,7 +66,7 @@ function releaseText({ status, reply = "", remembered }: Release, { notPhishing 
     "already-released": "was released before, and is not sent again",
     queued: `is not delivered yet (${safe(reply)}); a running gateway keeps trying, or release it again`,
     refused: `was refused (${safe(reply)}), and is back in the quarantine`,
-    looped: "passed the filter again and was held anew; set relay.reinject to an smtpd without filter or milters",
+    looped: "passed the filter again and was held anew; mailweir doctor names the fix",
     "needs-administrator": "can only be released by an administrator",
     "not-found": "has just been deleted",
   };

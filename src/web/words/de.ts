@@ -103,7 +103,7 @@ export const de: PageWords = {
     queued: "Der Mailserver nimmt gerade nichts an. Wir versuchen es weiter.",
     refused: "Der Mailserver hat die Freigabe abgelehnt. Die Nachricht bleibt hier.",
     looped:
-      "Die Nachricht kam erneut durch den Filter und wurde wieder zurückgehalten. Ein Administrator muss relay.reinject prüfen.",
+      "Die Nachricht kam erneut durch den Filter und wurde wieder zurückgehalten. Ein Administrator muss relay.release prüfen.",
     unauthenticated:
       "Dieser Absender ließ sich nicht bestätigen, daher werden solche Nachrichten weiter zurückgehalten. Ein Administrator kann sein Netz erlauben.",
   },

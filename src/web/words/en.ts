@@ -99,7 +99,7 @@ export const en = {
     replaced: "An earlier entry that said the opposite was removed.",
     queued: "The mail server is not taking mail just now. We keep trying.",
     refused: "The mail server refused the release, so the message stays here.",
-    looped: "The released mail passed the filter again and was held again. An administrator must check relay.reinject.",
+    looped: "The released mail passed the filter again and was held again. An administrator must check relay.release.",
     unauthenticated:
       "This sender could not be verified, so mail like this will still be held. An administrator can allow its network.",
   },

@@ -101,7 +101,7 @@ export const es: PageWords = {
     queued: "El servidor de correo no acepta mensajes por ahora. Seguiremos intentándolo.",
     refused: "El servidor de correo rechazó la liberación. El mensaje sigue aquí.",
     looped:
-      "El mensaje volvió a pasar por el filtro y se retuvo de nuevo. Un administrador debe revisar relay.reinject.",
+      "El mensaje volvió a pasar por el filtro y se retuvo de nuevo. Un administrador debe revisar relay.release.",
     unauthenticated:
       "No se pudo verificar este remitente, así que estos mensajes se seguirán reteniendo. Un administrador puede permitir su red.",
   },

@@ -103,7 +103,7 @@ export const fr: PageWords = {
     queued: "Le serveur de messagerie n’accepte rien pour le moment. Nous réessaierons.",
     refused: "Le serveur de messagerie a refusé la libération. Le message reste ici.",
     looped:
-      "Le message est repassé par le filtre et a de nouveau été retenu. Un administrateur doit vérifier relay.reinject.",
+      "Le message est repassé par le filtre et a de nouveau été retenu. Un administrateur doit vérifier relay.release.",
     unauthenticated:
       "Cet expéditeur n’a pas pu être vérifié : de tels messages seront encore retenus. Un administrateur peut autoriser son réseau.",
   },

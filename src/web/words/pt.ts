@@ -100,7 +100,7 @@ export const pt: PageWords = {
     queued: "O servidor de e-mail não está aceitando mensagens agora. Continuaremos tentando.",
     refused: "O servidor de e-mail recusou a liberação. A mensagem continua aqui.",
     looped:
-      "A mensagem passou de novo pelo filtro e foi retida outra vez. Um administrador precisa verificar relay.reinject.",
+      "A mensagem passou de novo pelo filtro e foi retida outra vez. Um administrador precisa verificar relay.release.",
     unauthenticated:
       "Não foi possível verificar este remetente, então mensagens assim continuarão retidas. Um administrador pode permitir a rede dele.",
   },
