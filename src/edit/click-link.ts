@@ -11,7 +11,8 @@ const SIGNATURE_BYTES = 16;
 /** The last character is fixed, as mail clients leave a final "-" or "_" out of a link in plain text. */
 const TOKEN_END = "z";
 const TOKEN = String.raw`([\w-]{8,${MAX_TOKEN_CHARS}})\.([\w-]{22})${TOKEN_END}`;
-const WHOLE_TOKEN = new RegExp(`^${TOKEN}$`);
+/** Scripts without spaces put words right after a link, and some mail clients take them into it. */
+const WHOLE_TOKEN = new RegExp(`^${TOKEN}(?:[\\u0e00-\\uffff].*)?$`);
 const LEADING_TOKEN = new RegExp(`^${TOKEN}`);
 const ANY_SITE = String.raw`https?://[^\s"'<>/]{1,260}(?:/[\w.~%-]{1,64}){0,8}?`;
 
