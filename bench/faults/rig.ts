@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gateway } from "../../tests/support/gateway.js";
-import { type Delivery, FakeNextHop } from "../../tests/support/next-hop.js";
+import { type Connection, type Delivery, FakeNextHop } from "../../tests/support/next-hop.js";
 import { SETTINGS } from "../traffic/sender.js";
 import type { Ledger } from "./ledger.js";
 import type { SmallDisk } from "./small-disk.js";
@@ -29,6 +29,8 @@ export class Rig {
   running: Promise<unknown> = Promise.resolve();
   #hopFault: (typeof HOP_FAULTS)[number] | undefined;
   #diskFull = { from: 0, until: 0 };
+  /** Connections of a gateway that has been killed. What it had written to them is still read. */
+  readonly #orphans = new WeakSet<Connection>();
 
   private constructor(
     readonly gateway: Gateway,
@@ -99,6 +101,7 @@ export class Rig {
     const { from, until } = this.#diskFull;
     const now = Date.now();
     this.ledger.gatewayKilled((now - until < NOTED_WITHIN_MS ? from : now) - NOTED_WITHIN_MS);
+    for (const connection of this.reinject.connections) this.#orphans.add(connection);
     this.gateway.process.kill("SIGKILL");
   }
 
@@ -111,19 +114,20 @@ export class Rig {
   }
 
   async #takeMessage(
-    { sender, recipients, raw, connection: { socket } }: Delivery,
+    { sender, recipients, raw, connection }: Delivery,
     byOutbox: boolean,
   ): Promise<string | undefined> {
     const fault = this.#hopFault;
     if (fault === "next hop down" || fault === "next hop drops the message") return "drop";
     if (fault === "next hop defers the message") return "452 4.3.1 Insufficient system storage";
     const attempt = this.ledger.delivered(sender, recipients, raw, byOutbox);
+    if (this.#orphans.has(connection)) attempt.window = "the gateway died before noting a delivery";
     const isWithheld = fault?.endsWith("its reply");
     // A busy machine can stall the next hop unasked.
     const isLate = Date.now() - (attempt.endedAt ?? 0) >= HOP_TIMEOUT_MS;
     if (isWithheld || isLate) attempt.window = "the next hop's reply was lost";
     if (!isWithheld) return undefined;
-    if (fault === "next hop stalls its reply" && !socket.destroyed) await once(socket, "close");
+    if (fault === "next hop stalls its reply" && !connection.socket.destroyed) await once(connection.socket, "close");
     return "drop";
   }
 }
