@@ -1,12 +1,16 @@
-// Frees the buffers of a large message at once. Left alone, V8 lets the copies of several pile up first.
-import { setFlagsFromString } from "node:v8";
+// Frees the buffers that large messages leave behind. V8 notices them late, when the copies of several have piled up,
+// and then collects the whole heap, which costs fifty times as much as collecting only its young part.
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-/** Bytes. A collection takes some tens of milliseconds, which is less than passing this much mail does. */
-const COLLECT_AFTER = 16 * 1024 * 1024;
+/** Bytes of buffers. */
+const COLLECT_YOUNG_AFTER = 3 * 1024 * 1024;
+/** Bytes of mail. A full collection takes some tens of milliseconds. */
+const COLLECT_AFTER = 48 * 1024 * 1024;
 
-let collect: (() => void) | undefined;
+let gc: ((options?: { type: "minor" }) => void) | undefined;
 let uncollected = 0;
+let buffersAfterCollection = 0;
 
 /** To be called when nothing refers to a message of this size any more. */
 export function doneWith(bytes: number): void {
@@ -16,10 +20,21 @@ export function doneWith(bytes: number): void {
   setImmediate(collectGarbage);
 }
 
+/** To be called when short-lived buffers have been dropped. It does nothing while they are few. */
+export function collectBuffers(): void {
+  const buffers = getHeapStatistics().external_memory;
+  buffersAfterCollection = Math.min(buffersAfterCollection, buffers);
+  if (buffers - buffersAfterCollection < COLLECT_YOUNG_AFTER) return;
+  collector()({ type: "minor" });
+  buffersAfterCollection = getHeapStatistics().external_memory;
+}
+
 export function collectGarbage(): void {
-  if (!collect) {
-    setFlagsFromString("--expose-gc");
-    collect = runInNewContext("gc") as () => void;
-  }
-  collect();
+  collector()();
+}
+
+function collector(): NonNullable<typeof gc> {
+  if (!gc) setFlagsFromString("--expose-gc");
+  gc ??= runInNewContext("gc") as NonNullable<typeof gc>;
+  return gc;
 }

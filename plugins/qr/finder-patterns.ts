@@ -13,6 +13,7 @@ interface Eye {
 const STEP = 3;
 /** The threshold of a pixel comes from the three segments of 8 pixels around it. */
 const SEGMENT_BITS = 3;
+const SEGMENT_PX = 1 << SEGMENT_BITS;
 const MIN_CONTRAST = 20;
 const MIN_SIDE_PX = 21;
 /** A picture with more candidates is left to the decoder. */
@@ -80,7 +81,7 @@ function eyesInRow(picture: Grey, y: number): Eye[] {
   for (let x = 0; x < row.length; x++) {
     const threshold = thresholds[x >> SEGMENT_BITS] as number;
     if (threshold === 0) {
-      x |= (1 << SEGMENT_BITS) - 1;
+      x |= SEGMENT_PX - 1;
       continue;
     }
     const value = row[x] as number;
@@ -93,26 +94,27 @@ function eyesInRow(picture: Grey, y: number): Eye[] {
 }
 
 /** For each segment of the row; 0 where it is flat. */
-function thresholdsOf(row: Uint8Array): Uint8Array {
-  const count = ((row.length - 1) >> SEGMENT_BITS) + 1;
-  const room = new Uint8Array(3 * count);
-  const [thresholds, lows, highs] = [room, room.subarray(count), room.subarray(2 * count)];
-  for (let segment = 0, x = 0; segment < count; segment++) {
-    let [low, high] = [255, 0];
-    for (const end = Math.min(row.length, (segment + 1) << SEGMENT_BITS); x < end; x++) {
-      low = Math.min(low, row[x] as number);
-      high = Math.max(high, row[x] as number);
+function thresholdsOf(row: Uint8Array): number[] {
+  const thresholds: number[] = [];
+  let lowBefore = 255;
+  let highBefore = 0;
+  let lowOfTwo = 255;
+  let highOfTwo = 0;
+  for (let start = 0; start < row.length + SEGMENT_PX; start += SEGMENT_PX) {
+    let low = 255;
+    let high = 0;
+    for (let x = start, end = Math.min(row.length, start + SEGMENT_PX); x < end; x++) {
+      const value = row[x] as number;
+      if (value < low) low = value;
+      if (value > high) high = value;
     }
-    lows[segment] = low;
-    highs[segment] = high;
-  }
-  for (let segment = 0; segment < count; segment++) {
-    let [low, high] = [255, 0];
-    for (let near = Math.max(0, segment - 1); near < Math.min(count, segment + 2); near++) {
-      low = Math.min(low, lows[near] as number);
-      high = Math.max(high, highs[near] as number);
-    }
-    if (high - low >= MIN_CONTRAST) thresholds[segment] = (low + high + 1) >> 1;
+    const lowest = Math.min(low, lowOfTwo);
+    const highest = Math.max(high, highOfTwo);
+    if (start > 0) thresholds.push(highest - lowest >= MIN_CONTRAST ? (lowest + highest + 1) >> 1 : 0);
+    lowOfTwo = Math.min(low, lowBefore);
+    highOfTwo = Math.max(high, highBefore);
+    lowBefore = low;
+    highBefore = high;
   }
   return thresholds;
 }

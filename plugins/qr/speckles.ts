@@ -11,47 +11,55 @@ const PATCH_TILES = 3;
 const MAX_CODE_TILES = 20;
 const MIN_GROUND_CONTRAST = 45;
 
-export function hasSpeckledPatch({ width, height, data }: Grey): boolean {
-  const [columns, rows] = [Math.floor((width - 1) / TILE_PX), Math.floor((height - 1) / TILE_PX)];
-  const means = new Uint8Array(columns * rows);
-  const speckled = new Uint8Array(columns * rows);
-  for (let tile = 0; tile < means.length; tile++) {
-    const corner = Math.floor(tile / columns) * TILE_PX * width + (tile % columns) * TILE_PX;
-    let [sum, across, down] = [0, 0, 0];
-    for (let y = 0; y < TILE_PX; y++) {
-      for (let at = corner + y * width, end = at + TILE_PX; at < end; at++) {
-        const value = data[at] as number;
-        sum += value;
-        across += Math.abs(value - (data[at + 1] as number));
-        down += Math.abs(value - (data[at + width] as number));
-      }
-    }
-    means[tile] = sum / TILE_PX ** 2;
-    speckled[tile] = Math.min(across, down) >= MIN_STEP * TILE_PX ** 2 ? 1 : 0;
-  }
+export function hasSpeckledPatch(picture: Grey): boolean {
+  const columns = Math.floor((picture.width - 1) / TILE_PX);
+  const speckled = new Uint8Array(columns * Math.floor((picture.height - 1) / TILE_PX));
+  const cornerOf = (tile: number): number => TILE_PX * (Math.floor(tile / columns) * picture.width + (tile % columns));
+  for (let tile = 0; tile < speckled.length; tile++) speckled[tile] = isSpeckled(picture, cornerOf(tile)) ? 1 : 0;
 
   /** Whether the speckles end, in one direction, on ground that is far lighter or darker than their mean. */
   function endsOnGround(from: number, stride: number, mean: number): boolean {
     let tile = from;
     for (let steps = 0; speckled[tile] === 1; steps++, tile += stride) if (steps > MAX_CODE_TILES) return false;
     return [tile, tile + stride].some((at) => {
-      const ground = means[at];
-      return ground === undefined || standsOut(ground - mean, ground) || standsOut(mean - ground, 255 - ground);
+      if (speckled[at] === undefined) return true;
+      const ground = meanOf(picture, cornerOf(at));
+      return standsOut(ground - mean, ground) || standsOut(mean - ground, 255 - ground);
     });
   }
 
-  for (let tile = 0; tile < means.length; tile++) {
-    if (speckled[tile] === 0 || tile % columns > columns - PATCH_TILES) continue;
+  for (let tile = 0; tile < speckled.length; tile++) {
+    if (speckled[tile] === 0 || speckled[tile + 1] === 0 || speckled[tile + columns] === 0 || tile % columns > columns - PATCH_TILES) continue;
     const patch = Array.from(
       { length: PATCH_TILES ** 2 },
       (_, n) => tile + (n % PATCH_TILES) + Math.floor(n / PATCH_TILES) * columns,
     );
     if (patch.some((at) => speckled[at] !== 1)) continue;
-    const mean = patch.reduce((sum, at) => sum + (means[at] as number), 0) / patch.length;
+    const mean = patch.reduce((sum, at) => sum + meanOf(picture, cornerOf(at)), 0) / patch.length;
     const sides = [1, -1, columns, -columns].filter((stride) => endsOnGround(tile + columns + 1, stride, mean));
     if (sides.length >= 3) return true;
   }
   return false;
+}
+
+function isSpeckled({ width, data }: Grey, corner: number): boolean {
+  return stepsIn(data, width, corner, 1) >= MIN_STEP * TILE_PX ** 2 && stepsIn(data, width, corner, width) >= MIN_STEP * TILE_PX ** 2;
+}
+
+function stepsIn(data: Uint8Array, width: number, corner: number, stride: number): number {
+  let sum = 0;
+  for (let row = corner; row < corner + TILE_PX * width; row += width) {
+    for (let at = row; at < row + TILE_PX; at++) sum += Math.abs((data[at] as number) - (data[at + stride] as number));
+  }
+  return sum;
+}
+
+function meanOf({ width, data }: Grey, corner: number): number {
+  let sum = 0;
+  for (let row = corner; row < corner + TILE_PX * width; row += width) {
+    for (let at = row; at < row + TILE_PX; at++) sum += data[at] as number;
+  }
+  return sum / TILE_PX ** 2;
 }
 
 /** `depth` is how far ink could differ from the ground at most. */

@@ -5,7 +5,7 @@ import { randomUUID } from "node:crypto";
 import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MailError } from "../delivery/mail-error.js";
-import { doneWith } from "../garbage.js";
+import { collectBuffers, doneWith } from "../garbage.js";
 import { LARGE_MESSAGE_SIZE } from "../mail/limits.js";
 import { Budget } from "./budget.js";
 
@@ -112,6 +112,7 @@ export class Intake {
     }
     writeFileSync(this.#file, this.#buffer.subarray(0, this.#buffered));
     writeFileSync(this.#file, chunk);
+    collectBuffers();
     this.#buffered = 0;
   }
 }

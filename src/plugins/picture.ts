@@ -116,13 +116,19 @@ function resized(image: Sharp, width: number, scale: number): Sharp {
 /** sharp's own way to grey is through linear light, at several times the cost. */
 async function toGrey(image: Sharp): Promise<Grey> {
   const { data: pixels, info } = await image.raw().toBuffer({ resolveWithObject: true });
-  const { width, height, channels } = info;
-  const data = new Uint8Array(width * height);
-  const [green, blue] = channels >= 3 ? [1, 2] : [0, 0];
-  const alpha = channels % 2 === 0 ? channels - 1 : 0;
+  return { width: info.width, height: info.height, data: greyOf(pixels, info.channels) };
+}
+
+function greyOf(pixels: Buffer, channels: number): Uint8Array {
+  if (channels === 1) return pixels;
+  const data = new Uint8Array(pixels.length / channels);
+  const green = channels >= 3 ? 1 : 0;
   for (let to = 0, at = 0; to < data.length; to++, at += channels) {
-    const grey = ((pixels[at] as number) + 2 * (pixels[at + green] as number) + (pixels[at + blue] as number)) >> 2;
-    data[to] = alpha === 0 ? grey : 255 - (((255 - grey) * ((pixels[at + alpha] as number) + 1)) >> 8);
+    data[to] = ((pixels[at] as number) + 2 * (pixels[at + green] as number) + (pixels[at + 2 * green] as number)) >> 2;
   }
-  return { width, height, data };
+  if (channels === 3) return data;
+  for (let to = 0, alpha = channels - 1; to < data.length; to++, alpha += channels) {
+    data[to] = 255 - (((255 - (data[to] as number)) * ((pixels[alpha] as number) + 1)) >> 8);
+  }
+  return data;
 }

@@ -1,5 +1,6 @@
 // The program of a plugin's thread. A job that throws ends the thread, as the library's state is then in doubt.
 import { parentPort, workerData } from "node:worker_threads";
+import { collectBuffers } from "../garbage.js";
 import type { SetUpThread, ThreadMessage } from "./thread.js";
 
 const { default: setUp }: { default: SetUpThread<unknown, unknown> } = await import(workerData);
@@ -9,5 +10,6 @@ const send = (message: ThreadMessage<unknown>): void => parentPort?.postMessage(
 parentPort?.on("message", async (job: unknown) => {
   await carryOut(job, (result) => send({ result }));
   send("ready");
+  setImmediate(collectBuffers);
 });
 send("ready");

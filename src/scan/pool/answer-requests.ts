@@ -1,6 +1,6 @@
 // The scanner's side of the pool: loads a scanner, then answers one request at a time until the pool goes away.
 import { Socket } from "node:net";
-import { collectGarbage } from "../../garbage.js";
+import { collectBuffers, collectGarbage } from "../../garbage.js";
 import { UserError } from "../../user-error.js";
 import type { Scanner } from "../scanner.js";
 import { type Answer, CHANNEL, type Result, readFrames, writeFrame } from "./frames.js";
@@ -26,7 +26,8 @@ export function answerRequests<Options>(load: (options: Options) => Promise<Scan
         const faults = scanner?.faults();
         writeFrame(socket, faults?.length ? { ...result, faults } : result, bytes);
       })
-      .catch((error: unknown) => writeFrame(socket, failure(error)));
+      .catch((error: unknown) => writeFrame(socket, failure(error)))
+      .finally(() => setImmediate(collectBuffers));
   });
 }
 
