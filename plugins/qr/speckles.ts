@@ -29,7 +29,13 @@ export function hasSpeckledPatch(picture: Grey): boolean {
   }
 
   for (let tile = 0; tile < speckled.length; tile++) {
-    if (speckled[tile] === 0 || speckled[tile + 1] === 0 || speckled[tile + columns] === 0 || tile % columns > columns - PATCH_TILES) continue;
+    if (
+      speckled[tile] === 0 ||
+      speckled[tile + 1] === 0 ||
+      speckled[tile + columns] === 0 ||
+      tile % columns > columns - PATCH_TILES
+    )
+      continue;
     const patch = Array.from(
       { length: PATCH_TILES ** 2 },
       (_, n) => tile + (n % PATCH_TILES) + Math.floor(n / PATCH_TILES) * columns,
@@ -43,7 +49,10 @@ export function hasSpeckledPatch(picture: Grey): boolean {
 }
 
 function isSpeckled({ width, data }: Grey, corner: number): boolean {
-  return stepsIn(data, width, corner, 1) >= MIN_STEP * TILE_PX ** 2 && stepsIn(data, width, corner, width) >= MIN_STEP * TILE_PX ** 2;
+  return (
+    stepsIn(data, width, corner, 1) >= MIN_STEP * TILE_PX ** 2 &&
+    stepsIn(data, width, corner, width) >= MIN_STEP * TILE_PX ** 2
+  );
 }
 
 function stepsIn(data: Uint8Array, width: number, corner: number, stride: number): number {

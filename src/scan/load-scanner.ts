@@ -70,7 +70,11 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
           isSettled: async (soFar) => (await judge(soFar, context))[1].risk >= SETTLED_RISK,
         });
         const [of, assessment] = await judge(inspected, context);
-        return { ...heading(read), assessment: withUnread(assessment, inspected.unread), facts: factsOf(of) };
+        return {
+          ...heading(read),
+          assessment: withUnread(assessment, inspected.unread),
+          facts: factsOf(of, models.links),
+        };
       } catch (error) {
         if (!(error instanceof UnreadableMessageError)) throw error;
         return { ...heading(read), assessment: notScanned(error.message) };
