@@ -4,6 +4,7 @@ import { isAscii } from "node:buffer";
 import type { Config } from "../config/schema.js";
 import type { Envelope } from "../mail/envelope.js";
 import { isPrivateAddress } from "../net/networks.js";
+import { Direction, type SiteNetworks } from "../policy/direction.js";
 import type { TcpEndpoint } from "../values.js";
 import type { Destination, Origin, Path, Transaction } from "./destination.js";
 import { asMailError, type MailError } from "./mail-error.js";
@@ -40,7 +41,8 @@ export function openDestination({ relay, maildir, hostname }: Settings, port: Po
 }
 
 /** Needs no running gateway, and leaves nothing open. */
-export function createDeliver(settings: Settings): Deliver {
+export function createDeliver(settings: Settings & SiteNetworks): Deliver {
+  const direction = new Direction(settings);
   return async (envelope, raw, refused) => {
     const { sender, recipients, port = "release" } = envelope;
     let destination: Destination | undefined;
@@ -56,7 +58,7 @@ export function createDeliver(settings: Settings): Deliver {
         ...(!isPlainEnvelope && destination.extensions?.has("SMTPUTF8") ? ["SMTPUTF8"] : []),
       ];
       const paths = recipients.map((address) => ({ address, parameters: [] }));
-      const origin = port === "release" && settings.relay?.release ? originOf(envelope) : undefined;
+      const origin = port === "release" && settings.relay?.release ? originOf(envelope, direction) : undefined;
       transaction = destination.begin({ address: sender, parameters }, origin);
       const taken = refused ? await takenAmong(paths, transaction, refused) : paths;
       return `250 ${await transaction.send(taken, [raw], () => false)}`;
@@ -69,8 +71,12 @@ export function createDeliver(settings: Settings): Deliver {
   };
 }
 
-function originOf({ client, saslUser }: Envelope): Origin {
-  const looksLocal = !client || (isPrivateAddress(client.address) && saslUser === undefined);
+/** The site's own outgoing mail is signed as it would have been. */
+function originOf(envelope: Envelope, direction: Direction): Origin {
+  const isOutgoing = direction.isOutgoing(envelope);
+  const { client } = envelope;
+  const saslUser = isOutgoing ? envelope.saslUser : undefined;
+  const looksLocal = !client || (isPrivateAddress(client.address) && !isOutgoing);
   return { command: "XCLIENT", client: looksLocal ? { address: OUTSIDER, helo: client?.helo } : client, saslUser };
 }
 

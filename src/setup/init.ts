@@ -66,7 +66,8 @@ export async function init(flags: InitFlags): Promise<void> {
     indented(learnScript ? `sh ${shellWord(learnScript)}` : offer.command),
   ];
   process.stdout.write(`${paragraphs.join("\n\n")}\n`);
-  if (offer.args && (await agrees(flags, "\nLearn from them now?")))
+  // After --update the old version still runs, and must keep the store in its format until the restart.
+  if (offer.args && !flags.update && (await agrees(flags, "\nLearn from them now?")))
     learnNow(offer.args, loadConfig(configFile).dataDir);
 }
 

@@ -7,6 +7,8 @@ import type { Postfix } from "./postfix.js";
 
 /** Enough for BASE/domain/a/an/user/Maildir. */
 const MAX_DEPTH = 5;
+/** Of virtual users, whose homes Dovecot may take from a database. */
+const USUAL_HOMES = ["/var/vmail", "/srv/vmail", "/home/vmail"];
 
 /** As mail programs name them in our five languages. Dovecot writes other letters in modified UTF-7 (RFC 3501 5.1.3). */
 const SENT = [
@@ -52,6 +54,7 @@ function placesOfMail(postfix: Postfix): string[] {
   return [
     postfix.value("virtual_mailbox_base"),
     postfix.value("mail_spool_directory"),
+    ...(dovecot.some(Boolean) ? USUAL_HOMES : []),
     // Up to the first part that differs from user to user.
     ...dovecot.map((location) => location.replace(/[^/]*%.*/, "")),
     ...homes.flatMap((account) => names.map((name) => join(account.split(":")[5] ?? "", name))),

@@ -21,6 +21,21 @@ beforeEach(() => {
 });
 afterAll(() => hop.stop().then(() => rmSync(folder, { recursive: true })));
 
+test("the release port learns who sent the mail, and takes only outgoing mail for the site's own", async () => {
+  const site = { domains: ["example.org"], ownNetworks: ["10.0.0.0/8"], relay: { reinject: 1, release: hop.address } };
+  for (const [mail, expected] of [
+    [{ client: { address: "203.0.113.5" } }, /^XCLIENT ADDR=203\.0\.113\.5 (?!.*LOGIN)/],
+    [{}, /^XCLIENT ADDR=192\.0\.2\.0 /],
+    [{ client: { address: "127.0.0.1" } }, /^XCLIENT ADDR=192\.0\.2\.0 /],
+    [{ client: { address: "10.0.0.7" } }, /^XCLIENT ADDR=192\.0\.2\.0 /],
+    [{ client: { address: "10.0.0.7" }, recipients: ["a@customer.example"] }, /^XCLIENT ADDR=10\.0\.0\.7 /],
+    [{ client: { address: "192.168.0.7" }, saslUser: "ann" }, /^XCLIENT ADDR=192\.168\.0\.7 .*LOGIN=ann/],
+  ] as const) {
+    await createDeliver(configSchema.parse(site))({ ...envelope, ...mail }, raw);
+    assert.match(hop.deliveries.at(-1).connection.commands[1], expected);
+  }
+});
+
 test("8-bit mail is declared as such, and arrives byte for byte", async () => {
   for (const extensions of [["8BITMIME", "PIPELINING"], ["8BITMIME"]]) {
     hop.extensions = extensions;

@@ -6,6 +6,8 @@ import { simpleParser } from "mailparser";
 import { afterAll, beforeAll, describe, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { withSession } from "../../src/cli/quarantine/session.js";
+import { loadConfig } from "../../src/config/load-config.js";
+import { createDeliver } from "../../src/delivery/deliver.js";
 import { queueUserReports } from "../../src/jobs/user-reports.js";
 import { PLACES, scriptBeside } from "../../src/setup/places.js";
 import type { HeldCopy } from "../../src/store/held-mail.js";
@@ -176,9 +178,13 @@ for (const place of PLACES) {
     });
 
     test("so does each recipient's own copy", async () => {
-      await accepted(text("clean", "own copies"), ["you", "wary"]);
-      for (const mailbox of ["you", "wary"]) hasMetAllChecks(await arrived(mailbox, "own copies"));
+      const raw = text("clean", "own copies");
+      await accepted(raw, ["wary", "you", "copied"]);
+      for (const mailbox of ["wary", "you", "copied", "archive"]) hasMetAllChecks(await arrived(mailbox, "own copies"));
+      for (const mailbox of ["you", "archive"]) assert.equal(bodyOf(onlyCopy(mailbox, "own copies")), bodyOf(raw));
       assert.match(onlyCopy("wary", "own copies"), /^Subject: \[Suspicious\] own copies\r$/m);
+      const [ours, theirs] = ["you", "wary"].map((name) => onlyCopy(name, "own copies").match(/^X-Mailweir-ID: .*/gm));
+      assert.deepEqual([ours.length, ours], [1, theirs]);
     });
 
     test("what its own networks relay outward is never held, and what they bring in still is", async () => {
@@ -203,6 +209,18 @@ for (const place of PLACES) {
       assert.match(await submit(text("clean", "submitted")), /^250 /);
       assert.match(await arrived("out", "submitted"), /^X-Site-Milter: signed/m);
       await site.gateway.logged(({ outgoing, sender }) => outgoing && sender === "you@example.org");
+    });
+
+    test("outgoing mail that was held is relayed outward on its release", async () => {
+      const envelope = {
+        sender: "you@example.org",
+        recipients: ["out@elsewhere.example"],
+        client: { address: LAPTOP },
+      };
+      const deliver = createDeliver(loadConfig(site.gateway.configFile));
+      await deliver({ ...envelope, saslUser: "you@example.org" }, sample("clean", "let out"));
+      const copy = await arrived("out", "let out");
+      if (place === "front") assert.match(copy, /^X-Site-Milter: signed/m);
     });
 
     test("a sign-in link reaches the mailbox of its owner and no other, whatever aliases Mailweir cannot see", async () => {
@@ -316,6 +334,10 @@ for (const place of PLACES) {
         reply = await site.send({ raw, to: ["wary@example.org"] });
       }
       assert.match(await arrived("wary", "just fits"), /^Subject: \[Suspicious\]/m);
+      // What Postfix refuses is refused for its own size, so the log never calls it accepted.
+      const isLarge = ({ result, size }) => result === "accepted" && size > SIZE_LIMIT * 0.9;
+      await site.gateway.logged(isLarge);
+      assert.equal(site.gateway.log.filter(isLarge).length, 1);
     });
 
     test("while Mailweir is down no mail passes, and none is lost", async () => {

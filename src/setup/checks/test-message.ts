@@ -37,7 +37,7 @@ export const checkTestMessage: Check = (site) =>
     const door = formatEndpoint(reachable(entrance));
     const relay = { reinject: reachable(entrance), xclient: false, tls: "may" as const, timeout: REPLY_TIMEOUT_MS };
     try {
-      await createDeliver({ relay, hostname })(
+      await createDeliver({ ...config, relay })(
         { sender: "", recipients: [recipient], port: "reinject" },
         testMessage(id, recipient, hostname),
       );

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "vitest";
 import { configSchema } from "../../src/config/schema.js";
-import { Provenance } from "../../src/gateway/provenance.js";
+import { Direction } from "../../src/policy/direction.js";
 
 const SITE = {
   domains: ["example.org", "bücher.example"],
@@ -11,7 +11,7 @@ const SITE = {
   trustedRelays: ["10.0.0.25"],
 };
 const isOutgoing = (address: string, recipients: string[], site: object = SITE) =>
-  new Provenance(configSchema.parse(site)).isOutgoing({ sender: "shop@example.org", client: { address }, recipients });
+  new Direction(configSchema.parse(site)).isOutgoing({ sender: "shop@example.org", client: { address }, recipients });
 
 test("mail from an own network is outgoing if all of it goes elsewhere, also from a backup MX", () => {
   for (const client of ["10.0.0.7", "10.0.0.25"]) {
