@@ -7,11 +7,15 @@ import {
   decodeText,
   type HtmlElement,
   type HtmlNode,
+  type InspectedFile,
   parseHtml,
+  type Report,
   readDocument,
   resolveLink,
+  type WrittenLink,
 } from "../../src/plugins/api.js";
 import { examineScripts } from "./scripts.js";
+import { isSecureEnvelope } from "./secure-mail.js";
 
 /** Log-odds for a file that is little but the trick, and for one that is a document too, as saved pages and reports are. */
 const WEIGHTS = {
@@ -22,47 +26,77 @@ const WEIGHTS = {
 } as const;
 const MIN_DOCUMENT_CHARS = 600;
 const MAX_UNZIPPED_BYTES = 20 * 1024 * 1024;
+const MAX_QUICK_BYTES = 128 * 1024;
+const READ_BYTES_PER_MS = 10_000;
+const MAX_LISTED_LINKS = 500;
+/** Tags that can neither run code nor begin or end anything but a cell. */
+const PLAIN_CELLS = /(?:<\/?t[rdh](?: (?!on)[\w-]+=(?:"[^"<>]{0,200}"|\w{1,40})){0,9}>\s{0,40}){1,9}/gi;
 const FRAMES = new Set(["iframe", "frame", "embed", "object"]);
 
 const create: CreatePlugin = () => ({
-  inspectFile({ filename, kind, content }, report) {
-    const bytes = content();
+  inspectFile(file, report) {
+    const bytes = file.content();
     const zipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
     const page = zipped ? gunzipSync(bytes, { maxOutputLength: MAX_UNZIPPED_BYTES }) : bytes;
-    const nodes = parseHtml(decodeText(page, undefined, true));
-    const { text, links, embedded } = readDocument(nodes);
-    const foundIn = `${kind}-attachment`;
-    report.text(text);
-    for (const link of links) report.link(link, foundIn);
-
-    // A picture has no honest need of these tricks, whatever text it holds.
-    const isDocument = kind === "html" && text.length >= MIN_DOCUMENT_CHARS;
-    const found = (code: keyof typeof WEIGHTS, bare = !isDocument): void =>
-      report.reason({
-        code,
-        evidence: { filename: filename || kind },
-        weight: WEIGHTS[code][bare ? "bare" : "document"],
-      });
-    const elements = nodes.filter((node) => node.kind === "element");
-    const leadsAway = (element: HtmlElement): boolean =>
-      resolveLink(addressOf(element)?.replace(/^\s*\/\//, "https://") ?? "") !== undefined;
-    if (elements.some(asksForPassword)) found("attachment-sign-in-form");
-    if (elements.some((element) => FRAMES.has(element.name) && leadsAway(element))) found("attachment-frame");
-    if (elements.some((element) => element.name === "meta" && leadsAway(element))) found("attachment-redirect", true);
-
-    const scripts = examineScripts(scriptsOf(nodes));
-    if (scripts.redirects) found("attachment-redirect");
-    if (scripts.unpacks || (!isDocument && elements.some(loadsScript) && text === "")) found("attachment-unpacks");
-    if (!isDocument) for (const url of scripts.addresses) report.link({ url }, foundIn);
-    for (const { name, attributes } of elements) {
-      const framed = name === "iframe" ? attributes.get("srcdoc") : undefined;
-      if (framed) report.file(filename, Buffer.from(framed));
-    }
-    if (scripts.unpacks) for (const payload of scripts.payloads) report.file(`${filename} (unpacked)`, payload);
-    for (const file of embedded) report.file(file.filename || `${filename} (embedded)`, file.content());
+    if (page.length <= MAX_QUICK_BYTES) readPage(file, page, report);
+    else report.later(page.length / READ_BYTES_PER_MS, (later) => readPage(file, page, later));
   },
 });
 export default create;
+
+function readPage({ filename, kind }: InspectedFile, page: Buffer, report: Report): void {
+  const source = decodeText(page, undefined, true);
+  const nodes = parseHtml(withoutLongTables(source));
+  const { text, links, embedded } = readDocument(nodes);
+  const foundIn = `${kind}-attachment`;
+  report.text(text);
+  const sample = sampleOf(links);
+  for (const link of sample) report.link(link, foundIn);
+  if (sample.length < links.length) report.unread("length");
+
+  // A picture has no honest need of these tricks, whatever text it holds.
+  const isDocument = kind === "html" && text.length >= MIN_DOCUMENT_CHARS;
+  const found = (code: keyof typeof WEIGHTS, bare = !isDocument): void =>
+    report.reason({
+      code,
+      evidence: { filename: filename || kind },
+      weight: WEIGHTS[code][bare ? "bare" : "document"],
+    });
+  const elements = nodes.filter((node) => node.kind === "element");
+  const leadsAway = (element: HtmlElement): boolean =>
+    resolveLink(addressOf(element)?.replace(/^\s*\/\//, "https://") ?? "") !== undefined;
+  const isEnvelope = (): boolean =>
+    report.senderIsAuthenticated && kind === "html" && isSecureEnvelope(elements, source);
+  if (elements.some(asksForPassword) && !isEnvelope()) found("attachment-sign-in-form");
+  if (elements.some((element) => FRAMES.has(element.name) && leadsAway(element))) found("attachment-frame");
+  if (elements.some((element) => element.name === "meta" && leadsAway(element))) found("attachment-redirect", true);
+
+  const scripts = examineScripts(scriptsOf(nodes));
+  if (scripts.redirects) found("attachment-redirect");
+  if (scripts.unpacks || (!isDocument && elements.some(loadsScript) && text === "")) found("attachment-unpacks");
+  if (!isDocument) for (const url of scripts.addresses) report.link({ url }, foundIn);
+  for (const { name, attributes } of elements) {
+    const framed = name === "iframe" ? attributes.get("srcdoc") : undefined;
+    if (framed) report.file(filename, Buffer.from(framed));
+  }
+  if (scripts.unpacks) for (const payload of scripts.payloads) report.file(`${filename} (unpacked)`, payload);
+  for (const file of embedded) report.file(file.filename || `${filename} (embedded)`, file.content());
+}
+
+/** A table of 50,000 rows is millions of nodes. Past its beginning, its cells are read as running text. */
+function withoutLongTables(html: string): string {
+  if (html.length <= MAX_QUICK_BYTES) return html;
+  return html.slice(0, MAX_QUICK_BYTES) + html.slice(MAX_QUICK_BYTES).replace(PLAIN_CELLS, " ");
+}
+
+/** Of a long list, the first links and then one for each further host, so that padding hides none. */
+function sampleOf(links: readonly WrittenLink[]): readonly WrittenLink[] {
+  if (links.length <= MAX_LISTED_LINKS) return links;
+  const byHost = new Map(
+    links.slice(MAX_LISTED_LINKS).map((link) => [URL.parse(resolveLink(link.url) ?? "")?.host, link]),
+  );
+  return [...links.slice(0, MAX_LISTED_LINKS), ...byHost.values()];
+}
 
 function asksForPassword({ name, attributes }: HtmlElement): boolean {
   if (name !== "input" && !name.endsWith(":input")) return false;

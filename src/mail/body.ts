@@ -33,11 +33,12 @@ export class Body {
   /** After the tree of `raw` has been read, reads the parts that only another program's way of cutting it gives. */
   readTangled(raw: Buffer): void {
     for (const message of [raw, ...this.#decoded]) {
+      let met: Set<number> | undefined;
       for (const section of this.tally.boundaries?.tangledSections(message) ?? []) {
-        const isMet = this.#met.some(
-          ({ buffer, byteOffset }) => byteOffset === section.byteOffset && buffer === section.buffer,
+        met ??= new Set(
+          this.#met.filter(({ buffer }) => buffer === message.buffer).map(({ byteOffset }) => byteOffset),
         );
-        if (!isMet) this.read(parsePart(section, this.tally, 1), true);
+        if (!met.has(section.byteOffset)) this.read(parsePart(section, this.tally, 1), true);
       }
     }
   }

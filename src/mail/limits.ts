@@ -7,7 +7,9 @@ export const LARGE_MESSAGE_SIZE = 2 * 1024 * 1024;
 
 const LIMITS = {
   "bytes of headers": 1024 * 1024,
-  "MIME parts": 1000,
+  "bytes of headers in all parts": 8 * 1024 * 1024,
+  "MIME parts": 20_000,
+  "MIME parts side by side": 1000,
   "levels of MIME nesting": 64,
   "bytes of decoded attached messages": 100 * 1024 * 1024,
   "bytes of parts with ambiguous headers": 100 * 1024 * 1024,

@@ -23,6 +23,8 @@ type Import = () => Promise<{ default: CreatePlugin }>;
 
 const BUNDLED: Record<BundledPlugin, readonly [Import, kinds?: readonly FileKind[]]> = {
   "risky-files": [() => import("../../plugins/risky-files/index.js")],
+  archives: [() => import("../../plugins/archives/index.js"), ["zip", "archive"]],
+  documents: [() => import("../../plugins/documents/index.js"), ["zip", "office", "mail", "sealed", "text"]],
   html: [() => import("../../plugins/html/index.js"), ["html", "svg"]],
   calendar: [() => import("../../plugins/calendar/index.js"), ["calendar"]],
   pdf: [() => import("../../plugins/pdf/index.js"), ["pdf"]],

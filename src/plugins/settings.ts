@@ -1,6 +1,15 @@
 // What can be set about plugins. It is plain JSON, as it is sent to the scanner processes.
 
-export const BUNDLED_PLUGINS = ["risky-files", "html", "calendar", "pdf", "qr", "ocr"] as const;
+export const BUNDLED_PLUGINS = [
+  "risky-files",
+  "archives",
+  "documents",
+  "html",
+  "calendar",
+  "pdf",
+  "qr",
+  "ocr",
+] as const;
 export type BundledPlugin = (typeof BUNDLED_PLUGINS)[number];
 
 export const DEFAULT_TIME_LIMIT_MS = 8000;

@@ -17,6 +17,12 @@ test("1,000 parts are read, and more are refused", () => {
   refuses(parts(1001), /1,000 MIME parts/);
 });
 
+test("a digest of 1,200 entries is read to its end", () => {
+  const entry = (number) => `\r\nX-Pad: ${"x".repeat(900)}\r\n${plainPart(`Entry ${number}`)}`;
+  const digest = multipart("digest", ...Array.from({ length: 1200 }, (_, index) => entry(index + 1)));
+  assert.match(readMessage(mail(digest)).text, /Entry 1200$/);
+});
+
 test("over a megabyte of headers is refused", () => {
   refuses(`${"X-Pad: 0123456789\r\n".repeat(60_000)}${plainPart("x")}`, /bytes of headers/);
 });

@@ -9,8 +9,9 @@ import { test } from "vitest";
 import { decodeHeaderText, normaliseAddress, parseMailboxes } from "../../src/mail/address.js";
 import { splitHeaderBlock } from "../../src/mail/header-block.js";
 import { decodeQuotedPrintable } from "../../src/mail/mime/quoted-printable.js";
+import { signedContent } from "../../src/mail/mime/signed-data.js";
 import { readMessage } from "../../src/mail/read-message.js";
-import { uuencoded } from "../support/containers.js";
+import { signed, uuencoded } from "../support/containers.js";
 import { attachment, htmlPart, mail, multipart, part, plainPart } from "../support/mime.js";
 
 const read = (content) => readMessage(mail(content));
@@ -287,4 +288,14 @@ test("a uuencoded block is a file and no text, unless it can be read as it stand
   assert.deepEqual(targets(read(plainPart("begin 644 a\r\nGO TO HTTPS://EVIL.EXAMPLE/\r\nend"))), [
     "https://evil.example/",
   ]);
+});
+
+test("opaque S/MIME is read whatever follows its content, and a signature that stands apart holds nothing", () => {
+  const whole = signed(htmlPart(`<p>${"Pay now. ".repeat(30)}</p>`));
+  for (const bytes of [whole, whole.subarray(0, -9), Buffer.concat([whole.subarray(0, -8), Buffer.from("junk")])]) {
+    const message = read(attachment("smime.p7m", bytes));
+    assert.deepEqual([message.text, message.attachments], ["Pay now. ".repeat(30).trim(), []]);
+  }
+  const apart = Buffer.from("302306092a864886f70d010702a01630140201013100300b06092a864886f70d010701a000", "hex");
+  assert.deepEqual([signedContent(apart)?.length, signedContent(Buffer.from("0 text"))], [0, undefined]);
 });

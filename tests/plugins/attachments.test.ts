@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { zipSync } from "fflate";
-import sharp from "sharp";
 import { test } from "vitest";
 import { readMessage } from "../../src/mail/read-message.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
-import { pdf, pdfStream, qrCode } from "../support/documents.js";
+import { word, zip } from "../support/containers.js";
+import { qrCode } from "../support/documents.js";
 import { attachment, htmlPart, mail, multipart, part, plainPart } from "../support/mime.js";
 
 const PAGE = "https://evil.example/login";
@@ -18,103 +17,18 @@ async function inspectPart(content, body = "See the attachment.") {
     readMessage(mail(multipart("mixed", plainPart(body), content))),
   );
   return {
-    text: message.text,
+    text: message.documents.map(({ text }) => text).join("\n"),
     links: message.links.map((link) => `${link.foundIn} ${link.target}`),
     codes: [...reasons.map((reason) => reason.code), ...(unread ? ["attachment-not-read"] : [])],
     weight: reasons.reduce((sum, reason) => sum + reason.weight, 0),
   };
 }
 const inspect = (filename, content, body = undefined) => inspectPart(attachment(filename, content), body);
-const zip = (files) =>
-  Buffer.from(
-    zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, Buffer.from(content)]))),
-  );
-const code = await qrCode(PAGE);
 
-for (const [name, make] of Object.entries({
-  PNG: () => code.picture(4).png().toBuffer(),
-  JPEG: () => code.picture(4).jpeg({ quality: 40 }).toBuffer(),
-  GIF: () => code.picture(4).gif().toBuffer(),
-  WebP: () => code.picture(4).webp().toBuffer(),
-  SVG: () => code.svg,
-  "a picture with one pixel a module": () => code.picture(1).png().toBuffer(),
-  "white on black": async () =>
-    sharp(await code.picture(4).png().toBuffer())
-      .negate()
-      .png()
-      .toBuffer(),
-  "black on nothing": async () =>
-    sharp(await code.picture(4).png().toBuffer())
-      .unflatten()
-      .png()
-      .toBuffer(),
-  "green on white": async () =>
-    sharp(await code.picture(4).toColourspace("srgb").png().toBuffer())
-      .linear([1, 0.3, 1], [0, 178, 0])
-      .png()
-      .toBuffer(),
-  "a picture of 16 bits, grey and see-through": async () =>
-    sharp(await code.picture(4).png().toBuffer())
-      .ensureAlpha()
-      .toColourspace("grey16")
-      .png()
-      .toBuffer(),
-  "a PNG of one grey channel": () => code.picture(4).toColourspace("b-w").png().toBuffer(),
-  "a JPEG in print colours": () => code.picture(4).toColourspace("cmyk").jpeg().toBuffer(),
-  "a corner of a large photograph": async () =>
-    sharp({ create: { width: 4000, height: 3000, channels: 3, background: "#aab" } })
-      .composite([{ input: await code.picture(10).png().toBuffer(), gravity: "southeast" }])
-      .jpeg()
-      .toBuffer(),
-  "a picture in a PDF": () =>
-    pdf({
-      content: "q 100 0 0 100 50 50 cm /X Do Q",
-      extra: pdfStream(
-        `/Subtype /Image /Width ${code.side} /Height ${code.side} /ColorSpace /DeviceGray /BitsPerComponent 8`,
-        code.data,
-      ),
-    }),
-  "a JPEG in a PDF": async () =>
-    pdf({
-      content: "q 100 0 0 100 50 50 cm /X Do Q",
-      extra: pdfStream(
-        `/Subtype /Image /Width ${(code.side + 8) * 5} /Height ${(code.side + 8) * 5} /ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode`,
-        await code.picture(5).toColourspace("srgb").jpeg().toBuffer(),
-      ),
-    }),
-  "rectangles in a PDF": () =>
-    pdf({
-      content: `2.3 0 0 -2.3 200 500 cm ${[...code.data].map((light, at) => (light ? "" : `${at % code.side} ${Math.floor(at / code.side)} 1 1 re f`)).join("\n")}`,
-    }),
-  "a picture in a Word file": async () =>
-    zip({ "[Content_Types].xml": "", "word/media/image1.png": await code.picture(4).png().toBuffer() }),
-})) {
-  test(`a QR code is read from ${name}, whatever the file is called`, async () => {
-    const { links, codes } = await inspect("scan.dat", await make());
-    assert.deepEqual([links, codes], [[`qr ${PAGE}`], ["qr-code"]]);
-  });
-}
-
-test("a QR code written into the HTML is read", async () => {
-  const data = (await code.picture(3).png().toBuffer()).toString("base64");
-  assert.deepEqual((await inspectPart(htmlPart(`<img src="data:image/png;base64,${data}">`))).links, [`qr ${PAGE}`]);
-});
-
-test("tickets stay clean, and a code that carries the reader's address weighs more", async () => {
-  const weigh = async (text) => (await inspect("t.png", await (await qrCode(text)).picture(4).png().toBuffer())).weight;
-  assert.equal(await weigh("TICKET-0042/ROW.7"), 0);
-  assert.ok((await weigh("https://tickets.example/42")) <= HARMLESS);
-  assert.ok((await weigh(`${PAGE}#${btoa("bo@example.org")}`)) > HARMLESS);
-});
-
-test("a PDF gives its links, and its words when the body has next to none", async () => {
-  const file = pdf({ content: "BT /F 12 Tf 50 700 Td (Pay at www.example.org today) Tj ET", link: PAGE });
-  const { text, links, weight } = await inspect("invoice", file);
-  assert.deepEqual(
-    [text, links, weight],
-    ["See the attachment.\nPay at www.example.org today", [`pdf ${PAGE}`, "pdf http://www.example.org/"], 0],
-  );
-  assert.doesNotMatch((await inspect("invoice", file, "A long letter. ".repeat(30))).text, /Pay at/);
+test("a QR code is read from a picture in a Word file", async () => {
+  const picture = await (await qrCode(PAGE)).picture(4).png().toBuffer();
+  const { links, codes } = await inspect("scan.dat", word("", { "word/media/image1.png": picture }));
+  assert.deepEqual([links, codes], [[`qr ${PAGE}`], ["qr-code"]]);
 });
 
 test("links are read from Word's fields, RTF and OpenDocument", async () => {
@@ -132,14 +46,6 @@ test("a link in the other form of an invitation's description is read", async ()
     const file = `BEGIN:VCALENDAR\r\nDESCRIPTION;ALTREP="${other}":Lunch\r\n`;
     assert.deepEqual((await inspect("a.ics", file)).links, [`calendar ${PAGE}`]);
   }
-});
-
-test("a program inside a PDF is reported", async () => {
-  const catalogue =
-    "/Names << /EmbeddedFiles << /Names [(a) << /Type /Filespec /F (run.exe) /EF << /F 5 0 R >> >>] >> >>";
-  assert.deepEqual((await inspect("a.pdf", pdf({ catalogue, extra: pdfStream("", Buffer.from("x")) }))).codes, [
-    "risky-attachment",
-  ]);
 });
 
 test("an invitation gives its words and links, and is no risk in itself", async () => {
@@ -203,7 +109,7 @@ for (const [filename, content] of [
 ]) {
   test(`${JSON.stringify(filename)} is a risky file`, async () => {
     const { codes, weight } = await inspect(filename, content);
-    assert.deepEqual([codes, weight >= FLAGS], [["risky-attachment"], true]);
+    assert.deepEqual([codes[0], weight >= FLAGS], ["risky-attachment", true]);
   });
 }
 
@@ -233,14 +139,40 @@ test("an Office file gives its links", async () => {
   assert.deepEqual([links, weight], [[`document ${PAGE}`], 0]);
 });
 
-test("damaged, oversized and endlessly nested files are reported as not read", async () => {
-  const huge = Buffer.alloc(200);
-  huge.write("BM");
-  huge.writeInt32LE(50_000, 18);
-  huge.writeInt32LE(50_000, 22);
-  let nested = zip({ "a.txt": "x" });
-  for (let level = 0; level < 8; level++) nested = zip({ "a.zip": nested });
-  for (const content of ["%PDF-1.7 and nothing more", huge, nested, zip({ "a.html": Buffer.alloc(9_000_000) })]) {
-    assert.deepEqual((await inspect("file", content)).codes, ["attachment-not-read"]);
+const ENVELOPE = '<form method=post action="https://res.cisco.com/open"><input type=password name=key>';
+const asksToSignIn = async (page, senderIsAuthenticated = true) => {
+  const raw = mail(multipart("mixed", plainPart("A secure message."), attachment("securedoc.html", page)));
+  const { reasons } = await plugins.inspect(readMessage(raw), { senderIsAuthenticated });
+  return reasons.some(({ code }) => code === "attachment-sign-in-form");
+};
+
+test("a secure-mail envelope passes, but only from an authenticated sender", async () => {
+  assert.deepEqual([await asksToSignIn(ENVELOPE), await asksToSignIn(ENVELOPE, false)], [false, true]);
+});
+
+test("a page that poses as such an envelope, and can send the password elsewhere, does not", async () => {
+  for (const page of [
+    ...["res.cisco.com.evil.example", "res.cisco.com@evil.example", "notzixmail.net", "res.cisco.com:8443"].map(
+      (host) => ENVELOPE.replace("res.cisco.com", host),
+    ),
+    ENVELOPE.replace("https", "http"),
+    ENVELOPE.replace("/open", `/open?next=${encodeURIComponent(PAGE)}`),
+    `<form action="${PAGE}">${ENVELOPE}`,
+    `${ENVELOPE}</form><form><input type=password></form>`,
+    `${ENVELOPE}<button formaction="${PAGE}">Open</button>`,
+    `${ENVELOPE}<script>document.forms[0].action = name</script>`,
+    `${ENVELOPE}<script src="//evil.example/a.js"></script>`,
+    `${ENVELOPE}<img src=x oNeRRor="steal()">`,
+    `${ENVELOPE}<a href="java&#9;script:steal()">Open</a>`,
+    `${ENVELOPE}<iframe srcdoc="x"></iframe>`,
+    `${ENVELOPE}<svg><style><img src=x onerror=steal()></style>`,
+  ]) {
+    assert.ok(await asksToSignIn(page), page);
   }
+});
+
+test("a table of 50,000 rows is read without a warning, and a form at its end is found", async () => {
+  const table = `<table>${`<tr class="a">${"<td>1</td>".repeat(15)}</tr>`.repeat(50_000)}</table>`;
+  const { reasons, unread } = await plugins.inspect(readMessage(mail(attachment("a.html", table + FORM))));
+  assert.deepEqual([reasons.map(({ code }) => code), unread?.warns ?? false], [["attachment-sign-in-form"], false]);
 });

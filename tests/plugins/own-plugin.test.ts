@@ -63,5 +63,6 @@ test("the bundled plugins import nothing private", () => {
   const root = installedPath("plugins");
   const sources = readdirSync(root, { recursive: true }).filter((name) => name.endsWith(".ts"));
   const imports = sources.flatMap((name) => readFileSync(join(root, name), "utf8").match(/"\.\.\/[^"]*"/g) ?? []);
-  assert.deepEqual([...new Set(imports)], ['"../../src/plugins/api.js"']);
+  const outside = imports.filter((path) => path.startsWith('"../../'));
+  assert.deepEqual([...new Set(outside)], ['"../../src/plugins/api.js"']);
 });

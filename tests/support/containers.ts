@@ -139,7 +139,7 @@ export function compound(root: Storage): Buffer {
   const entries = [];
   const add = (name: string, item: Buffer | Storage, type = 1): number => {
     if (Buffer.isBuffer(item))
-      return entries.push({ name, type: 2, length: item.length, binaryProvider: () => item }) - 1;
+      return entries.push({ name, type: 2, length: item.length, binaryProvider: () => new Uint8Array(item) }) - 1;
     const index = entries.push({ name, type, length: 0 }) - 1;
     entries[index].children = Object.entries(item).map(([child, content]) => add(child, content));
     return index;

@@ -40,6 +40,9 @@ export function decodeText(bytes: Buffer, charset?: string, isHtml = false): str
 
 function decodeBase64(encoded: string): Buffer {
   // Node stops at the first padding and reads - and _ as digits. Clients go on, and skip both (RFC 2045 6.8).
+  const padding = encoded.indexOf("=");
+  const goesOn = padding >= 0 && /[^=\s]/.test(encoded.slice(padding));
+  if (!goesOn && !encoded.includes("-") && !encoded.includes("_")) return Buffer.from(encoded, "base64");
   const runs = encoded.replace(/[-_]/g, "").split(/=+/);
   return Buffer.concat(runs.map((run) => Buffer.from(run, "base64")));
 }

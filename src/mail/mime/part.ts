@@ -34,7 +34,8 @@ export function parsePart(raw: Buffer, tally: Tally, depth = 0, defaultType = "t
   enforceLimit("levels of MIME nesting", depth);
   const { fields: headers, end, bodyStart } = splitHeaderBlock(raw);
   tally.headerBytes += end;
-  enforceLimit("bytes of headers", tally.headerBytes);
+  enforceLimit("bytes of headers", end);
+  enforceLimit("bytes of headers in all parts", tally.headerBytes);
 
   const body = raw.subarray(bodyStart);
   const readings: Part[] = [];
@@ -79,7 +80,11 @@ function childrenOf(body: Buffer, { contentType, parameters }: Content, tally: T
   const childType = contentType === "multipart/digest" ? "message/rfc822" : "text/plain";
   tally.boundaries ??= new Boundaries();
   const sections = tally.boundaries.sections(body, parameters.boundary?.trimEnd() ?? "");
-  return Array.from(sections, (section) => parsePart(section, tally, depth, childType));
+  return Array.from(sections, (section, index) => {
+    // Only a mailing list's digest has so many.
+    if (contentType !== "multipart/digest") enforceLimit("MIME parts side by side", index + 1);
+    return parsePart(section, tally, depth, childType);
+  });
 }
 
 /** What only a client that finds no boundary shows. The rest it shows too, but that is read as parts. */
