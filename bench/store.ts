@@ -75,7 +75,6 @@ await time("preview of a threshold", () => policy.preview("", { "thresholds.phis
 
 const ordinary = (): Mail[] => Array.from({ length: TIMED_MESSAGES }, (_, n) => message(n, Date.now(), false));
 await cpuEach("decide", ordinary(), (mail) => policy.decide(mail));
-await cpuEach("sender history, not cached", ordinary(), ({ scan }) => store.senders.known(scan.from.address));
 await cpuEach("decide and log", ordinary(), async (mail, index) => {
   await pass(store, policy, mail, Date.now());
   if (index % 250 === 0) await log.flush();

@@ -1,6 +1,8 @@
 // The sentence for every reason code.
+
 import type { Evidence } from "../detect/reason.js";
 import { files } from "./reasons/files.js";
+import { history } from "./reasons/history.js";
 import { links } from "./reasons/links.js";
 import { policy } from "./reasons/policy.js";
 import { sender } from "./reasons/sender.js";
@@ -16,6 +18,7 @@ function reasonsIn(language: Language): Sentences<Evidence>[Language] {
     ...files[language],
     ...standing[language],
     ...policy[language],
+    ...history[language],
   };
 }
 

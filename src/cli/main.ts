@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // The `mailweir` command. Each file in commands/ exports `register`, and imports its heavy parts only when it runs.
+import "./check-node.js";
 import { Command } from "commander";
 import { VERSION } from "../installation.js";
 import { UserError } from "../user-error.js";
@@ -8,7 +9,7 @@ import { UserError } from "../user-error.js";
 const COMMANDS = {
   "Filter mail:": ["init", "serve", "doctor", "quarantine", "sign-in"],
   "Judge without a gateway:": ["scan", "check-url", "evaluate", "sweep", "unwrap"],
-  "Adapt to your mail:": ["export", "train", "models"],
+  "Adapt to your mail:": ["learn", "export", "train", "models"],
   "Operate:": ["backup", "restore", "token", "store", "worker"],
 };
 

@@ -4,7 +4,7 @@ import type { Lure } from "./lure.js";
 import type { Reason } from "./reason.js";
 
 /** The lure chooses the advice; "caution" serves when there is none, and "none" is for mail without a reason. */
-export type ActionCode = Lure | "caution" | "not-scanned" | "none";
+export type ActionCode = Lure | "confirm-bank" | "send-nothing" | "take-no-step" | "caution" | "not-scanned" | "none";
 
 export interface JudgedLink extends Link {
   readonly risk: number;
@@ -19,7 +19,7 @@ export interface Assessment {
   /** From 0 to 1. */
   readonly risk: number;
   readonly lure: Lure | null;
-  /** Up to three contributions that raised the risk, weightiest first. */
+  /** Up to three contributions that raised the risk: those from the site's history, then the weightiest. */
   readonly reasons: readonly Reason[];
   /** Everything that moved the risk, up or down, weightiest first. */
   readonly contributions: readonly Reason[];

@@ -22,10 +22,12 @@ export interface ProtectedName {
 
 export interface ScanContext {
   readonly authentication?: Authentication;
-  /** Whether the site has dealt with the From address before; absent when no history can tell. */
+  /** Whether the From address is authenticated, and the site has dealt with it before. */
   readonly knownSender?: boolean;
   readonly ownDomains?: readonly string[];
   readonly protectedNames?: readonly ProtectedName[];
+  /** Set for mail from the site's own accounts: the envelope's recipients, or none if the headers must do. */
+  readonly outgoingTo?: readonly string[];
   /** Our click page, so that links to it in a quoted message count as their targets. */
   readonly clickPageUrl?: string;
 }
@@ -38,4 +40,15 @@ export function isForged({ authentication }: ScanContext): boolean {
 /** Whether the site is known to have dealt with this authenticated sender before. */
 export function hasHistory({ knownSender }: ScanContext): boolean {
   return knownSender === true;
+}
+
+export function isAuthenticated({ authentication }: ScanContext, from: string): boolean {
+  return authentication?.alignedDomain !== undefined && from.endsWith(`@${authentication.alignedDomain}`);
+}
+
+/** The checks ran to their end, and nothing vouches for the From domain. Many domains publish no DMARC record. */
+export function failsAuthentication(context: ScanContext, from: string): boolean {
+  if (!context.authentication || isAuthenticated(context, from)) return false;
+  const { spf, dkim, dmarc, arc } = context.authentication;
+  return dmarc === "fail" || (arc !== "pass" && spf !== "unknown" && (spf === "fail" || dkim !== "unknown"));
 }

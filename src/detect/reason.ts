@@ -1,6 +1,7 @@
 // The one table of reason codes. Headers, banners, pages and the API all show these, in words from the catalogue.
 
 import type { FileEvidence } from "./evidence/files.js";
+import type { HistoryEvidence } from "./evidence/history.js";
 import type { LinkEvidence } from "./evidence/links.js";
 import type { PolicyEvidence } from "./evidence/policy.js";
 import type { SenderEvidence } from "./evidence/sender.js";
@@ -13,7 +14,8 @@ export type Evidence = LinkEvidence &
   WordingEvidence &
   FileEvidence &
   StandingEvidence &
-  PolicyEvidence;
+  PolicyEvidence &
+  HistoryEvidence;
 
 export type ReasonCode = keyof Evidence;
 

@@ -3,14 +3,15 @@
 import type { Logger } from "pino";
 import type { Authenticated, Authenticator } from "../auth/authenticator.js";
 import { asMailError, MailError } from "../delivery/mail-error.js";
-import type { Authentication, ScanContext } from "../detect/context.js";
-import type { Post } from "../jobs/post.js";
+import type { ScanContext } from "../detect/context.js";
+import type { History, JudgedScan } from "../history/history.js";
+import type { Services } from "../jobs/services.js";
 import type { Envelope } from "../mail/envelope.js";
-import { headersOf, senderIn } from "../mail/first-headers.js";
 import type { Outcome } from "../policy/outcome.js";
 import type { Scanner } from "../scan/scanner.js";
 import { newId } from "../store/ids.js";
 import type { Entry, Front, Journal } from "./journal.js";
+import { sendOutgoing } from "./outgoing.js";
 import type { Provenance } from "./provenance.js";
 import { type Copying, type HandOver, type Judged, sendOn } from "./send-on.js";
 
@@ -33,21 +34,21 @@ export interface PipelineParts extends Copying {
   readonly scanner: Pick<Scanner, "scan">;
   readonly authenticator: Authenticator | undefined;
   readonly provenance: Provenance;
-  readonly post: Pick<Post, "sendAccepted">;
+  readonly services: Services;
+  readonly history: History;
   readonly journal: Journal;
   readonly logger: Logger;
   /** What is the same for every message. */
   readonly context: Pick<ScanContext, "ownDomains" | "clickPageUrl">;
 }
 
-type Progress = { -readonly [K in keyof Entry]: Entry[K] } & { id: string };
+type Progress = { -readonly [K in keyof Entry]: Entry[K] } & { id: string; scan?: JudgedScan | undefined };
 
 export class Pipeline {
   readonly #underWay = new Map<Arrival, Promise<string>>();
 
   constructor(private readonly parts: PipelineParts) {}
 
-  /** Outgoing mail is neither scanned nor edited, so `process` needs none of its bytes. */
   isOutgoing(envelope: Omit<Envelope, "recipients">): boolean {
     return this.parts.provenance.isOutgoing(envelope);
   }
@@ -71,9 +72,10 @@ export class Pipeline {
     try {
       if (this.isOutgoing(envelope)) progress.outgoing = true;
       progress.reply = progress.outgoing
-        ? await handOver({ recipients: envelope.recipients, edits: [] })
+        ? await sendOutgoing(arrival, handOver, progress, { ...this.parts, scan: this.#scan.bind(this) })
         : await sendOn(await this.#judge(arrival, progress), handOver, progress, this.parts);
-      if (progress.hold?.queued.length) this.parts.post.sendAccepted(progress.hold.queued);
+      if (progress.hold?.queued.length) this.parts.services.post.sendAccepted(progress.hold.queued);
+      this.#learn(progress);
       return progress.reply;
     } catch (cause) {
       progress.error = asMailError(cause);
@@ -87,7 +89,7 @@ export class Pipeline {
   }
 
   async #judge(arrival: Arrival, progress: Progress): Promise<Judged> {
-    const { scanner, authenticator, provenance, policy } = this.parts;
+    const { authenticator, provenance, policy } = this.parts;
     const { raw, queued = false } = arrival;
     const relayed = provenance.isRelayed(arrival.envelope) || (queued && !arrival.envelope.client);
     const envelope = relayed ? provenance.behindRelays(arrival.envelope, raw) : arrival.envelope;
@@ -95,10 +97,7 @@ export class Pipeline {
 
     const authenticated: Authenticated | undefined = authenticator && (await authenticator.authenticate(raw, envelope));
     const authentication = authenticated?.authentication;
-    const knownSender = authentication && (await this.#knownSender(raw, authentication));
-    const { protectedNames } = policy;
-    const { ownDomains, clickPageUrl } = this.parts.context;
-    const scan = await scanner.scan(raw, { ownDomains, clickPageUrl, protectedNames, authentication, knownSender });
+    const scan = await this.#scan(raw, { authentication });
     const decided = sparing(
       provenance.relayedOutward(arrival.envelope),
       policy.decide({ envelope, scan, authentication }),
@@ -113,10 +112,14 @@ export class Pipeline {
     return { ...arrival, logId: progress.id, envelope, queued: queued || relayed, scan, authenticated, outcomes };
   }
 
-  /** Anyone can write a familiar From address, so it counts as known only with authentication behind it. */
-  async #knownSender(raw: Buffer, { alignedDomain }: Authentication): Promise<boolean | undefined> {
-    const known = await this.parts.store.senders.known(senderIn(headersOf(raw)).address);
-    return known && alignedDomain === undefined ? undefined : known;
+  #scan(raw: Buffer, context: ScanContext): Promise<JudgedScan> {
+    const { history, scanner, policy } = this.parts;
+    return history.scan(scanner, raw, { ...this.parts.context, protectedNames: policy.protectedNames, ...context });
+  }
+
+  #learn({ scan, outcomes = [] }: Progress): void {
+    const isBlocked = outcomes.some(({ rule }) => rule === "blocked" || rule === "blocked-link");
+    if (scan?.lesson) this.parts.history.teach(scan.lesson(isBlocked ? "flagged" : undefined));
   }
 
   /** A copy that cannot be withdrawn does no harm: the client's next attempt finds it there. */

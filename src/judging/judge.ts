@@ -1,15 +1,19 @@
-// A scanner in this process, set up from a command's options. It uses no network and no store, and the
+// A scanner in this process, set up from a command's options. It uses no network, and a store only if asked. The
 // configuration's libraries are loaded only if there is one, as they would double the time to start.
+
 import type { Telling } from "../catalogue/assessment-json.js";
 import type { Language } from "../catalogue/words.js";
 import type { Config } from "../config/schema.js";
 import type { UrlAssessment } from "../detect/assessment.js";
 import type { ScanContext } from "../detect/context.js";
 import { DEFAULT_THRESHOLDS } from "../detect/verdict.js";
+import { History } from "../history/history.js";
+import type { ListEntry } from "../policy/list-entry.js";
 import { loadScanner } from "../scan/load-scanner.js";
 import type { Scan, Scanner } from "../scan/scanner.js";
 import { unscanned } from "../scan/unscanned.js";
 import type { StoredMessage } from "../sources/read-mail.js";
+import { UserError } from "../user-error.js";
 
 export interface JudgingOptions {
   readonly json?: boolean;
@@ -17,6 +21,8 @@ export interface JudgingOptions {
   readonly config?: string;
   readonly language?: Language;
   readonly trustAuth?: string;
+  /** Holds each message against the history in the configuration's store. */
+  readonly history?: boolean;
   /** A folder to judge with, in place of the models in use. */
   readonly models?: string;
 }
@@ -33,21 +39,32 @@ export interface Terms {
   readonly site: ScanContext;
   readonly telling: Required<Telling>;
   readonly trustAuth: string | undefined;
+  /** The configuration's lists, if they block anything. */
+  readonly entries?: readonly ListEntry[] | undefined;
 }
 
 export async function withJudge<T>(options: JudgingOptions, work: (judge: Judge) => Promise<T>): Promise<T> {
   const config = options.config ? (await import("../config/load-config.js")).loadSettings(options.config) : undefined;
   const terms = await termsOf(options, config);
   const models = options.models ?? (config && (await import("../models/choice.js")).modelsInUse(config));
+  const stored = options.history ? await storedHistory(config) : undefined;
   const scanner = await loadScanner({ models, plugins: config?.plugins });
   try {
-    const judge = await judgeWith(scanner, terms, () => {
+    const onFault = (): void => {
       process.exitCode = 1;
-    });
-    return await work(judge);
+    };
+    return await work(await judgeWith(scanner, terms, onFault, stored?.history));
   } finally {
     await scanner.close();
+    await stored?.close();
   }
+}
+
+async function storedHistory(config: Config | undefined): Promise<{ history: History; close(): Promise<void> }> {
+  if (!config) throw new UserError("--history needs the gateway's configuration; add --config FILE");
+  (await import("../store/backup.js")).requireStore(config);
+  const store = await (await import("../store/store.js")).openStore(config);
+  return { history: await (await import("../history/open-history.js")).openHistory(store), close: store.close };
 }
 
 export async function termsOf(options: JudgingOptions, config: Config | undefined): Promise<Terms> {
@@ -56,26 +73,31 @@ export async function termsOf(options: JudgingOptions, config: Config | undefine
     thresholds: config?.policy.thresholds ?? DEFAULT_THRESHOLDS,
     explain: options.explain === true,
   };
-  return { site: config ? await siteContext(config) : {}, telling, trustAuth: options.trustAuth };
+  const entries = config?.policy.block.length
+    ? (await import("../policy/list-entry.js")).fileEntries(config.policy)
+    : undefined;
+  return { site: config ? await siteContext(config) : {}, telling, trustAuth: options.trustAuth, entries };
 }
 
 /** `onFault` hears of a scan that failed through a fault of ours. */
 export async function judgeWith(
   scanner: Scanner,
-  { site, telling, trustAuth }: Terms,
+  { site, telling, trustAuth, entries }: Terms,
   onFault: () => void,
+  history: History = new History(),
 ): Promise<Judge> {
   const contextOf = await contextReader(site, trustAuth);
   const scan = async (message: StoredMessage): Promise<Scan> => {
     if ("cause" in message) return unscanned(Buffer.alloc(0), message.cause);
     try {
-      return await scanner.scan(message.raw, contextOf(message.raw));
+      return await history.scan(scanner, message.raw, contextOf(message.raw));
     } catch (error) {
       onFault();
       return unscanned(message.raw, `the scanner failed (${error instanceof Error ? error.message : error})`);
     }
   };
-  return { telling, scan, checkUrl: (url) => scanner.checkUrl(url, site) };
+  const judge: Judge = { telling, scan, checkUrl: (url) => scanner.checkUrl(url, site) };
+  return entries ? (await import("./under-blocks.js")).underBlocks(judge, entries, site) : judge;
 }
 
 export async function siteContext(config: Config): Promise<ScanContext> {

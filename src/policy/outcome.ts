@@ -15,7 +15,8 @@ export type Rule =
   | "released-before"
   | "exempt"
   | "headers-only"
-  | "monitor";
+  | "monitor"
+  | "outgoing";
 
 export interface Outcome {
   readonly recipient: string;

@@ -34,6 +34,7 @@ export class RecordingJournal implements Journal {
       messageId: scan?.messageId.slice(0, MAX_MESSAGE_ID_LENGTH),
       size: entry.size,
       outgoing: entry.outgoing,
+      account: envelope.saslUser,
       risk: scan && Number(scan.assessment.risk.toFixed(3)),
       verdict: outcomes.find((outcome) => outcome.action === action)?.verdict,
       action,

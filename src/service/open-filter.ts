@@ -1,4 +1,5 @@
 // Joins the parts that both fronts share, around a store, a policy and a scanner.
+
 import { join } from "node:path";
 import type { Logger } from "pino";
 import { type Authenticator, createAuthenticator } from "../auth/authenticator.js";
@@ -10,6 +11,8 @@ import type { Journal } from "../gateway/journal.js";
 import { Pipeline } from "../gateway/pipeline.js";
 import { Provenance } from "../gateway/provenance.js";
 import { Spool } from "../gateway/spool.js";
+import type { History } from "../history/history.js";
+import { openHistory } from "../history/open-history.js";
 import { createServices, type Services } from "../jobs/services.js";
 import type { Policy } from "../live-policy/live-policy.js";
 import type { ScannerPool } from "../scan/pool/pool.js";
@@ -29,6 +32,7 @@ export interface Filter {
   readonly config: Config;
   readonly pipeline: Pipeline;
   readonly services: Services;
+  readonly history: History;
   readonly journal: Journal;
   readonly metrics: Metrics;
   readonly spool: Spool;
@@ -42,6 +46,7 @@ export async function openFilter(parts: FilterParts): Promise<Filter> {
   const metrics = new Metrics();
   const journal = new RecordingJournal(logger, metrics, store.log);
   const services = createServices({ config, store, policy, logger }, scanner);
+  const history = await openHistory(store, (err) => logger.error({ err }, "A task in the background failed"));
   const pipeline = new Pipeline({
     scanner,
     authenticator,
@@ -49,7 +54,8 @@ export async function openFilter(parts: FilterParts): Promise<Filter> {
     policy,
     store,
     editor: await createEditor({ config, clickKey: await store.keys.secret("click"), rewriter: scanner, logger }),
-    post: services.post,
+    services,
+    history,
     config,
     journal,
     logger,
@@ -59,6 +65,7 @@ export async function openFilter(parts: FilterParts): Promise<Filter> {
     config,
     pipeline,
     services,
+    history,
     journal,
     metrics,
     spool: new Spool(join(config.dataDir, "spool"), config.limits),

@@ -1,10 +1,12 @@
 // Wires the parts of the running service together, and takes them apart in the order that loses nothing:
 // the fronts drain first, and the store closes last.
+
 import type { Logger } from "pino";
 import type { Config } from "../config/schema.js";
 import { queueUrlOf } from "../config/sections/queue.js";
 import { openDestination } from "../delivery/deliver.js";
 import { asMailError } from "../delivery/mail-error.js";
+import { watchFaults } from "../jobs/fault-alerts.js";
 import { type RunningJobs, startJobs } from "../jobs/timer.js";
 import { openPolicy } from "../live-policy/live-policy.js";
 import { openStore } from "../store/store.js";
@@ -61,8 +63,8 @@ async function startParts(
   const webModule = config.web && import("../web/start-web.js");
   const { pool: scanner, reload } = own(await startScanners(config, logger));
   const filter = await openFilter({ config, store, policy, scanner, logger });
-  own({ close: () => filter.pipeline.settled() });
-  const { metrics, services } = filter;
+  const { metrics, services, history } = filter;
+  own({ close: () => filter.pipeline.settled().then(() => history.close()) });
 
   const addresses: Partial<Record<keyof Service["addresses"], string>> = {};
   const checks: Record<string, Checks[string]> = {
@@ -96,10 +98,11 @@ async function startParts(
   let jobs: RunningJobs | undefined;
   if (config.web && webModule) {
     const { startWeb } = await webModule;
-    web = own(await startWeb({ web: config.web, services, scanner, jobs: () => jobs }));
+    web = own(await startWeb({ web: config.web, services, scanner, history, jobs: () => jobs }));
     Object.assign(addresses, { web: web.url, click: web.clickUrl });
   }
   const forJobs = { ...services, links: web?.links };
+  own(watchFaults(forJobs, () => scanner.takeFaults()));
   const queueUrl = queueUrlOf(config);
   if (queueUrl) {
     const { shareJobs } = await import("../queue/shared-jobs.js");

@@ -2,18 +2,15 @@
 
 import type { JudgedLink } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
-import { DEFAULT_THRESHOLDS, VERDICTS } from "../detect/verdict.js";
+import { VERDICTS } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
-import { isAuthentic } from "../policy/lists.js";
 import { ACTIONS, type Outcome } from "../policy/outcome.js";
 import { groundsOf } from "../policy/similar-mail.js";
 import type { Scan } from "../scan/scanner.js";
-import { riskAsRead } from "../scan/unread.js";
 import { DAY_MS } from "../time.js";
 import { riskBucket, Tally } from "./counts.js";
 import { newId, timeOf } from "./ids.js";
 import type { Hold } from "./quarantine.js";
-import type { Contact } from "./senders.js";
 import { type LoggedOutcome, type Result, type Tables, toJson } from "./tables.js";
 import { columnText, keyText, searchText } from "./text.js";
 
@@ -33,7 +30,7 @@ export interface LogInput {
   readonly authentication?: Authentication | undefined;
   readonly outcomes?: readonly Outcome[] | undefined;
   readonly hold?: Hold | undefined;
-  /** Mail from the site's own users, whose recipients become known senders. */
+  /** Mail from the site's own users. */
   readonly outgoing?: boolean | undefined;
 }
 
@@ -68,7 +65,6 @@ export class LogBatch {
   readonly log: Tables["log"][] = [];
   readonly details: Tables["log_details"][] = [];
   readonly keys: Tables["log_keys"][] = [];
-  readonly contacts: Contact[] = [];
   readonly tally = new Tally();
 
   add(input: LogInput): void {
@@ -111,13 +107,8 @@ export class LogBatch {
     const keys = new Set([...names.flatMap((name) => (name ? [nameKey(name)] : [])), ...mailboxes.map(mailboxKey)]);
     for (const key of keys) this.keys.push({ day: dayOf(at), key, log_id: id });
 
-    if (input.outgoing) {
-      if (result === "accepted")
-        for (const address of envelope.recipients) this.contacts.push({ address, at, direction: "to" });
-      return;
-    }
-    // Deferred mail comes again, and is counted then.
-    if (!scan || !verdict || !action || result === "deferred") return;
+    // The counts are of incoming mail. Deferred mail comes again, and is counted then.
+    if (input.outgoing || !scan || !verdict || !action || result === "deferred") return;
     const { risk, lure } = scan.assessment;
     this.tally.add("verdict", verdict, at);
     this.tally.add("action", action, at);
@@ -125,12 +116,5 @@ export class LogBatch {
     if (lure && verdict !== "clean") this.tally.add("lure", lure, at);
     for (const outcome of outcomes)
       if (outcome.verdict !== "clean") this.tally.add("target", keyText(outcome.mailbox), at);
-
-    // Otherwise anyone could make a forged From address known.
-    const genuine = isAuthentic({ envelope, from, authentication: input.authentication });
-    const onlyUnread = riskAsRead(scan.assessment) < Math.min(risk, DEFAULT_THRESHOLDS.suspicious);
-    if (result === "accepted" && (verdict === "clean" || (verdict === "suspicious" && onlyUnread)) && genuine) {
-      this.contacts.push({ address: from.address, at, direction: "from" });
-    }
   }
 }

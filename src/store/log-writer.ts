@@ -4,7 +4,6 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { countsInsert } from "./counts.js";
 import { LogBatch, type LogInput } from "./log-rows.js";
 import { PreparedInsert } from "./prepared-insert.js";
-import type { Senders } from "./senders.js";
 import type { Database, Tables } from "./tables.js";
 
 const FLUSH_AFTER_MS = 1000;
@@ -22,7 +21,6 @@ export class LogWriter {
 
   constructor(
     private readonly db: Database,
-    private readonly senders: Senders,
     private readonly onError: (error: unknown) => void,
   ) {
     this.#inserts = {
@@ -84,7 +82,6 @@ export class LogWriter {
       await this.#inserts.details.run(db, batch.details);
       await this.#inserts.keys.run(db, batch.keys);
       await this.#inserts.counts.run(db, batch.tally.rows);
-      await this.senders.write(db, batch.contacts);
     });
   }
 }

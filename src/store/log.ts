@@ -12,7 +12,6 @@ import { timeOf } from "./ids.js";
 import { dayOf, mailboxKey, nameKey } from "./log-rows.js";
 import { LogWriter } from "./log-writer.js";
 import { type Page, type PageRequest, type Range, readPage } from "./paging.js";
-import type { Senders } from "./senders.js";
 import { type Database, fromJson, type LoggedOutcome, type Result, type Tables } from "./tables.js";
 import { contains, searchWords } from "./text.js";
 
@@ -29,7 +28,7 @@ export interface LogEntry {
   readonly from: Mailbox;
   readonly subject: string;
   readonly size: number;
-  /** Null for mail that was not scanned, such as outgoing mail. The verdict and action are the strictest of any recipient. */
+  /** Null for mail that was not scanned. The verdict and action are the strictest of any recipient. */
   readonly risk: number | null;
   readonly verdict: Verdict | null;
   readonly action: Action | null;
@@ -80,8 +79,8 @@ function entryOf(row: Tables["log"] & Tables["log_details"], mailboxes?: Readonl
 export class Log extends LogWriter {
   readonly #db: Database;
 
-  constructor(db: Database, senders: Senders, onError: (error: unknown) => void) {
-    super(db, senders, onError);
+  constructor(db: Database, onError: (error: unknown) => void) {
+    super(db, onError);
     this.#db = db;
   }
 

@@ -1,10 +1,12 @@
 // Brings a store up to this version's format, all or nothing and after a backup. A newer store is refused untouched.
+
 import { DEFAULT_MIGRATION_TABLE, type Kysely, Migrator } from "kysely";
 import { UserError } from "../user-error.js";
 import { createAccessTables } from "./access/tables.js";
 import type { StoreDialect } from "./dialect.js";
 import { createTables } from "./migrations/0001-mail.js";
 import { addOwnCopies } from "./migrations/0003-copies.js";
+import { createHistory } from "./migrations/0004-history.js";
 import type { Database } from "./tables.js";
 
 export type Migrations = Readonly<Record<string, (db: Kysely<unknown>, dialect: StoreDialect) => Promise<void>>>;
@@ -14,6 +16,7 @@ export const MIGRATIONS: Migrations = {
   "0001-mail": createTables,
   "0002-access": createAccessTables,
   "0003-copies": addOwnCopies,
+  "0004-history": createHistory,
 };
 
 async function appliedMigrations(db: Database): Promise<string[]> {

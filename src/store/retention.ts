@@ -1,7 +1,9 @@
 // Deletes what has been kept long enough, in batches so small that mail never waits long for the store.
 // Mail on its way out is never deleted, and neither are keys, settings or lists.
+
 import { DAY_MS, HOUR_MS } from "../time.js";
 import { deleteInBatches } from "./batches.js";
+import { expireHistory } from "./history-rows.js";
 import { firstIdAt } from "./ids.js";
 import { dayOf } from "./log-rows.js";
 import type { Database } from "./tables.js";
@@ -10,8 +12,6 @@ import { dropUnused } from "./unused-messages.js";
 /** Freeing a message takes time in proportion to its size. */
 const HELD_BATCH_ROWS = 20;
 const SMALL_BATCH_ROWS = 1000;
-/** Over a year, so that the sender of a yearly invoice stays known. */
-const SENDERS_KEPT_MS = 400 * DAY_MS;
 
 const counted = async (deletion: { executeTakeFirstOrThrow(): Promise<{ numDeletedRows: bigint }> }): Promise<number> =>
   Number((await deletion.executeTakeFirstOrThrow()).numDeletedRows);
@@ -98,12 +98,6 @@ export async function expireRecords(db: Database, before: number, now: number, s
     const ended = db.selectFrom("outbox").select("id").where("state", "in", ["sent", "failed"]);
     return counted(db.deleteFrom("outbox").where("id", "in", ended.where("due_at", "<", before).limit(rows)));
   }, signal);
-  await deleteInBatches((rows) => {
-    const silent = db
-      .selectFrom("senders")
-      .select("address")
-      .where("last_seen", "<", now - SENDERS_KEPT_MS);
-    return counted(db.deleteFrom("senders").where("address", "in", silent.limit(rows)));
-  }, signal);
+  await expireHistory(db, dayOf(now), signal);
   return entries;
 }

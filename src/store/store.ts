@@ -1,15 +1,16 @@
 // Opens the store in this version's format, and hands out its parts.
+
 import { Kysely } from "kysely";
 import { UserError } from "../user-error.js";
 import { Clicks } from "./clicks.js";
 import { Counts } from "./counts.js";
 import type { StoreDialect } from "./dialect.js";
+import { HistoryRows } from "./history-rows.js";
 import { Keys } from "./keys.js";
 import { Log } from "./log.js";
 import { migrate } from "./migrations.js";
 import { Outbox } from "./outbox.js";
 import { Quarantine } from "./quarantine.js";
-import { Senders } from "./senders.js";
 import { Settings } from "./settings.js";
 import { sqliteDialect, storeFile } from "./sqlite.js";
 import type { Database, Tables } from "./tables.js";
@@ -23,7 +24,7 @@ export interface Store {
   readonly db: Database;
   readonly log: Log;
   readonly counts: Counts;
-  readonly senders: Senders;
+  readonly history: HistoryRows;
   readonly quarantine: Quarantine;
   readonly outbox: Outbox;
   readonly settings: Settings;
@@ -45,13 +46,12 @@ async function openStoreOn(dialect: StoreDialect, onError: ErrorListener): Promi
     await db.destroy();
     throw error;
   }
-  const senders = new Senders(db);
-  const log = new Log(db, senders, onError);
+  const log = new Log(db, onError);
   return {
     db,
     log,
-    senders,
     counts: new Counts(db),
+    history: new HistoryRows(db),
     quarantine: new Quarantine(db),
     outbox: new Outbox(db),
     settings: new Settings(db),

@@ -70,7 +70,6 @@ export interface Tables {
   /** Led by the day, so that writes touch only today's part of the index however long the log is. */
   log_keys: { day: number; key: string; log_id: string };
   counts: { kind: string; key: string; hour: number; count: number };
-  senders: { address: string; known_from: number; last_seen: number };
 
   held_messages: {
     id: string;

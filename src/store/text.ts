@@ -1,15 +1,8 @@
 // Text from mail, made fit for a column or a search on any database.
 import { type RawBuilder, type SqlBool, sql } from "kysely";
+import { columnText } from "./column-text.js";
 
-/** RFC 5322 2.1.1. It also keeps an indexed value under PostgreSQL's limit. */
-const MAX_COLUMN_CHARS = 998;
-const MAX_KEY_CHARS = 320;
-
-/** PostgreSQL refuses NUL in text. */
-export const columnText = (text: string): string => text.slice(0, MAX_COLUMN_CHARS).replaceAll("\0", "\uFFFD");
-
-/** For a value that is indexed and compared whole. */
-export const keyText = (text: string): string => columnText(text.slice(0, MAX_KEY_CHARS)).toLowerCase();
+export { columnText, keyText } from "./column-text.js";
 
 /** Letter case is folded here, as databases disagree on how to. */
 export const searchText = (...parts: readonly string[]): string => parts.map(columnText).join("\n").toLowerCase();

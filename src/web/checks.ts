@@ -22,7 +22,7 @@ export async function checkUrl(
 export async function checkFile(site: WebParts, bytes: Buffer): Promise<Scan> {
   const message = await onlyMessageIn(bytes);
   if ("cause" in message) return unscanned(Buffer.alloc(0), message.cause);
-  const scan = await site.scanner.scan(message.raw, scanContextOf(site));
+  const scan = await site.history.scan(site.scanner, message.raw, scanContextOf(site));
   return { ...scan, assessment: site.policy.fileUnderBlocks(scan) };
 }
 

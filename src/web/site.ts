@@ -4,6 +4,7 @@ import { clickPageUrlOf } from "../config/sections/web.js";
 import type { UrlAssessment } from "../detect/assessment.js";
 import type { ScanContext } from "../detect/context.js";
 import type { Thresholds } from "../detect/verdict.js";
+import type { History } from "../history/history.js";
 import type { Services } from "../jobs/services.js";
 import type { RunningJobs } from "../jobs/timer.js";
 import { SITE, thresholdsIn } from "../policy/settings.js";
@@ -17,6 +18,7 @@ import type { Previews } from "./preview/previews.js";
 export interface WebDependencies {
   readonly web: WebSettings;
   readonly services: Services;
+  readonly history: History;
   /** They start after the pages, whose address their reports need. */
   readonly jobs?: (() => RunningJobs | undefined) | undefined;
   readonly scanner: Pick<Scanner, "scan"> & { checkUrl(url: string, context: ScanContext): Promise<UrlAssessment> };

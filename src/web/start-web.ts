@@ -1,4 +1,5 @@
 // Starts the pages, the API and the click page. The click page's own listener, if it has one, knows no other route.
+
 import type { AddressInfo } from "node:net";
 import cookie from "@fastify/cookie";
 import multipart from "@fastify/multipart";
@@ -17,6 +18,7 @@ import { accessRoutes } from "./admin/access.js";
 import { auditRoutes } from "./admin/audit.js";
 import { checkRoutes } from "./admin/check.js";
 import { clickLogRoutes } from "./admin/clicks.js";
+import { correspondentRoutes } from "./admin/correspondents.js";
 import { feedbackRoutes } from "./admin/feedback.js";
 import { jobRoutes } from "./admin/jobs.js";
 import { listRoutes } from "./admin/lists.js";
@@ -42,6 +44,7 @@ const PAGES = [
   thresholdRoutes,
   peopleRoutes,
   feedbackRoutes,
+  correspondentRoutes,
   accessRoutes,
   jobRoutes,
   auditRoutes,
@@ -75,7 +78,7 @@ async function addPages(server: FastifyInstance, site: WebParts): Promise<void> 
 }
 
 export async function startWeb(dependencies: WebDependencies): Promise<Web> {
-  const { web, services, scanner, jobs } = dependencies;
+  const { web, services, scanner, history, jobs } = dependencies;
   const { store } = services;
   let url = "";
   const publicUrl = (): string => web.publicUrl ?? url;
@@ -85,6 +88,7 @@ export async function startWeb(dependencies: WebDependencies): Promise<Web> {
     ...services,
     web,
     scanner,
+    history,
     jobs,
     review: new Review({ ...services, links }),
     passes,

@@ -112,26 +112,3 @@ test("counters add up across nodes, and leave out deferred mail", async (t) => {
   const histogram = await counts.riskHistogram(period);
   assert.deepEqual([histogram[29], histogram[99]], [1, 2]);
 });
-
-test("a sender is known once written to, or a day after clean authenticated mail", async (t) => {
-  const site = await openSite(t);
-  const { log, senders } = site.store;
-  await site.receive({ risk: 0.1, from: "real@a.example", aligned: true });
-  await site.receive({ risk: 0.1, from: "forged@a.example", aligned: false });
-  await site.receive({ risk: 0.1, from: "unchecked@a.example" });
-  await site.receive({ from: "phisher@a.example", aligned: true });
-  log.add({
-    envelope: { sender: "ann@example.org", recipients: ["Client@b.example"] },
-    size: 1,
-    result: "accepted",
-    outgoing: true,
-  });
-  await log.flush();
-
-  assert.equal(await senders.known("client@b.example"), true);
-  assert.equal(await senders.known("real@a.example"), undefined);
-  const later = Date.now() + 15 * DAY_MS;
-  assert.equal(await senders.known("real@a.example", later), true);
-  for (const name of ["forged", "unchecked", "phisher"])
-    assert.equal(await senders.known(`${name}@a.example`, later), false, name);
-});

@@ -1,7 +1,9 @@
 // The pages on top of `openSite`, in this process, with the real scanner and mail whose risk the test chooses.
+
 import assert from "node:assert/strict";
 import { sql } from "kysely";
 import type { TestContext } from "vitest";
+import { openHistory } from "../../src/history/open-history.js";
 import { loadScanner } from "../../src/scan/load-scanner.js";
 import { Audit } from "../../src/store/access/audit.js";
 import { Passes } from "../../src/store/access/passes.js";
@@ -35,7 +37,7 @@ export async function openWeb(t: TestContext, settings: Record<string, unknown> 
 
   async function serve({ services } = site) {
     assert.ok(config.web);
-    const web = await startWeb({ web: config.web, services, scanner });
+    const web = await startWeb({ web: config.web, services, scanner, history: await openHistory(services.store) });
     running.push(web);
     return web;
   }

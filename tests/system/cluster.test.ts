@@ -77,13 +77,13 @@ describe("several nodes", { concurrent: true }, () => {
       return copiesOf(`c${sent}`).length === 0;
     });
 
-    await sql`alter table senders rename to gone`.execute(site.store.db);
+    await sql`alter table history rename to gone`.execute(site.store.db);
     const queue = (await backendOf(url, site.store, "jobs")).queue().on("error", () => {});
     t.onTestFinished(() => queue.close());
     const job = await queue.add("retention", {});
     await until("the failure", async () => (await onA.get("/jobs")).body.includes(`value="${job.id}"`));
-    assert.match((await onB.get("/jobs")).text, /Deleting old mail.*"senders" does not exist/);
-    await sql`alter table gone rename to senders`.execute(site.store.db);
+    assert.match((await onB.get("/jobs")).text, /Deleting old mail.*"history" does not exist/);
+    await sql`alter table gone rename to history`.execute(site.store.db);
     for (const _ of ["a click", "and another"]) await onB.submit("/jobs/retry", { id: job.id });
     await until("the retry", () => job.isCompleted());
 

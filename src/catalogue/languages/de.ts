@@ -16,6 +16,12 @@ export const de: Words = {
       "Fragen Sie die Person unter einer Ihnen bekannten Nummer, bevor Sie etwas zahlen, kaufen oder senden.",
     malware:
       "Öffnen Sie den Anhang nicht und laden Sie nichts herunter. Falls schon geschehen, informieren Sie Ihre IT.",
+    "confirm-bank":
+      "Zahlen Sie erst auf dieses Konto, wenn Sie es telefonisch bestätigt haben, unter einer Nummer, die Sie schon kennen.",
+    "send-nothing":
+      "Senden Sie keine Passwörter, Codes oder Unterlagen. Fragen Sie selbst nach, über Kontaktdaten, die Sie schon haben.",
+    "take-no-step":
+      "Nichts einfügen, installieren, eingeben oder genehmigen. Falls schon geschehen, melden Sie es sofort Ihrer IT.",
     caution: "Öffnen Sie Links und Anhänge erst, wenn Sie auf anderem Weg beim Absender nachgefragt haben.",
     "not-scanned": "Seien Sie vorsichtig. Wenn Sie diese Nachricht nicht erwartet haben, fragen Sie zuerst Ihre IT.",
     none: "Sie müssen nichts tun.",

@@ -12,6 +12,12 @@ export const en: Words = {
     extortion: "Do not pay or reply. Such threats are nearly always empty. If it shows a password of yours, change it.",
     impersonation: "Before you pay, buy or send anything, ask the person on a number that you already have.",
     malware: "Do not open the attachment or download anything. If you already have, tell your administrator.",
+    "confirm-bank":
+      "Do not pay to this account until you have confirmed it by phone, on a number that you already have.",
+    "send-nothing":
+      "Send no passwords, codes or records. Ask the organisation yourself, using contact details that you already have.",
+    "take-no-step":
+      "Do not paste, install, enter or approve anything. If you already have, tell your administrator at once.",
     caution: "Do not use its links or attachments until you have checked with the sender in another way.",
     "not-scanned": "Treat this message with care. Unless you were expecting it, ask your administrator first.",
     none: "No action is needed.",

@@ -13,6 +13,11 @@ export const es: Words = {
       "No pague ni responda. Estas amenazas casi siempre son falsas. Si aparece una contraseña suya, cámbiela.",
     impersonation: "Antes de pagar, comprar o enviar nada, llame a esa persona a un número que ya tenga.",
     malware: "No abra el adjunto ni descargue nada. Si ya lo hizo, avise a su administrador.",
+    "confirm-bank": "No pague a esta cuenta hasta confirmarla por teléfono, en un número que ya tenga.",
+    "send-nothing":
+      "No envíe contraseñas, códigos ni expedientes. Pregunte usted mismo, con datos de contacto que ya tenga.",
+    "take-no-step":
+      "No pegue, instale, introduzca ni apruebe nada. Si ya lo ha hecho, avise enseguida a su administrador.",
     caution: "No abra los enlaces ni los adjuntos hasta confirmarlo con el remitente por otro medio.",
     "not-scanned": "Tenga cuidado con este mensaje. Si no lo esperaba, consulte antes a su administrador.",
     none: "No tiene que hacer nada.",

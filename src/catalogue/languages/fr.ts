@@ -14,6 +14,12 @@ export const fr: Words = {
     impersonation:
       "Avant de payer, d'acheter ou d'envoyer quoi que ce soit, appelez la personne à son numéro habituel.",
     malware: "N'ouvrez pas la pièce jointe et ne téléchargez rien. Si c'est déjà fait, prévenez votre administrateur.",
+    "confirm-bank":
+      "Ne payez pas sur ce compte avant de l'avoir confirmé par téléphone, à un numéro que vous avez déjà.",
+    "send-nothing":
+      "N'envoyez ni mot de passe, ni code, ni dossier. Renseignez-vous avec des coordonnées que vous avez déjà.",
+    "take-no-step":
+      "Ne collez, n'installez, ne saisissez et n'approuvez rien. Si c'est déjà fait, prévenez aussitôt votre administrateur.",
     caution: "N'ouvrez ni liens ni pièces jointes avant d'avoir vérifié auprès de l'expéditeur par un autre moyen.",
     "not-scanned": "Prudence : si vous n'attendiez pas ce message, demandez d'abord à votre administrateur.",
     none: "Vous n'avez rien à faire.",

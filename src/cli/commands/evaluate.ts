@@ -1,7 +1,7 @@
 // `mailweir evaluate`: measures the detector on a site's own mail, to help choose its thresholds.
 import type { Command } from "commander";
 import type { JudgingOptions } from "../../judging/judge.js";
-import { trustOption, withJudgingOptions } from "../judging-options.js";
+import { historyOption, trustOption, withJudgingOptions } from "../judging-options.js";
 
 const EXAMPLES = `
 Examples:
@@ -16,6 +16,7 @@ export function register(program: Command): void {
     .requiredOption("--legit <path...>", "legitimate mail: files, folders, Maildirs or mbox files")
     .requiredOption("--phishing <path...>", "phishing mail, likewise")
     .addOption(trustOption())
+    .addOption(historyOption())
     .addHelpText("after", EXAMPLES)
     .action(async (options: JudgingOptions & { legit: string[]; phishing: string[] }) => {
       const { printEvaluation } = await import("../judging/print-evaluation.js");

@@ -1,7 +1,7 @@
 // `mailweir scan`: judges stored mail, one result a message, without the network or the store.
 import type { Command } from "commander";
 import type { JudgingOptions } from "../../judging/judge.js";
-import { trustOption, withJudgingOptions } from "../judging-options.js";
+import { historyOption, trustOption, withJudgingOptions } from "../judging-options.js";
 
 const EXAMPLES = `
 Examples:
@@ -18,6 +18,7 @@ export function register(program: Command): void {
     .argument("<path...>", "message files, folders, Maildirs, mbox files, or - for standard input")
     .option("--explain", "show all that moved the risk as bars, and the sentences that weighed most")
     .addOption(trustOption())
+    .addOption(historyOption())
     .addHelpText("after", EXAMPLES)
     .action(async (paths: string[], options: JudgingOptions) => {
       const { printScans } = await import("../judging/print-scans.js");

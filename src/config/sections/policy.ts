@@ -49,6 +49,10 @@ export const policySection = {
   policy: z
     .strictObject({
       monitorOnly: SCOPED.monitorOnly.default(false).describe("Adds headers only, and holds nothing."),
+      outgoing: z
+        .enum(["alert", "hold", "unscanned"])
+        .default("alert")
+        .describe("For risky mail from the site's own accounts: alert the administrators, or also hold it."),
       thresholds: z
         .strictObject({
           suspicious: SCOPED["thresholds.suspicious"]

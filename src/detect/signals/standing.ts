@@ -1,25 +1,23 @@
-// What authentication, the site's history and its protected names say of a sender. Public mail shows none of these
+// What authentication and the site's protected names say of a sender. Public mail shows none of these
 // fairly, so their weights are reasoned, not fitted. All are in log-odds.
-import { foldLetters } from "../brands/fold-letters.js";
-import { bareLetters } from "../brands/name-tree.js";
+
 import { brandOwning } from "../brands/ownership.js";
-import { isForged } from "../context.js";
+import { failsAuthentication, isForged } from "../context.js";
 import { siteOf } from "../links/site.js";
 import type { Reason } from "../reason.js";
+import { showsName } from "../targeted/person-names.js";
 import { type Case, isOwnSite, isRelayed, ramp, strangersLure, suspicion } from "./signal.js";
 
 /** Forwarding and lists break DMARC too, so a failure alone must not flag ordinary mail: it weighs in a lure. */
 const FORGED = { always: 1.5, inLure: 3 };
 const UNVERIFIED_IN_LURE = 1;
 const VERIFIED_BRAND = -5;
-const KNOWN_SENDER = -1.5;
-const FIRST_CONTACT_IN_LURE = 0.4;
 /** Enough to flag "Are you at your desk?" from a stranger's mailbox, and to hold a request for money. */
 const PROTECTED_NAME = 7;
 
 export function* standingReasons(of: Case): Generator<Reason> {
   const { message, wording, sender, context } = of;
-  const { authentication, knownSender } = context;
+  const { authentication } = context;
   const { address } = message.from;
   const { domain } = sender.site;
   const isOwn = isOwnSite(sender.site, context);
@@ -43,13 +41,9 @@ export function* standingReasons(of: Case): Generator<Reason> {
   const brand = aligned ? brandOwning(sender.site.host) : undefined;
   if (brand)
     yield { code: "verified-brand", evidence: { brand: brand.name }, weight: VERIFIED_BRAND * brandsOwnShare(of) };
-  if (knownSender && aligned) yield { code: "known-sender", evidence: { address }, weight: KNOWN_SENDER };
-  if (knownSender === false && !isOwn) {
-    yield { code: "first-contact", evidence: { address }, weight: FIRST_CONTACT_IN_LURE * suspicion(wording) };
-  }
 
-  const posedAs = context.protectedNames?.find(({ name }) => bearsName(message.from.name, name));
-  const genuine = (isOwn || posedAs?.addresses.includes(address)) && !forged;
+  const posedAs = context.protectedNames?.find(({ name }) => showsName(message.from.name, name));
+  const genuine = (isOwn || posedAs?.addresses.includes(address)) && !failsAuthentication(context, address);
   // Sharing and signing services put the name of the person who acted in front of their own address.
   if (posedAs && !genuine && !brand && !(isRelayed(of) && suspicion(wording) === 0)) {
     yield { code: "protected-name", evidence: { name: posedAs.name, address }, weight: PROTECTED_NAME };
@@ -60,15 +54,4 @@ export function* standingReasons(of: Case): Generator<Reason> {
 function brandsOwnShare(of: Case): number {
   const worstLink = of.links.reduce((worst, { logOdds }) => Math.max(worst, logOdds), Number.NEGATIVE_INFINITY);
   return Math.max(0.1, (1 - strangersLure(of)) * ramp(worstLink, 1, -2));
-}
-
-/** In any order and among other words: "Doe, Jane (CEO)". */
-function bearsName(displayName: string, name: string): boolean {
-  const wordsOf = (text: string): string[] =>
-    foldLetters(text)
-      .text.split(/[^\p{L}\p{N}]+/u)
-      .map(bareLetters)
-      .filter((word) => word.length > 1);
-  const [shown, wanted] = [wordsOf(displayName), wordsOf(name)];
-  return wanted.length > 0 && (wanted.every((word) => shown.includes(word)) || shown.includes(wanted.join("")));
 }

@@ -1,4 +1,5 @@
 // The message log, which answers "where is my mail?": what came, what was done for each recipient, and why.
+
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { VERDICTS } from "../../detect/verdict.js";
@@ -13,6 +14,7 @@ import { Button, Input, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 import { Reasons, Risk, Sender, SenderChecks } from "../ui/judgement.js";
 import { envelopeFacts, MissedEntries } from "./arrival.js";
+import { correspondentPath } from "./correspondents.js";
 import { ACTIONS_TAKEN, RULES } from "./terms.js";
 
 export function logRoutes(server: FastifyInstance, { store, policy }: WebParts): void {
@@ -86,6 +88,12 @@ export function logRoutes(server: FastifyInstance, { store, policy }: WebParts):
               ],
               ["Reply", entry.reply && <Foreign text={entry.reply} />],
               ["From", <Sender from={entry.from} />],
+              [
+                "History",
+                entry.from.address && (
+                  <a href={correspondentPath(entry.from.address)}>What is remembered of this sender</a>
+                ),
+              ],
               ["To", entry.outcomes.length === 0 && <Foreign text={entry.envelope.recipients.join(", ")} />],
               ["Received", <Time at={entry.at} />],
               ...envelopeFacts(entry),

@@ -30,6 +30,7 @@ export const RULES: Readonly<Record<Rule, string>> = {
   exempt: "The recipient is exempt",
   "headers-only": "This address gets headers only",
   monitor: "Monitor-only mode",
+  outgoing: "It is the site’s own outgoing mail",
 };
 
 export const MISSES: Readonly<Record<Miss, string>> = {

@@ -16,6 +16,7 @@ const ADMIN_MENU: readonly MenuItem[] = [
   ["/check", "search", "Check"],
   ["/settings", "sliders", "Thresholds"],
   ["/lists", "shield", "Lists"],
+  ["/correspondents", "mail", "Correspondents"],
   ["/access", "key", "Access"],
   ["/jobs", "flag", "Jobs"],
   ["/audit", "clock", "Audit log"],

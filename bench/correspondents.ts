@@ -1,0 +1,33 @@
+// Invented correspondents, three to a firm, for benchmarks that need a long history.
+import type { Person } from "../src/detect/targeted/facts.js";
+import { type History, today } from "../src/history/history.js";
+import { Lesson } from "../src/history/lesson.js";
+import { mergeInto, type Records } from "../src/history/record.js";
+
+const SYLLABLES = "ba ker mon tri sol ve na dor qui pel ham ro fe gus ta wen cho ly zu ard".split(" ");
+const TRADES = ["", "", "-group", "trading", "-law", "systems", "-logistics"];
+const BATCH = 50_000;
+
+function word(number: number, syllables: number): string {
+  const places = Array.from({ length: syllables }, (_, place) => Math.floor(number / SYLLABLES.length ** place));
+  return places.map((at) => SYLLABLES[at % SYLLABLES.length]).join("");
+}
+
+export function correspondent(number: number): Person {
+  const firm = Math.floor(number / 3);
+  const party = `${word(firm * 7, 5)}${TRADES[firm % TRADES.length]}.example`;
+  const [first, last] = [word(number, 2), word(number * 13, 4)];
+  return { name: `${first} ${last}`, address: `${first}.${last}@${party}`, party };
+}
+
+export async function fillHistory(history: History, count: number): Promise<void> {
+  for (let start = 0; start < count; start += BATCH) {
+    const records: Records = new Map();
+    for (let number = start; number < Math.min(count, start + BATCH); number++) {
+      const lesson = new Lesson(today() - (number % 300));
+      lesson.notePerson(correspondent(number), "from", true);
+      mergeInto(records, lesson.records);
+    }
+    await history.add(records);
+  }
+}

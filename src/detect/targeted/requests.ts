@@ -1,0 +1,74 @@
+// Objections to what a message asks, in the light of who is asking. Honest mail asks the same things.
+import type { Finding } from "../reason.js";
+import type { DangerousStep } from "./dangerous-steps.js";
+import { isFreeMailbox } from "./facts.js";
+import { fitsAddress, shownNameKeys } from "./person-names.js";
+import type { Objection, Situation } from "./situation.js";
+
+const STEP_CODES = {
+  command: "asks-to-run-command",
+  "device-code": "asks-for-device-code",
+  "app-consent": "asks-for-app-consent",
+  "remote-control": "asks-for-remote-control",
+} as const satisfies Record<DangerousStep["kind"], Finding["code"]>;
+
+export function* requestObjections(at: Situation): Generator<Objection> {
+  const { facts, author } = at;
+  const isUnknown = !at.isAcquaintance(author) || at.failsAuthentication;
+  const isWellKnown = facts.standing > 0 && facts.kind !== "for-customer" && !at.failsAuthentication;
+  const isUnsolicited = isUnknown && !isWellKnown && facts.kind !== "list" && !at.known.answersOurMail;
+
+  yield* stepObjections(at, isWellKnown, isUnsolicited);
+  if (isUnsolicited) yield* strangersRequest(at);
+  const invented = isUnknown ? inventedQuotation(at) : undefined;
+  if (invented) yield invented;
+}
+
+export function* stepObjections(at: Situation, isWellKnown: boolean, isUnsolicited: boolean): Generator<Objection> {
+  for (const { kind, what, blatant } of at.facts.steps) {
+    // A stranger who has the reader start remote control needs nothing more; the site's own IT firm does it daily.
+    const isAsked =
+      kind === "command"
+        ? at.asks("run-command")
+        : at.facts.kind === "letter" && at.mayAsk("install", "call", "run-command");
+    if ((blatant && !isWellKnown) || (isUnsolicited && isAsked)) {
+      yield { finding: { code: STEP_CODES[kind], evidence: { what } }, weight: 3, tags: true };
+    }
+  }
+}
+
+function* strangersRequest(at: Situation): Generator<Objection> {
+  const { facts, author } = at;
+  if (facts.kind === "for-customer") {
+    const isNameless =
+      facts.isCustomersDocument && facts.replyTo !== undefined && !fitsAddress(facts.sender.name, author.address);
+    const tags =
+      at.asks("disclose", "change-bank", "install", "switch-channel") ||
+      (facts.isCustomersDocument && at.asks("sign-in", "call")) ||
+      (isNameless && at.hasStakes) ||
+      (isNameless && isFreeMailbox(author));
+    const evidence = { service: facts.sender.party, name: facts.replyTo?.address ?? facts.sender.name };
+    if (tags || at.hasStakes)
+      yield { finding: { code: "stranger-through-service", evidence }, weight: tags ? 2 : 0.5, tags };
+  } else if (at.asks("disclose")) {
+    const evidence = { quote: facts.asks.disclose?.quote ?? "" };
+    yield { finding: { code: "stranger-asks-for-secrets", evidence }, weight: 2, tags: facts.wording > 0.5 };
+  }
+}
+
+/** Only a site whose outgoing mail is seen can know what it never sent. */
+function inventedQuotation(at: Situation): Objection | undefined {
+  const { facts, known } = at;
+  if (known.site.to.length === 0 || facts.kind === "list") return undefined;
+  const quotation = facts.quotations.find(({ author: { name, address }, sentences }) => {
+    const isColleague = address
+      ? at.ownParties.some((own) => address.endsWith(`@${own}`) || address.endsWith(`.${own}`))
+      : shownNameKeys(name).some((key) => known.bearersOf(key).some(({ party }) => at.isOwn(party)));
+    return isColleague && 2 * sentences.filter((sentence) => known.wrote(sentence)).length < sentences.length;
+  });
+  if (!quotation || known.answersOurMail) return undefined;
+  const name = quotation.author.address || quotation.author.name;
+  // Mail from before the history began is unknown too, so an answer with nothing at stake is left alone.
+  const tags = at.hasStakes || known.today - (known.site.to[0] ?? known.today) > 90;
+  return { finding: { code: "invented-quotation", evidence: { name } }, weight: tags ? 3 : 1, tags };
+}

@@ -1,0 +1,135 @@
+// One message beside what the site knows of its sender, with the questions that all of the site's rules share.
+import type { Ask } from "../ask.js";
+import { failsAuthentication, isAuthenticated, type ScanContext } from "../context.js";
+import { siteOf } from "../links/site.js";
+import type { Finding } from "../reason.js";
+import type { Facts, Person } from "./facts.js";
+import { type Dealings, isKnown, type Knowledge } from "./knowledge.js";
+
+/** Something that does not fit the site's history. */
+export interface Objection {
+  readonly finding: Finding;
+  /** In log-odds. */
+  readonly weight: number;
+  /** The message is at least tagged, however harmless it reads. */
+  readonly tags: boolean;
+}
+
+/** A relationship is long after this many days, with mail on at least so many of them. */
+const LONG = { days: 28, mails: 3 };
+const LIKELY = 0.5;
+const POSSIBLE = 0.25;
+/** What fraud is after. */
+const STAKES: readonly Ask[] = ["pay", "change-bank", "disclose", "switch-channel", "favour", "run-command", "install"];
+
+export class Situation {
+  readonly #ownParties: readonly string[];
+
+  constructor(
+    readonly facts: Facts,
+    readonly subject: string,
+    readonly context: ScanContext,
+    readonly known: Knowledge,
+  ) {
+    this.#ownParties = ownPartiesOf(context);
+  }
+
+  isOwn(party: string): boolean {
+    return this.#ownParties.includes(party);
+  }
+
+  get ownParties(): readonly string[] {
+    return this.#ownParties;
+  }
+
+  /** Who wrote the words: for a service's mail, the customer who gets the answers. */
+  get author(): Person {
+    const { kind, replyTo, sender } = this.facts;
+    return kind === "for-customer" && replyTo ? replyTo : sender;
+  }
+
+  get isAuthenticated(): boolean {
+    return isAuthenticated(this.context, this.facts.sender.address);
+  }
+
+  get failsAuthentication(): boolean {
+    return failsAuthentication(this.context, this.facts.sender.address);
+  }
+
+  isStranger(person: Person): boolean {
+    const { party } = person;
+    return !this.isOwn(party) && !isKnown(this.known.ofParty(party)) && !this.known.isVouchedFor(person);
+  }
+
+  /** One harmless message must not make the next minute's lure look familiar, so mail counts from the next day. */
+  isAcquaintance(person: Person): boolean {
+    const { party, address } = person;
+    return (
+      this.isOwn(party) ||
+      isFamiliar(this.known.ofParty(party), this.known.today) ||
+      this.known.isVouchedFor(person) ||
+      this.known.wasKnownEarlier(address)
+    );
+  }
+
+  /** Worth posing as. Anyone who has once sent a notice is not, and shares a name with many. */
+  isPartner(party: string): boolean {
+    const { known } = this;
+    return (
+      this.isOwn(party) ||
+      known.ofParty(party).to.length > 0 ||
+      known.accountCountOf(party) > 0 ||
+      known.tookPart(party)
+    );
+  }
+
+  /** Whether it names an account or asks for what only fraud by a false name is after. */
+  get hasHighStakes(): boolean {
+    return this.facts.accounts.some(({ quoted }) => !quoted) || this.asks("change-bank");
+  }
+
+  get isForward(): boolean {
+    return /^(?:fwd?|wg|tr|rv|enc|i|pd|doorst|転送|转发) ?[:：]/i.test(this.subject);
+  }
+
+  asks(...kinds: readonly Ask[]): boolean {
+    return kinds.some((kind) => (this.facts.asks[kind]?.probability ?? 0) >= LIKELY);
+  }
+
+  /** A lower bar, for where something else is already amiss. */
+  mayAsk(...kinds: readonly Ask[]): boolean {
+    return kinds.some((kind) => (this.facts.asks[kind]?.probability ?? 0) >= POSSIBLE);
+  }
+
+  /** The riskiest link to a place that neither this sender nor anyone else has shown the site. */
+  get newLink(): Facts["links"][number] | undefined {
+    const { party } = this.facts.sender;
+    return this.facts.links.find(
+      ({ place }) => !this.known.isUsual(party, "links", place) && !this.known.isFamiliar(place),
+    );
+  }
+
+  /** Whether believing the message could cost the reader money, secrets or an account. */
+  get hasStakes(): boolean {
+    const { accounts, steps, wording } = this.facts;
+    const leadsAway = this.newLink !== undefined && (this.asks("sign-in") || this.newLink.risk > LIKELY);
+    return (
+      this.asks(...STAKES) ||
+      accounts.some(({ quoted }) => !quoted) ||
+      steps.length > 0 ||
+      leadsAway ||
+      wording > LIKELY
+    );
+  }
+}
+
+export const ownPartiesOf = ({ ownDomains = [] }: ScanContext): string[] =>
+  ownDomains.map((domain) => siteOf(domain).domain);
+
+export function isFamiliar({ from, to }: Dealings, today: number): boolean {
+  return to.length > 0 || (from[0] ?? today) < today;
+}
+
+export function isLong({ from }: Dealings, today: number): boolean {
+  return from.length >= LONG.mails && today - (from[0] ?? today) >= LONG.days;
+}
