@@ -1,10 +1,12 @@
 // Sends a message from the store, as a release or as recipients' own copy: under our trace, with the edits that those
 // recipients are due, and otherwise byte for byte.
 
+import { authservIdOf } from "../config/sections/dns.js";
 import { MailError } from "../delivery/mail-error.js";
 import { applyEdits, lineEndOf } from "../edit/apply-edits.js";
 import type { Edit } from "../edit/edit.js";
 import { createEditor, type Edition } from "../edit/editor.js";
+import { removeForged } from "../edit/forged-headers.js";
 import type { Policy } from "../live-policy/live-policy.js";
 import type { Envelope } from "../mail/envelope.js";
 import { splitHeaderBlock } from "../mail/header-block.js";
@@ -21,7 +23,8 @@ const NEVER_EDITED: readonly Rule[] = ["exempt", "headers-only", "monitor"];
 interface Order {
   readonly message: string;
   readonly logId: string;
-  readonly edition: Edition;
+  /** Undefined for outgoing mail, which is never edited. */
+  readonly edition: Edition | undefined;
   readonly marks: readonly Edit[];
 }
 
@@ -39,10 +42,11 @@ export async function sendStored(
   // An mbox separator is passed over only on the first line. Below the trace, it would end the headers.
   const top = splitHeaderBlock(raw).start > 0 ? 1 : 0;
   const trace = Buffer.from(stored.trace.replaceAll("\r\n", lineEndOf(raw)));
+  const sendWith = (edits: readonly Edit[]): Promise<string> =>
+    send(Buffer.concat(applyEdits(raw, [...order.marks, ...edits]).toSpliced(top, 0, trace)), envelope);
+  if (!order.edition) return sendWith(removeForged(raw, splitHeaderBlock(raw), authservIdOf(config)));
   const editor = await createEditor({ config, clickKey: await store.keys.secret("click"), rewriter, logger });
-  return editor.pass({ ...stored, logId: order.logId, traced: true }, order.edition, (edits) =>
-    send(Buffer.concat(applyEdits(raw, [...order.marks, ...edits]).toSpliced(top, 0, trace)), envelope),
-  );
+  return editor.pass({ ...stored, logId: order.logId, traced: true }, order.edition, sendWith);
 }
 
 async function orderOf(item: OutboxItem, { store, policy }: PostParts): Promise<Order | undefined> {
@@ -51,6 +55,7 @@ async function orderOf(item: OutboxItem, { store, policy }: PostParts): Promise<
   }
   const copy = item.held_id ? await store.quarantine.get(item.held_id) : undefined;
   if (!copy) return undefined;
+  if (copy.rule === "outgoing") return { message: copy.message, logId: copy.logId, edition: undefined, marks: [] };
   const marks = [{ kind: "add-header", name: RELEASED_HEADER, value: copy.id } as const];
   return { message: copy.message, logId: copy.logId, edition: editionOnRelease(copy, policy), marks };
 }

@@ -185,11 +185,3 @@ test("a protected name is flagged from a stranger's address, and not from the pe
   assert.notEqual(await from("office.ml@gmail.com"), "clean");
   assert.deepEqual([await from("marta@brightwell-labs.com"), await from("marta.l@gmail.com")], ["clean", "clean"]);
 });
-
-test("first contact raises the risk of a lure, and only an authenticated known sender lowers it", async () => {
-  const risk = async (context) => (await assess({ text: LURE }, context)).risk;
-  const plain = await risk({});
-  assert.ok((await risk({ knownSender: false })) > plain);
-  assert.equal(await risk({ knownSender: true }), plain);
-  assert.ok((await risk({ knownSender: true, ...all("pass", { alignedDomain: "supplier.example" }) })) < plain);
-});

@@ -1,4 +1,5 @@
 // Everything in a store of the last release is still there after the migrations, and can be worked with.
+
 import assert from "node:assert/strict";
 import { hash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -8,6 +9,8 @@ import Sqlite from "better-sqlite3";
 import { Client } from "pg";
 import { inject, type TestContext, test, vi } from "vitest";
 import { verifyClick } from "../../src/edit/click-link.js";
+import { addressKey } from "../../src/history/keys.js";
+import { openHistory } from "../../src/history/open-history.js";
 import { installedPath } from "../../src/installation.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { Audit } from "../../src/store/access/audit.js";
@@ -152,9 +155,11 @@ test("settings, lists and feedback are in force", async (t) => {
 });
 
 test("known senders stay known", async (t) => {
-  const { senders } = (await upgraded(t)).store;
+  const history = await openHistory((await upgraded(t)).store);
   const addresses = ["regular@supplier.example", "customer@other.example", "stranger@other.example"];
-  assert.deepEqual(await Promise.all(addresses.map((address) => senders.known(address))), [true, true, false]);
+  const records = await history.read(addresses.map(addressKey));
+  const known = addresses.map((address) => records.get(addressKey(address))?.mail.map(([how]) => how));
+  assert.deepEqual(known, [["earlier"], ["earlier"], undefined]);
 });
 
 test("people stay signed in, and tokens and the audit log are kept", async (t) => {
