@@ -15,6 +15,7 @@ import { siteSettings } from "./sections/site.js";
 import { smtpSettings } from "./sections/smtp.js";
 import { storeSection } from "./sections/store.js";
 import { webSettings } from "./sections/web.js";
+import { strayScopes } from "./stray-scopes.js";
 
 export const configSchema = z
   .strictObject({
@@ -38,7 +39,11 @@ export const configSchema = z
 export type Config = z.output<typeof configSchema>;
 
 /** Says what is wrong with settings that are each valid alone. */
-export function contradictionIn({ smtp, relay, maildir, domains, arc, dns }: Config): string | undefined {
+export function contradictionIn(config: Config): string | undefined {
+  const { smtp, relay, maildir, domains, arc, dns } = config;
+  // A milter also gets mail for domains that are not listed, so any other stray scope is left to `doctor`.
+  const misspelt = strayScopes(config).find(({ meant }) => meant);
+  if (misspelt) return `${misspelt.fault}; write ${misspelt.meant}, or add it to domains`;
   if (arc && !dns.enabled) return "arc has no results to seal while dns.enabled is false; remove one of the two";
   if (relay && maildir) return "both relay and maildir are set; keep one of them";
   if (!maildir && !relay?.to && (smtp || !relay?.reinject)) {

@@ -21,6 +21,26 @@ export function withBlockedLinks(lists: Lists, scopes: readonly Scope[], assessm
   };
 }
 
+/** An address that a block-list file names. */
+export interface ListedLink {
+  readonly url: string;
+  readonly reason: Reason;
+}
+
+/** As `withBlockedLinks`, for the block-list files. `listed` names the links by their targets. */
+export function withListedLinks(assessment: Assessment, listed: readonly ListedLink[]): Assessment {
+  const [first] = listed;
+  if (!first || assessment.contributions.some(({ code }) => code === "blocked-link")) return assessment;
+  const reason = { ...first.reason, weight: 0 };
+  const targets = new Set(listed.map(({ url }) => url));
+  return {
+    ...assessment,
+    reasons: ledBy(reason, assessment.reasons),
+    contributions: [reason, ...assessment.contributions],
+    links: assessment.links.map((link) => (targets.has(link.target) ? { ...link, risk: 1 } : link)),
+  };
+}
+
 /** A file has no recipient, so only the blocks for the whole site count. */
 export function fileUnderBlocks(
   lists: Lists,

@@ -1,10 +1,12 @@
 // What people do with held mail, written once for the CLI, the pages and the API. Each operation checks its actor:
 // to a user, someone else's copy does not exist.
+
 import { heldCard } from "../jobs/letters/held-card.js";
 import { LETTER_WORDS } from "../jobs/letters/words.js";
 import { orPostmaster } from "../jobs/post.js";
 import { lettersTo, type Services } from "../jobs/services.js";
 import { listedAddress } from "../policy/address.js";
+import { type ListedLink, withListedLinks } from "../policy/blocks.js";
 import { isDoubtful } from "../policy/decide.js";
 import { isInexcusable } from "../policy/inexcusable.js";
 import { type Authority, type ListEntry, readEntry } from "../policy/list-entry.js";
@@ -70,7 +72,11 @@ function canBeListed(sender: string): boolean {
 }
 
 export class Review {
-  constructor(private readonly services: Services) {}
+  /** The command line gives no `listedAmong`: it has no scanners, and its user may release anything. */
+  constructor(
+    private readonly services: Services,
+    private readonly listedAmong?: (urls: readonly string[]) => Promise<ListedLink[]>,
+  ) {}
 
   /** The mailboxes that a user may see, for `quarantine.list`; undefined, which is all, for an administrator. */
   async mailboxesOf(actor: Actor): Promise<string[] | undefined> {
@@ -90,7 +96,8 @@ export class Review {
     const { store, policy } = this.services;
     const copy = await store.quarantine.get(id);
     if (!copy || !(actor.administrator || policy.ownership.reviews(actor.name, copy.mailbox))) return undefined;
-    const assessment = policy.withBlockedLinks(copy.assessment, copy.recipient);
+    const listed = await this.listedAmong?.([...new Set(copy.assessment.links.map(({ target }) => target))]);
+    const assessment = policy.withBlockedLinks(withListedLinks(copy.assessment, listed ?? []), copy.recipient);
     return { ...copy, assessment, reasons: assessment.reasons };
   }
 

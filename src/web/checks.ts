@@ -1,5 +1,7 @@
 // Judges an address or a file for the pages and the API: as `check-url` and `scan` do, and under today's block list.
+
 import type { UrlAssessment } from "../detect/assessment.js";
+import type { ListedLink } from "../policy/blocks.js";
 import { SITE } from "../policy/settings.js";
 import { placesOf } from "../scan/destinations.js";
 import type { Scan } from "../scan/scanner.js";
@@ -17,6 +19,13 @@ export async function checkUrl(
   const context = scanContextOf(site);
   const link = await site.scanner.checkUrl(url, context);
   return site.policy.urlUnderBlocks(link, placesOf(url, context.clickPageUrl), recipients);
+}
+
+/** Only the scanners hold the block-list files. Without any, the pages need not wait for one. */
+export async function listedOnFile(site: WebParts, urls: readonly string[]): Promise<ListedLink[]> {
+  const { blockLists, modules } = site.config.plugins;
+  if (urls.length === 0 || blockLists.length + modules.length === 0) return [];
+  return site.scanner.listedLinks(urls, scanContextOf(site));
 }
 
 export async function checkFile(site: WebParts, bytes: Buffer): Promise<Scan> {

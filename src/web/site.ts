@@ -7,6 +7,7 @@ import type { Thresholds } from "../detect/verdict.js";
 import type { History } from "../history/history.js";
 import type { Services } from "../jobs/services.js";
 import type { RunningJobs } from "../jobs/timer.js";
+import type { ListedLink } from "../policy/blocks.js";
 import { SITE, thresholdsIn } from "../policy/settings.js";
 import type { Review } from "../review/review.js";
 import type { Scanner } from "../scan/scanner.js";
@@ -21,7 +22,10 @@ export interface WebDependencies {
   readonly history: History;
   /** They start after the pages, whose address their reports need. */
   readonly jobs?: (() => RunningJobs | undefined) | undefined;
-  readonly scanner: Pick<Scanner, "scan"> & { checkUrl(url: string, context: ScanContext): Promise<UrlAssessment> };
+  readonly scanner: Pick<Scanner, "scan"> & {
+    checkUrl(url: string, context: ScanContext): Promise<UrlAssessment>;
+    listedLinks(urls: readonly string[], context: ScanContext): Promise<ListedLink[]>;
+  };
 }
 
 export interface WebParts extends Services, Omit<WebDependencies, "services"> {

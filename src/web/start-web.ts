@@ -27,6 +27,7 @@ import { overviewRoutes } from "./admin/overview.js";
 import { peopleRoutes } from "./admin/people.js";
 import { thresholdRoutes } from "./admin/thresholds.js";
 import { apiRoutes } from "./api/routes.js";
+import { listedOnFile } from "./checks.js";
 import { clickRoutes } from "./click-page.js";
 import { Previews } from "./preview/previews.js";
 import { preferenceRoutes } from "./review/preferences.js";
@@ -90,7 +91,7 @@ export async function startWeb(dependencies: WebDependencies): Promise<Web> {
     scanner,
     history,
     jobs,
-    review: new Review({ ...services, links }),
+    review: new Review({ ...services, links }, (urls) => listedOnFile(site, urls)),
     passes,
     audit: new Audit(store),
     previews: new Previews(),

@@ -82,6 +82,7 @@ test("every key has a description, a variable of its own, and a row in the manua
   }
 });
 
+const SITE = "maildir: m\ndomains: [example.org]\npolicy: ";
 for (const [text, environment, message] of [
   ["datadir: x", {}, /unknown key "datadir"; did you mean "dataDir"\?/],
   ["smtp: { lisen: 25 }", {}, /unknown key "smtp.lisen"; did you mean "smtp.listen"\?/],
@@ -98,6 +99,9 @@ for (const [text, environment, message] of [
   ["smtp:\n\tlisten: 25", {}, /not valid YAML: .* line 2/],
   ["- smtp", {}, /holds no settings/],
   [Buffer.from(`\uFEFF${USUAL}`, "utf16le"), {}, /save it as UTF-8/],
+  [`${SITE}{ domains: { exmaple.org: {} } }`, {}, /policy.domains names exmaple.org, .*; write example.org/],
+  [`${SITE}{ users: { ann@example.ogr: {} } }`, {}, /policy.users names example.ogr, .*; write example.org/],
+  [`${SITE}{ block: [{ sender: a.example, for: ann@exampl.org }] }`, {}, /policy.block names exampl.org/],
   ["smtp:", {}, /mail has nowhere to go/],
   ["maildir: m\nrelay: { to: 25 }", {}, /keep one of them/],
   ["smtp: { listen: 25 }\nrelay: { to: 25 }", {}, /mail would loop/],

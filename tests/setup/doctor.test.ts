@@ -205,6 +205,10 @@ test("settings that follow Postfix", async () => {
     await examine(checkFollowing, { domains: ["example.org", "example.net"], ownNetworks: ["10.0.0.0/8"] }, main),
     /^ok/,
   );
+  assert.match(
+    await examine(checkFollowing, { policy: { exempt: ["ann@example.org", "ann@example.com"] } }),
+    /^FAIL policy.exempt names example.com, which is not in domains/,
+  );
 });
 
 test("test message", async () => {

@@ -85,6 +85,24 @@ test("in front, it takes over the port's certificate, and the next hop gets its 
   assert.ok(stdout.includes(`${relay.to.port}/inet/smtpd_helo_required=yes`) && stdout.includes("{25/inet}"));
 });
 
+test("a port that had milters turned off gets only Mailweir's, and a list manager's addresses are no mailboxes", async (t) => {
+  const main = `smtpd_milters = inet:dkim:1
+milter_header_checks = pcre:/late
+cleanup_service_name = cleanup
+transport_maps = hash:/lists
+virtual_mailbox_maps = hash:/people, hash:/lists
+`;
+  const master = `${MASTER.trim()} -o receive_override_options=no_milters,no_header_body_checks\ncleanup unix n - y - 0 cleanup\n`;
+  const { stdout } = await machine(t, main, master).init();
+  for (const line of [
+    "'mailweir_milters_of_submission = $mailweir_outgoing_milter'",
+    "'submission/inet/receive_override_options=no_header_body_checks'",
+    "/inet/virtual_mailbox_maps=hash:/people'",
+    "'mailweir-cleanup/unix/header_checks=pcre:/late'",
+  ])
+    assert.ok(stdout.includes(line), line);
+});
+
 test("it takes over the domains, networks and aliases that it can read, and the service will be able to", async (t) => {
   const { init, file, folder } = machine(
     t,

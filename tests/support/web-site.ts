@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { sql } from "kysely";
 import type { TestContext } from "vitest";
 import { openHistory } from "../../src/history/open-history.js";
+import { listedLinks } from "../../src/scan/listed-links.js";
 import { loadScanner } from "../../src/scan/load-scanner.js";
 import { Audit } from "../../src/store/access/audit.js";
 import { Passes } from "../../src/store/access/passes.js";
@@ -31,6 +32,7 @@ export async function openWeb(t: TestContext, settings: Record<string, unknown> 
   if (settings.plugins) running.push(real);
   const scanner = {
     scan: real.scan.bind(real),
+    listedLinks: async (urls: readonly string[], context: object) => listedLinks(real, urls, context),
     // As plain data, which is how it comes out of a scanner process.
     checkUrl: async (...args: Parameters<typeof real.checkUrl>) => JSON.parse(JSON.stringify(real.checkUrl(...args))),
   };

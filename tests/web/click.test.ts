@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "vitest";
 import { type Click, clickLink } from "../../src/edit/click-link.js";
 import { ANY_PORT } from "../support/gateway.js";
+import { link } from "../support/site.js";
 import { until } from "../support/until.js";
 import { WebClient } from "../support/web-client.js";
 import { openWeb } from "../support/web-site.js";
@@ -48,7 +49,7 @@ test("a link that we did not sign leads nowhere", async (t) => {
   }
 });
 
-test("a target that is blocked after delivery cannot be reached", async (t) => {
+test("a target that a file lists after delivery cannot be reached, nor can a user release mail with it", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
   t.onTestFinished(() => rmSync(folder, { recursive: true }));
   const list = join(folder, "blocked.txt");
@@ -56,6 +57,8 @@ test("a target that is blocked after delivery cannot be reached", async (t) => {
   const site = await openWeb(t, { plugins: { blockLists: [list] } });
   const path = await pathTo(site, { url: "https://turned-bad.example/a" });
   assert.match((await site.stranger().get(path)).text, /Go to the site/);
+  const { id } = await site.receive({ links: [link("https://turned-bad.example/a", 0.2), link("tel:1", 0)] });
+  const other = await site.receive({ links: [link("https://shop.example/", 0.2)] });
   writeFileSync(list, "turned-bad.example\n");
   await until("the list to be read again", async () =>
     (await new Promise((go) => setTimeout(go, 200)).then(() => site.stranger().get(path))).text.includes(
@@ -64,6 +67,12 @@ test("a target that is blocked after delivery cannot be reached", async (t) => {
   );
   const answer = await site.stranger().post(path);
   assert.deepEqual([answer.location, answer.text.includes("Go to the site")], ["", false]);
+
+  const ann = await site.user("ann@example.org");
+  assert.match((await ann.get(`/quarantine/${id}`)).text, /turned-bad\.example, and is on the block list blocked\.txt/);
+  for (const each of [id, other.id]) await ann.submit("/quarantine", { action: "release", id: each });
+  const states = await Promise.all([id, other.id].map(async (each) => (await site.store.quarantine.get(each)).state));
+  assert.deepEqual(states, ["held", "released"]);
 });
 
 test("the click page's own listener serves nothing else, and its links outlive a restart", async (t) => {

@@ -1,11 +1,13 @@
 // Shares requests among scanner processes. Each warms its own JIT and holds its own models, so there is one until
 // mail has to wait or costly work comes. That one keeps to the quick lane, and spares take the costly one.
+
 import type { Logger } from "pino";
 import type { UrlAssessment } from "../../detect/assessment.js";
 import type { ScanContext } from "../../detect/context.js";
 import type { Edit } from "../../edit/edit.js";
 import type { EditPlan } from "../../edit/plan-edits.js";
 import { installedPath } from "../../installation.js";
+import type { ListedLink } from "../../policy/blocks.js";
 import type { Scan } from "../scanner.js";
 import type { Result } from "./frames.js";
 import { type Job, type Lane, Lanes, noScanner } from "./lanes.js";
@@ -81,6 +83,10 @@ export class ScannerPool {
   /** Rejects with a UserError for text that is no web address. */
   async checkUrl(url: string, context: ScanContext = {}): Promise<UrlAssessment> {
     return (await this.#run("quick", { kind: "url", url, context })).value as UrlAssessment;
+  }
+
+  async listedLinks(urls: readonly string[], context: ScanContext): Promise<ListedLink[]> {
+    return (await this.#run("quick", { kind: "listed", urls, context })).value as ListedLink[];
   }
 
   /** Rewriting reads the whole message, so it needs the same limits as a scan. Past one, this rejects. */

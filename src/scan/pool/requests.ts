@@ -1,11 +1,13 @@
 // What the pool can ask of a scanner process, and how each request and its result fit into a frame.
 // A result is bounded, as the main process reads it with no deadline over it.
+
 import type { JudgedLink } from "../../detect/assessment.js";
 import type { ScanContext } from "../../detect/context.js";
 import type { Edit } from "../../edit/edit.js";
 import { type EditPlan, planEdits } from "../../edit/plan-edits.js";
 import { TooCostly } from "../../plugins/errors.js";
 import type { Effort, Place } from "../../plugins/inspection.js";
+import { listedLinks } from "../listed-links.js";
 import type { Scan, Scanner } from "../scanner.js";
 import { PLACE_MARK, type Result } from "./frames.js";
 
@@ -16,6 +18,7 @@ export const HUGE_MESSAGE_SIZE = 8 * 1024 * 1024;
 export type Request =
   | ({ readonly kind: "scan"; readonly context: ScanContext } & Pick<Effort, "quick" | "fatal">)
   | { readonly kind: "url"; readonly context: ScanContext; readonly url: string }
+  | { readonly kind: "listed"; readonly context: ScanContext; readonly urls: readonly string[] }
   | { readonly kind: "edits"; readonly plan: EditPlan; readonly clickKey: readonly number[] };
 
 /** The value that a quick scan gives for a message that belongs in the other lane. */
@@ -44,6 +47,8 @@ export async function carryOut(scanner: Scanner, request: Request, raw: Buffer):
   switch (request.kind) {
     case "url":
       return { value: scanner.checkUrl(request.url, request.context) };
+    case "listed":
+      return { value: listedLinks(scanner, request.urls, request.context) };
     case "scan":
       return scanned(scanner, request, raw);
     case "edits": {
