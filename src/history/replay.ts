@@ -50,7 +50,8 @@ export function replay(messages: PastMessage[], hashed: HashedKeys): Replayed {
   const firstObjected = new Map<string, number>();
 
   for (const { day, scan, context } of messages) {
-    const { credence, lesson } = consult(scan, context, new Recall(records, scan, hashed, day));
+    const known = new Recall(records, scan, hashed, day);
+    const { credence, lesson } = consult(scan, context, known);
     const { authentication, outgoingTo } = context;
     const proof: Credence | undefined = authentication
       ? authentication.alignedDomain === undefined
@@ -59,7 +60,9 @@ export function replay(messages: PastMessage[], hashed: HashedKeys): Replayed {
       : answered.has(scan.messageId.trim())
         ? "answered"
         : undefined;
-    let taken = credence === "unchecked" ? (proof ?? credence) : credence;
+    // Few bills get an answer. One that follows the site's own letter to that address, and meets no objection, counts too.
+    const follows = !authentication && !outgoingTo && known.ofAddress(scan.facts.sender.address).to.length > 0;
+    let taken = credence === "unchecked" ? (proof ?? (follows ? "answered" : credence)) : credence;
     if ((credence === "flagged" || credence === "doubtful") && (proof || outgoingTo) && !isFlagged(scan.assessment)) {
       const { sender, replyTo, accounts } = scan.facts;
       const change = [sender.address, replyTo?.party, ...accounts.map(({ id }) => id)].join("\n");
@@ -70,7 +73,8 @@ export function replay(messages: PastMessage[], hashed: HashedKeys): Replayed {
       }
     }
     mergeInto(records, lesson(taken).records);
-    counts[taken === "flagged" ? taken : outgoingTo ? "sent" : taken === proof ? "received" : "unproven"]++;
+    const isProven = taken === "authenticated" || taken === "answered";
+    counts[taken === "flagged" ? taken : outgoingTo ? "sent" : isProven ? "received" : "unproven"]++;
   }
   return { records, counts };
 }

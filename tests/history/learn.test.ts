@@ -16,7 +16,10 @@ test("learn fills the history beside a running gateway, once, and scan reads it"
     for (const part of ["cur", "new"]) mkdirSync(path(`old/${folder}/${part}`), { recursive: true });
   for (const [index, raw] of sent.entries()) writeFileSync(path(`old/.Sent/cur/${index}`), raw);
   writeFileSync(path("old/.Junk/cur/1"), await letter({ from: "x@junk.example", text: "Hello." }));
-  writeFileSync(path("inbox.mbox"), mbox(received));
+  writeFileSync(
+    path("inbox.mbox"),
+    mbox([...received, await letter({ from: "unanswered@other.example", text: "Hello." })]),
+  );
   writeFileSync(path("fraud.eml"), await letter({ text: bill(OTHER_IBAN) }));
   const learn = async (...more) =>
     (await gateway.cli("learn", "--sent", path("old/.Sent"), "--received", path("old"), path("inbox.mbox"), ...more))
@@ -24,10 +27,10 @@ test("learn fills the history beside a running gateway, once, and scan reads it"
 
   assert.match(
     await learn(),
-    /^Learnt from 3 sent messages and 1 received message\.\nLeft out 4 messages: neither.*\n\d+ records of/,
+    /^Learnt from 3 sent messages and 5 received messages\.\nLeft out 1 message: neither.*\n\d+ records of/,
   );
   assert.match(await learn(), /The history did not change/);
-  assert.match(await learn("--trust-auth", "mx.example.org"), /and 5 received messages/);
+  assert.match(await learn("--trust-auth", "mx.example.org"), /and 6 received messages/);
 
   const scanned = async (...more) =>
     JSON.parse((await gateway.cli("scan", "--json", path("fraud.eml"), ...more)).stdout);

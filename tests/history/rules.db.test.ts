@@ -264,3 +264,15 @@ test("a bank change in stored mail is learnt once it has lasted, and a recent on
     ["clean", "changed-bank-details"],
   );
 });
+
+test("without authentication, a stored forgery of a supplier's address does not teach its account", async (t) => {
+  const { store } = await openSite(t);
+  const history = await openHistory(store, (error) => assert.fail(error));
+  t.onTestFinished(() => history.close());
+  const unproven = earlier.map((each) => ({ ...each, context: { ...each.context, authentication: undefined } }));
+  const forged = [];
+  for (const daysAgo of [200, 70, 5]) forged.push(await past(await letter({ daysAgo, text: bill(OTHER_IBAN) }), SITE));
+  await history.add(replay([...unproven, ...forged], history.hashed).records);
+  const raw = await letter({ text: bill(OTHER_IBAN) });
+  assert.equal((await history.scan(scanner, raw, incoming(raw))).assessment.reasons[0].code, "changed-bank-details");
+});

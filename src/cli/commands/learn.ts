@@ -9,7 +9,8 @@ Examples:
   mailweir learn --sent /var/vmail/*/Maildir/.Sent --received /var/vmail/*/Maildir
   mailweir learn --trust-auth mx.example.org --sent sent.mbox --received inbox.mbox
 
-Give sent and received mail in one run. Without --trust-auth, received mail counts only where sent mail answers it.
+Give sent and received mail in one run. Without --trust-auth, received mail counts only where sent mail answers it,
+or was written to its sender before.
 Folders named Junk, Spam, Trash or Drafts are left out. The gateway may be running, and a second run changes nothing.`;
 
 export function register(program: Command): void {

@@ -5,7 +5,7 @@ import { isFreeMailbox, isSystemMailbox, type Person } from "./facts.js";
 import { letterShapes, plainLetters } from "./letter-shapes.js";
 import { shownNameKeys, subjectNameKeys } from "./person-names.js";
 import { nameOfDomain, type Resemblance, resemblance } from "./similar-domains.js";
-import { isLong, type Objection, type Situation } from "./situation.js";
+import { isFamiliar, isLong, type Objection, type Situation } from "./situation.js";
 
 /** A name that more firms than this use is a job's or a common one, and points to nobody. */
 const MAX_BEARERS = 3;
@@ -110,7 +110,10 @@ function borrowedName(at: Situation): Objection | undefined {
   ];
   const bearer =
     bearers.find(({ party }) => at.isOwn(party)) ??
-    bearers.find(({ party }) => at.isPartner(party) || at.hasHighStakes);
+    // Whoever took the name only today must not make its real bearer look like the impostor.
+    bearers.find(
+      ({ party }) => isFamiliar(known.ofParty(party), known.today) && (at.isPartner(party) || at.hasHighStakes),
+    );
   if (!bearer || bearers.some(({ party }) => party === author.party)) return undefined;
 
   // A portal or a ticket system that writes in someone's name sends the answers to that person, or takes them itself.

@@ -1,8 +1,11 @@
 // Objections to what a message asks, in the light of who is asking. Honest mail asks the same things.
+
 import type { Finding } from "../reason.js";
 import type { DangerousStep } from "./dangerous-steps.js";
-import { isFreeMailbox } from "./facts.js";
+import { isFreeMailbox, type Person } from "./facts.js";
+import { plainLetters } from "./letter-shapes.js";
 import { fitsAddress, shownNameKeys } from "./person-names.js";
+import { nameOfDomain } from "./similar-domains.js";
 import type { Objection, Situation } from "./situation.js";
 
 const STEP_CODES = {
@@ -37,11 +40,17 @@ export function* stepObjections(at: Situation, isWellKnown: boolean, isUnsolicit
   }
 }
 
+const isServicesOwnName = ({ name, party }: Person): boolean =>
+  plainLetters(name) === plainLetters(nameOfDomain(party));
+
 function* strangersRequest(at: Situation): Generator<Objection> {
   const { facts, author } = at;
   if (facts.kind === "for-customer") {
     const isNameless =
-      facts.isCustomersDocument && facts.replyTo !== undefined && !fitsAddress(facts.sender.name, author.address);
+      facts.isCustomersDocument &&
+      facts.replyTo !== undefined &&
+      !fitsAddress(facts.sender.name, author.address) &&
+      (isFreeMailbox(author) || !isServicesOwnName(facts.sender));
     const tags =
       at.asks("disclose", "change-bank", "install", "switch-channel") ||
       (facts.isCustomersDocument && at.asks("sign-in", "call")) ||
