@@ -19,6 +19,8 @@ import type { Effort, Inspected } from "../plugins/inspection.js";
 import { loadPlugins } from "../plugins/load-plugins.js";
 import type { PluginSettings } from "../plugins/settings.js";
 import { UserError } from "../user-error.js";
+import { notesOn } from "./attachments.js";
+import { fingerprintOf } from "./fingerprint.js";
 import type { Scan, Scanner } from "./scanner.js";
 import { withUnread } from "./unread.js";
 import { UrlCheck } from "./url-check.js";
@@ -74,6 +76,8 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
           ...heading(read),
           assessment: withUnread(assessment, inspected.unread),
           facts: factsOf(of, models.links),
+          attachments: notesOn(read.attachments),
+          fingerprint: fingerprintOf(inspected.message.text),
         };
       } catch (error) {
         if (!(error instanceof UnreadableMessageError)) throw error;

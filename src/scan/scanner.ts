@@ -5,14 +5,17 @@ import type { ScanContext } from "../detect/context.js";
 import type { Facts } from "../detect/targeted/facts.js";
 import type { Mailbox } from "../mail/message.js";
 import type { Effort } from "../plugins/inspection.js";
+import type { AttachmentNote } from "./attachments.js";
 
 export interface Scan {
   readonly from: Mailbox;
   readonly subject: string;
   readonly messageId: string;
   readonly assessment: Assessment;
-  /** Absent if the message could not be read. */
+  /** These three are absent if the message could not be read. */
   readonly facts?: Facts;
+  readonly attachments?: readonly AttachmentNote[];
+  readonly fingerprint?: string;
 }
 
 export interface Scanner {

@@ -1,5 +1,6 @@
 // Reads the quarantine: lists, searches and single copies. Only `raw` and `original` touch a message's bytes.
-import { sql } from "kysely";
+
+import { type RawBuilder, type SqlBool, sql } from "kysely";
 import type { Authenticated } from "../auth/authenticator.js";
 import type { Assessment } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
@@ -10,9 +11,11 @@ import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
 import type { Rule } from "../policy/outcome.js";
 import { firstIdAt, timeOf } from "./ids.js";
+import type { MailboxesOf } from "./log-terms.js";
 import { type Page, type PageRequest, readPage } from "./paging.js";
+import { searchTerms, type Term, typedHost } from "./search-terms.js";
 import { type Database, fromJson, type HeldState, type Label, type Tables } from "./tables.js";
-import { contains, keyText, searchWords } from "./text.js";
+import { contains, keyText } from "./text.js";
 
 const WINDOW_ROWS = 5000;
 
@@ -66,8 +69,9 @@ export interface HeldQuery extends PageRequest {
   /** "held" unless given. */
   readonly state?: HeldState | "any" | undefined;
   readonly mailboxes?: readonly string[] | undefined;
-  /** Words that must all stand in the subject, sender, recipient, Message-ID or queue ID. */
+  /** Words that must all stand in the subject, sender, recipient, Message-ID, queue ID, links' hosts or files. */
   readonly search?: string | undefined;
+  readonly mailboxesOf?: MailboxesOf | undefined;
   readonly verdict?: Verdict | undefined;
   readonly lure?: Lure | undefined;
   readonly reason?: ReasonCode | undefined;
@@ -104,6 +108,20 @@ function copyOf(row: Tables["held_copies"]): HeldCopy {
   };
 }
 
+function meets({ field, text }: Term, { mailboxesOf }: HeldQuery): RawBuilder<SqlBool> {
+  if (field === "lure") return sql`lure = ${keyText(text)}`;
+  const isHost = field === "link" || (field !== "phrase" && text.startsWith("*."));
+  const sought = (isHost && typedHost(text)) || text;
+  const columns = { from: ["lower(sender)", "from_address"], to: ["mailbox"] };
+  const tests =
+    field === "from" || field === "to"
+      ? columns[field].map((column) => contains(sql.raw(column), sought))
+      : [contains("search", sought)];
+  const mailboxes = field === "word" || field === "to" ? (mailboxesOf?.(text) ?? []) : [];
+  if (mailboxes.length > 0) tests.push(sql`mailbox || '' in (${sql.join(mailboxes)})`);
+  return sql`(${sql.join(tests, sql` or `)})`;
+}
+
 export class HeldMail {
   constructor(protected readonly db: Database) {}
 
@@ -121,7 +139,7 @@ export class HeldMail {
   list(query: HeldQuery = {}): Promise<Page<HeldCopy>> {
     const indexed = this.#indexed(query).orderBy("id", "desc");
     let matching = indexed.selectAll();
-    for (const word of searchWords(query.search)) matching = matching.where(contains("search", word));
+    for (const term of searchTerms(query.search)) matching = matching.where(meets(term, query));
     if (query.verdict) matching = matching.where("verdict", "=", query.verdict);
     if (query.lure) matching = matching.where("lure", "=", query.lure);
     if (query.reason) matching = matching.where(contains("reason_codes", ` ${query.reason} `));

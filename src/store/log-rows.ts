@@ -7,11 +7,11 @@ import type { Envelope } from "../mail/envelope.js";
 import { ACTIONS, type Outcome } from "../policy/outcome.js";
 import { groundsOf } from "../policy/similar-mail.js";
 import type { Scan } from "../scan/scanner.js";
-import { DAY_MS } from "../time.js";
 import { riskBucket, Tally } from "./counts.js";
 import { newId, timeOf } from "./ids.js";
+import { dayOf, keysOf } from "./log-keys.js";
 import type { Hold } from "./quarantine.js";
-import { type LoggedOutcome, type Result, type Tables, toJson } from "./tables.js";
+import { type LoggedOutcome, type Result, type Tables, type Traits, toJson } from "./tables.js";
 import { columnText, keyText, searchText } from "./text.js";
 
 /** Whole targets are kept up to this, riskiest first; of the rest, only where they lead. */
@@ -34,12 +34,20 @@ export interface LogInput {
   readonly outgoing?: boolean | undefined;
 }
 
-export const dayOf = (at: number): number => Math.floor(at / DAY_MS);
-/** A Message-ID, queue ID or sender's address. Each kind of key has its own prefix, so none can pose as another. */
-export const nameKey = (name: string): string => keyText(`=${name.replace(/^<|>$/g, "")}`);
-export const mailboxKey = (mailbox: string): string => keyText(`>${mailbox}`);
+function traitsOf({ attachments, fingerprint, facts }: Scan): Partial<Traits> {
+  const asks = Object.entries(facts?.asks ?? {}).map(([ask, { probability }]) => [
+    ask,
+    Math.floor(probability * 100) / 100,
+  ]);
+  return {
+    ...(attachments?.length && { attachments }),
+    ...(fingerprint && { fingerprint }),
+    ...(asks.length > 0 && { asks: Object.fromEntries(asks) }),
+    ...(facts?.replyTo && { replyTo: keyText(facts.replyTo.address) }),
+  };
+}
 
-function keptTargets(links: readonly JudgedLink[]): string[] {
+export function keptTargets(links: readonly JudgedLink[]): string[] {
   const kept = new Set<string>();
   const origins = new Set<string>();
   let room = WHOLE_TARGET_CHARS;
@@ -77,7 +85,9 @@ export class LogBatch {
 
     const grounds = scan && groundsOf(scan.assessment);
 
-    const search = searchText(subject, from.name, from.address || envelope.sender);
+    const links = keptTargets(scan?.assessment.links ?? []);
+    const files = scan?.attachments?.map(({ name }) => name).join(" ") ?? "";
+    const search = searchText(subject, from.name, from.address || envelope.sender, files);
     this.log.push({ id, result, verdict, action, search, search_to: searchText(envelope.recipients.join(" ")) });
     this.details.push({
       id,
@@ -96,15 +106,21 @@ export class LogBatch {
       authentication: toJson(input.authentication ?? null),
       recipients: toJson(envelope.recipients),
       outcomes: toJson(input.hold ? withHeldIds(outcomes, input.hold) : outcomes),
-      links: toJson(keptTargets(scan?.assessment.links ?? [])),
+      links: toJson(links),
       grounds: grounds ? toJson(grounds) : null,
+      traits: scan ? toJson(traitsOf(scan)) : null,
     });
 
-    // In front of Postfix, the queue ID is only in its reply.
-    const queuedAs = input.reply?.match(/queued as (\w+)/)?.[1];
-    const names = [scan?.messageId, envelope.queueId, queuedAs, from.address, envelope.sender];
-    const mailboxes = outcomes.length > 0 ? outcomes.map((outcome) => outcome.mailbox) : envelope.recipients;
-    const keys = new Set([...names.flatMap((name) => (name ? [nameKey(name)] : [])), ...mailboxes.map(mailboxKey)]);
+    const keys = keysOf({
+      names: [scan?.messageId, envelope.queueId],
+      reply: input.reply,
+      senders: [from.address, envelope.sender],
+      mailboxes: outcomes.length > 0 ? outcomes.map((outcome) => outcome.mailbox) : envelope.recipients,
+      links,
+      lure: scan?.assessment.lure,
+      attachments: scan?.attachments,
+      fingerprint: scan?.fingerprint,
+    });
     for (const key of keys) this.keys.push({ day: dayOf(at), key, log_id: id });
 
     // The counts are of incoming mail. Deferred mail comes again, and is counted then.

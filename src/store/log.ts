@@ -1,5 +1,5 @@
-// The message log, which answers "where is my mail?". An address, Message-ID or queue ID is found by index;
-// other words are searched for from the newest entry back.
+// The message log, which answers "where is my mail?". An address, domain, link host, file, lure, Message-ID or queue ID
+// is found by index; other words are searched for from the newest entry back.
 import type { Authentication } from "../detect/context.js";
 import type { Lure } from "../detect/lure.js";
 import type { Reason } from "../detect/reason.js";
@@ -9,16 +9,20 @@ import type { Mailbox } from "../mail/message.js";
 import type { Action } from "../policy/outcome.js";
 import type { Grounds } from "../policy/similar-mail.js";
 import { timeOf } from "./ids.js";
-import { dayOf, mailboxKey, nameKey } from "./log-rows.js";
+import { LogIndex } from "./log-index.js";
+import { type KeyMatch, lureKey, mailboxKey, nameKey } from "./log-keys.js";
+import { keysMeantBy, type MailboxesOf } from "./log-terms.js";
 import { LogWriter } from "./log-writer.js";
-import { type Page, type PageRequest, type Range, readPage } from "./paging.js";
-import { type Database, fromJson, type LoggedOutcome, type Result, type Tables } from "./tables.js";
-import { contains, searchWords } from "./text.js";
+import { type Page, type PageRequest, readPage } from "./paging.js";
+import { searchTerms } from "./search-terms.js";
+import { type Database, fromJson, type LoggedOutcome, type Result, type Tables, type Traits } from "./tables.js";
+import { contains } from "./text.js";
 
 const WINDOW_ROWS = 5000;
 const KEYED_WINDOW_ROWS = 1000;
+const NO_TRAITS: Traits = { attachments: [], fingerprint: "", asks: {}, replyTo: "" };
 
-export interface LogEntry {
+export interface LogEntry extends Traits {
   readonly id: string;
   readonly at: number;
   readonly result: Result;
@@ -41,8 +45,13 @@ export interface LogEntry {
   readonly grounds: Grounds | undefined;
 }
 
-interface LogQuery extends PageRequest {
+export interface LogQuery extends PageRequest {
   readonly search?: string | undefined;
+  /** So that a search for a user's address finds what went to their aliases. */
+  readonly mailboxesOf?: MailboxesOf | undefined;
+  /** Only entries that have one of these. */
+  readonly keys?: readonly KeyMatch[] | undefined;
+  readonly lure?: Lure | undefined;
   /** Only mail for these mailboxes. The other recipients of each entry are left out. */
   readonly mailboxes?: readonly string[] | undefined;
   readonly verdict?: Verdict | undefined;
@@ -73,6 +82,8 @@ function entryOf(row: Tables["log"] & Tables["log_details"], mailboxes?: Readonl
     outcomes,
     links: fromJson(row.links),
     grounds: row.grounds ? fromJson(row.grounds) : undefined,
+    ...NO_TRAITS,
+    ...(row.traits && fromJson(row.traits)),
   };
 }
 
@@ -107,33 +118,35 @@ export class Log extends LogWriter {
 
   /** Whether mail with this Message-ID has come for this mailbox since then. */
   async has(messageId: string, mailbox: string, since: number): Promise<boolean> {
-    await this.flush();
-    const { items } = await this.#find(
-      { since, limit: 1, mailboxes: [mailbox] },
-      [nameKey(messageId)],
-      [],
-      await this.#days(),
-    );
+    const { items } = await this.search({ since, limit: 1, mailboxes: [mailbox], keys: [nameKey(messageId)] });
     return items.length > 0;
   }
 
   async search(query: LogQuery = {}): Promise<Page<LogEntry>> {
     await this.flush();
-    const days = await this.#days();
-    let words = searchWords(query.search);
-    let keys = query.mailboxes?.map(mailboxKey);
-    for (const word of words) {
-      const exact = query.mailboxes ? [nameKey(word)] : [nameKey(word), mailboxKey(word)];
-      if ((await this.#find({ limit: 1 }, exact, [], days)).items.length === 0) continue;
-      [keys, words] = [exact, words.filter((other) => other !== word)];
-      break;
+    const index = await LogIndex.of(this.#db);
+    const conditions: (readonly KeyMatch[])[] = query.keys ? [query.keys] : [];
+    const words: string[] = [];
+    for (const term of searchTerms(query.search)) {
+      const keys = keysMeantBy(term, query);
+      const mayBeText = term.field === "word" || term.field === "phrase" || term.field === "file";
+      if (mayBeText && !(await index.hasAny(keys))) words.push(term.text);
+      else conditions.push(keys);
     }
-    const page = await this.#find(query, keys, words, days);
+    if (query.mailboxes) conditions.push(query.mailboxes.map(mailboxKey));
+    if (query.lure) conditions.push([lureKey(query.lure)]);
+    const page = await this.#find(query, index, conditions, words);
     const ids = page.items.map(({ id }) => id);
     return { ...page, items: await this.#entries(ids, query.mailboxes && new Set(query.mailboxes)) };
   }
 
-  #find(query: LogQuery, keys: string[] | undefined, words: string[], days: number[]): Promise<Page<{ id: string }>> {
+  /** An entry must have a key of each condition. The first one leads the search. */
+  #find(
+    query: LogQuery,
+    index: LogIndex,
+    [keys, ...others]: (readonly KeyMatch[])[],
+    words: string[],
+  ): Promise<Page<{ id: string }>> {
     let matching = this.#db.selectFrom("log").select("id").orderBy("id", "desc");
     const columns = query.mailboxes ? ["search"] : ["search", "search_to"];
     for (const word of words)
@@ -141,12 +154,12 @@ export class Log extends LogWriter {
     if (query.verdict) matching = matching.where("verdict", "=", query.verdict);
     if (query.action) matching = matching.where("action", "=", query.action);
     if (query.result) matching = matching.where("result", "=", query.result);
-    const own = query.mailboxes?.map(mailboxKey);
 
     return readPage(query, async (range, limit) => {
       if (keys) {
-        const window = await this.#idsUnder(keys, range, days);
-        const ids = own && window.length > 0 ? await this.#among(window, own) : window;
+        const window = await index.newest(keys, range, KEYED_WINDOW_ROWS);
+        let ids = window;
+        for (const other of others) ids = await index.among(ids, other);
         const matches = ids.length > 0 ? await matching.where("id", "in", ids).limit(limit).execute() : [];
         return { matches, edge: window[KEYED_WINDOW_ROWS - 1] };
       }
@@ -162,48 +175,6 @@ export class Log extends LogWriter {
       const within = matching.where("id", ">=", edge?.id ?? range.from).where("id", "<", range.before);
       return { matches: await within.limit(limit).execute(), edge: edge?.id };
     });
-  }
-
-  /** The days that the log spans, newest first. */
-  async #days(): Promise<number[]> {
-    const end = (order: "asc" | "desc") =>
-      this.#db.selectFrom("log_keys").select("day").orderBy("day", order).limit(1).executeTakeFirst();
-    const [first, last] = [await end("asc"), await end("desc")];
-    return first && last ? Array.from({ length: last.day - first.day + 1 }, (_, back) => last.day - back) : [];
-  }
-
-  async #idsUnder(keys: string[], { from, before }: Range, days: number[]): Promise<string[]> {
-    const ids: string[] = [];
-    for (const day of keys.length > 0 ? days : []) {
-      const rows = await this.#db
-        .selectFrom("log_keys")
-        .select("log_id")
-        .distinct()
-        .where("day", "=", day)
-        .where("key", "in", keys)
-        .where("log_id", ">=", from)
-        .where("log_id", "<", before)
-        .orderBy("log_id", "desc")
-        .limit(KEYED_WINDOW_ROWS - ids.length)
-        .execute();
-      if (ids.push(...rows.map((row) => row.log_id)) === KEYED_WINDOW_ROWS) break;
-    }
-    return ids;
-  }
-
-  /** Those of `ids` that have one of the keys. */
-  async #among(ids: string[], keys: string[]): Promise<string[]> {
-    if (keys.length === 0) return [];
-    const rows = await this.#db
-      .selectFrom("log_keys")
-      .select("log_id")
-      .where("day", "in", [...new Set(ids.map((id) => dayOf(timeOf(id))))])
-      .where("key", "in", keys)
-      .where("log_id", ">=", ids.at(-1) ?? "")
-      .where("log_id", "<=", ids[0] ?? "")
-      .execute();
-    const found = new Set(rows.map((row) => row.log_id));
-    return ids.filter((id) => found.has(id));
   }
 
   async #entries(ids: readonly string[], mailboxes?: ReadonlySet<string>): Promise<LogEntry[]> {

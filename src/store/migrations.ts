@@ -7,6 +7,7 @@ import type { StoreDialect } from "./dialect.js";
 import { createTables } from "./migrations/0001-mail.js";
 import { addOwnCopies } from "./migrations/0003-copies.js";
 import { createHistory } from "./migrations/0004-history.js";
+import { indexForSearch } from "./migrations/0005-search.js";
 import type { Database } from "./tables.js";
 
 export type Migrations = Readonly<Record<string, (db: Kysely<unknown>, dialect: StoreDialect) => Promise<void>>>;
@@ -17,6 +18,7 @@ export const MIGRATIONS: Migrations = {
   "0002-access": createAccessTables,
   "0003-copies": addOwnCopies,
   "0004-history": createHistory,
+  "0005-search": indexForSearch,
 };
 
 async function appliedMigrations(db: Database): Promise<string[]> {

@@ -1,5 +1,6 @@
 // Changes the quarantine. `hold` returns only once the message and its copies, held or bound for the outbox, are on
 // disk, and throws otherwise. Every change of state is a conditional update, so of two who act at once, one wins.
+
 import { hash } from "node:crypto";
 import { sql } from "kysely";
 import type { Authenticated } from "../auth/authenticator.js";
@@ -13,6 +14,8 @@ import type { Scan } from "../scan/scanner.js";
 import { batchesOf, TURN_ROWS } from "./batches.js";
 import { HeldMail } from "./held-mail.js";
 import { newId } from "./ids.js";
+import { hostsIn } from "./log-keys.js";
+import { keptTargets } from "./log-rows.js";
 import { newItem, type OutboxItem, queueRelease } from "./outbox.js";
 import { PreparedInsert } from "./prepared-insert.js";
 import { type Database, type Label, type Tables, toJson } from "./tables.js";
@@ -75,6 +78,8 @@ function rowsOf(input: HoldInput, message: string, at: number): { held: Tables["
     envelope.sender,
     scan.messageId,
     envelope.queueId ?? "",
+    hostsIn(keptTargets(scan.assessment.links)).join(" "),
+    ...(scan.attachments ?? []).map(({ name, sha256 }) => `${name} ${sha256}`),
   ];
   const log_id = input.logId ?? message;
   const heldRow = (outcome: Outcome): Tables["held_copies"] => {

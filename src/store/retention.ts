@@ -5,7 +5,7 @@ import { DAY_MS, HOUR_MS } from "../time.js";
 import { deleteInBatches } from "./batches.js";
 import { expireHistory } from "./history-rows.js";
 import { firstIdAt } from "./ids.js";
-import { dayOf } from "./log-rows.js";
+import { dayOf } from "./log-keys.js";
 import type { Database } from "./tables.js";
 import { dropUnused } from "./unused-messages.js";
 

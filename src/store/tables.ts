@@ -3,6 +3,7 @@
 
 import type { Kysely } from "kysely";
 import type { Authenticated } from "../auth/authenticator.js";
+import type { Ask } from "../detect/ask.js";
 import type { Assessment } from "../detect/assessment.js";
 import type { Authentication } from "../detect/context.js";
 import type { Lure } from "../detect/lure.js";
@@ -13,6 +14,7 @@ import type { Client, Envelope } from "../mail/envelope.js";
 import type { Authority, ListName } from "../policy/list-entry.js";
 import type { Action, Outcome, Rule } from "../policy/outcome.js";
 import type { Grounds } from "../policy/similar-mail.js";
+import type { AttachmentNote } from "../scan/attachments.js";
 
 export type Json<T> = string & { readonly holds: T };
 
@@ -30,6 +32,16 @@ export type LoggedOutcome = Outcome & {
   /** While the recipient's own copy is in the outbox: what the next hop last said, or "". Only `Log.get` tells. */
   readonly waiting?: string;
 };
+
+export interface Traits {
+  readonly attachments: readonly AttachmentNote[];
+  /** Of the text; "" if that is too short. */
+  readonly fingerprint: string;
+  /** The probability of each, from 0.1 up. */
+  readonly asks: Readonly<Partial<Record<Ask, number>>>;
+  /** "" unless it differs from From. */
+  readonly replyTo: string;
+}
 
 export interface OwnCopy {
   readonly edition: Edition;
@@ -66,6 +78,8 @@ export interface Tables {
     outcomes: Json<readonly LoggedOutcome[]>;
     links: Json<readonly string[]>;
     grounds: Json<Grounds> | null;
+    /** Without what is empty. */
+    traits: Json<Partial<Traits>> | null;
   };
   /** Led by the day, so that writes touch only today's part of the index however long the log is. */
   log_keys: { day: number; key: string; log_id: string };

@@ -77,7 +77,11 @@ test("held copies keep their state, bytes and reasons, learn their log ID, and c
     );
     assert.equal(hash("sha256", await store.quarantine.raw(id)), HASH_AS_SENT);
   }
-  assert.equal((await store.quarantine.list({ search: "prüfen", mailboxes: ["asked@example.org"] })).items.length, 1);
+  assert.equal(
+    (await store.quarantine.list({ search: "prufen pay-secure.example", mailboxes: ["asked@example.org"] })).items
+      .length,
+    1,
+  );
 
   assert.equal((await review.release(ADMIN, copies[0].id, { notPhishing: true })).status, "delivered");
   const [{ raw }] = hop.deliveries;
@@ -101,7 +105,15 @@ test("what waited in the outbox goes out once, each to its own recipient", async
 
 test("the log, counters, clicks and report marks are there, and old click links work", async (t) => {
   const { store } = await upgraded(t);
-  for (const search of ["<sample-phishing@pay-secure.example>", "warned@example.org", "Q1", "konto"]) {
+  for (const search of [
+    "<sample-phishing@pay-secure.example>",
+    "warned@example.org",
+    "Q1",
+    "prufen",
+    "link:pay-secure.example",
+    "from:sender.example",
+    "lure:credential",
+  ]) {
     assert.deepEqual(
       (await store.log.search({ search })).items.map(({ id }) => id),
       [LOG_ID],

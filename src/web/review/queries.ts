@@ -6,7 +6,7 @@ import { VERDICTS } from "../../detect/verdict.js";
 import { ACTIONS } from "../../policy/outcome.js";
 import type { HeldQuery } from "../../store/held-mail.js";
 import type { Page } from "../../store/paging.js";
-import { searchText, searchWords } from "../../store/text.js";
+import { folded, searchText, searchWords } from "../../store/text.js";
 import { DAY_MS } from "../../time.js";
 
 const PAGE_ROWS = 50;
@@ -38,7 +38,7 @@ export function pageOf<T>(
   { search, cursor }: z.output<typeof pageQuery>,
   textsOf: (item: T) => string[],
 ): Page<T> {
-  const words = searchWords(search?.toLowerCase());
+  const words = searchWords(search).map(folded);
   const matches =
     words.length === 0 ? all : all.filter((item) => words.every((word) => searchText(...textsOf(item)).includes(word)));
   const start = Number(cursor) || 0;
