@@ -21,6 +21,8 @@ export interface Actor {
   /** A user's address as `userOf` gives it; for an administrator, any name that says who. */
   readonly name: string;
   readonly administrator: boolean;
+  /** Sees everyone's mail without being an administrator. The caller checks which decisions are theirs to take. */
+  readonly staff?: boolean;
 }
 
 interface Reach {
@@ -63,6 +65,7 @@ const MAX_CAUGHT_MAILBOXES = 20_000;
 export const described = ({ id, recipient, from, subject }: HeldCopy): string =>
   `${id} to ${recipient} from ${from.address}: ${subject}`;
 
+const seesAll = ({ administrator, staff = false }: Actor): boolean => administrator || staff;
 const authorityOf = (actor: Actor): Authority => (actor.administrator ? "administrator" : "user");
 
 /** Whether an entry can name this address, and no more than it. */
@@ -80,7 +83,7 @@ export class Review {
 
   /** The mailboxes that a user may see, for `quarantine.list`; undefined, which is all, for an administrator. */
   async mailboxesOf(actor: Actor): Promise<string[] | undefined> {
-    if (actor.administrator) return undefined;
+    if (seesAll(actor)) return undefined;
     const { ownership } = this.services.policy;
     const spelledOut = ownership.addressesOf(actor.name).filter((mailbox) => ownership.reviews(actor.name, mailbox));
     if (!ownership.hasPatterns) return spelledOut;
@@ -95,7 +98,7 @@ export class Review {
   async find(actor: Actor, id: string): Promise<HeldMessage | undefined> {
     const { store, policy } = this.services;
     const copy = await store.quarantine.get(id);
-    if (!copy || !(actor.administrator || policy.ownership.reviews(actor.name, copy.mailbox))) return undefined;
+    if (!copy || !(seesAll(actor) || policy.ownership.reviews(actor.name, copy.mailbox))) return undefined;
     const listed = await this.listedAmong?.([...new Set(copy.assessment.links.map(({ target }) => target))]);
     const assessment = policy.withBlockedLinks(withListedLinks(copy.assessment, listed ?? []), copy.recipient);
     return { ...copy, assessment, reasons: assessment.reasons };
@@ -106,7 +109,10 @@ export class Review {
     if (actor.administrator) return true;
     const { policy } = this.services;
     const judged = "assessment" in copy ? copy.assessment : { ...copy, contributions: copy.reasons, links: [] };
-    if (copy.state === "confirmed" || !isDoubtful(judged, policy.settingsFor(copy.recipient))) return false;
+    const isTheirs = actor.staff
+      ? !judged.contributions.some(isInexcusable)
+      : isDoubtful(judged, policy.settingsFor(copy.recipient));
+    if (copy.state === "confirmed" || !isTheirs) return false;
     const arrival = { envelope: { sender: copy.sender, recipients: [copy.recipient] }, ...copy };
     return !policy.isBlockedByAdministrator(arrival, judged.links, copy.recipient);
   }

@@ -94,7 +94,7 @@ function readerOf(
   if (!visitor)
     return { language: acceptedLanguage(headers["accept-language"]) ?? config.language, timeZone: config.timeZone };
   const { language, timeZone } = policy.settingsFor(visitor.holder);
-  return { language: visitor.role === "admin" ? "en" : language, timeZone };
+  return { language: visitor.role === "user" ? language : "en", timeZone };
 }
 
 /** `hint` is for an administrator who came in by a mailed link, and so as a user. */

@@ -158,6 +158,20 @@ test("the secret goes by the one method that the provider takes, whatever its ch
   }
 });
 
+test("the help desk and read-only staff are known by address or group", async (t) => {
+  const staff = { helpDesk: ["desk", "Bob@example.org"], readOnly: ["auditors"] };
+  const { signIn, passes } = await siteWithProvider(t, staff);
+  for (const [claims, role] of [
+    [{ groups: ["auditors"] }, "read-only"],
+    [{ groups: ["auditors", "desk"] }, "help-desk"],
+    [{ email: "bob@example.org", groups: [] }, "help-desk"],
+    [{ groups: ["Bob@example.org"] }, "user"],
+  ]) {
+    await signIn({ ...ANN, ...claims });
+    assert.equal((await passes.list("cookie", {}, 1))[0].role, role);
+  }
+});
+
 test("Entra's administrators keep their role in more than 200 groups, and nobody else gains it", async (t) => {
   const adminGroup = "6f1c0a52-93de-4b7a-8a51-0c2f5d7e9b34";
   const metadata = ({ host }: URL) => ({ ...BOTH, msgraph_host: host });

@@ -4,10 +4,12 @@ import { subscribe } from "node:diagnostics_channel";
 import type { FastifyInstance } from "fastify";
 import { type TestContext, test } from "vitest";
 import { clickLink } from "../../src/edit/click-link.js";
+import { TOKEN_SCOPES } from "../../src/store/access/tables.js";
 import { DAY_MS } from "../../src/time.js";
+import { ROUTES_OF_SCOPE } from "../../src/web/access/scopes.js";
 import { DECISIONS } from "../../src/web/review/decisions.js";
 import { link } from "../support/site.js";
-import { elementsOf, type WebClient } from "../support/web-client.js";
+import { elementsOf, WebClient } from "../support/web-client.js";
 import { openWeb } from "../support/web-site.js";
 
 const routes = new Map<string, { method: string; url: string; access?: string }>();
@@ -108,12 +110,51 @@ test("a stranger, another user and a token for scanning get nothing and change n
       const what = `${who}: ${route.method} ${route.url} gave ${answer.status}`;
       assert.doesNotMatch(answer.body, /secret7|shop\.example|x\.example/, what);
       assert.ok(answer.status < 500, what);
-      if (route.access === "public" || route.access === { bob: "user", scanner: "scanner" }[who]) continue;
+      if (route.access === "public" || (who === "bob" && route.access === "user")) continue;
+      if (who === "scanner" && /^\/api\/v1\/(scan|check-url)$/.test(route.url)) continue;
       assert.ok([401, 403].includes(answer.status) || answer.location.startsWith("/sign-in"), what);
     }
   }
   assert.equal(await site.dump(), before);
   assert.deepEqual(site.hop.deliveries, []);
+});
+
+test("staff and tokens reach the routes of their scopes and no other, and only a release changes anything", async (t) => {
+  const site = await siteWith(t, "secret7");
+  for (const route of Object.values(ROUTES_OF_SCOPE).flat()) assert.ok(routes.has(route), `there is no ${route}`);
+  const admin = await site.admin();
+  const shownBy = async (path: string, fields: object) =>
+    /Copy the new token.*?<code>(.*?)<|Hand this link.*?<code>(.*?)</.exec((await admin.post(path, fields)).body);
+  const visitors = [];
+  for (const scope of TOKEN_SCOPES) {
+    const [, token] = await shownBy("/access/tokens", { name: scope, scope });
+    visitors.push({ client: site.stranger({ authorization: `Bearer ${token}` }), scopes: [scope], api: true });
+  }
+  const roles = { "read-only": ["scan", "log", "events", "settings"], "help-desk": ["scan", "log", "mail", "release"] };
+  for (const [role, scopes] of Object.entries(roles)) {
+    const [, , link] = await shownBy("/access/links", { person: role, role });
+    visitors.push({ client: await new WebClient(site.web.url).signIn(link), scopes: ["any", ...scopes], api: false });
+  }
+
+  const policyOf = () =>
+    JSON.stringify([site.policy.entries, site.policy.releasedSenders, site.policy.settingsFor("")]);
+  const policy = policyOf();
+  for (const { client, scopes, api } of visitors) {
+    const before = await site.dump();
+    const open = scopes.flatMap((scope) => ROUTES_OF_SCOPE[scope]);
+    for await (const { route, answer } of walk(client, site.ids.slice(0, 1))) {
+      const name = `${route.method.replace("HEAD", "GET")} ${route.url}`;
+      const what = `${scopes}: ${name} gave ${answer.status}`;
+      assert.ok(answer.status < 500, what);
+      if (route.access === "public") continue;
+      const refused = [401, 403].includes(answer.status) || answer.location.startsWith("/sign-in");
+      if (!open.includes(name) || route.url.startsWith("/api/") !== api) assert.ok(refused, what);
+      else if (name !== "POST /quarantine") assert.ok(!refused, what);
+    }
+    if (!scopes.includes("release") && !scopes.includes("mail")) assert.equal(await site.dump(), before, `${scopes}`);
+  }
+  assert.equal(policyOf(), policy);
+  assert.ok(await site.store.quarantine.get(site.ids[0]), "it was not deleted");
 });
 
 test("no form works without its token, with another's, or from another site", async (t) => {

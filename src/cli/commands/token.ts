@@ -1,5 +1,6 @@
 // `mailweir token`: makes, lists and revokes the tokens of the JSON API.
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { TOKEN_SCOPES } from "../../store/access/tables.js";
 import type { TokenOptions } from "../access.js";
 import { type ConfigOption, withConfigOption } from "../quarantine/options.js";
 
@@ -8,7 +9,12 @@ export function register(program: Command): void {
   withConfigOption(token.command("create"))
     .description("print a new token, which cannot be shown again")
     .argument("<name>", "what will use it")
-    .option("--scan-only", "it may only have messages and links judged")
+    .option(
+      "--scope <scopes>",
+      `what it may do, with commas: ${TOKEN_SCOPES.join(", ")} (default: admin, which is everything)`,
+      (scopes: string, earlier: string[] = []) => [...earlier, scopes],
+    )
+    .addOption(new Option("--scan-only", "the same as --scope scan").conflicts("scope"))
     .option("--days <days>", "how long it is valid (default: 365)")
     .action(async (name: string, options: TokenOptions) => (await import("../access.js")).printNewToken(name, options));
   withConfigOption(token.command("list"))

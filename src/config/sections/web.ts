@@ -32,7 +32,7 @@ export const webSettings = {
       trustedProxies: networks
         .default(LOOPBACK)
         .describe("Reverse proxies whose X-Forwarded-For header names the browser's address."),
-      adminSignIn: duration.prefault("12h").describe("How long an administrator stays signed in."),
+      adminSignIn: duration.prefault("12h").describe("How long an administrator or other staff stay signed in."),
       userSignIn: duration.prefault("14d").describe("How long a user stays signed in."),
       click: z
         .strictObject({
@@ -55,6 +55,14 @@ export const webSettings = {
             .string()
             .optional()
             .describe('Members of this group, by the "groups" claim, are administrators, beside those in admins.'),
+          helpDesk: z
+            .array(z.string().min(1))
+            .default([])
+            .describe("Addresses and groups that may search the log, and read and release held mail."),
+          readOnly: z
+            .array(z.string().min(1))
+            .default([])
+            .describe("Addresses and groups that may see the log and the settings, but no mail's text."),
           scope: z.string().default("openid email profile").describe("The scopes to ask for."),
         })
         .optional()

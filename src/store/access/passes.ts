@@ -4,15 +4,24 @@ import { createHash, randomBytes } from "node:crypto";
 import type { Kysely } from "kysely";
 import { newId } from "../ids.js";
 import type { Store } from "../store.js";
-import type { AccessTables, PassKind, Role } from "./tables.js";
+import { type AccessTables, type PassKind, type Role, TOKEN_SCOPES, type TokenScope } from "./tables.js";
 
 const SECRET_BYTES = 32;
-const COLUMNS = ["id", "holder", "role", "origin", "created_at as createdAt", "expires_at as expiresAt"] as const;
+const COLUMNS = [
+  "id",
+  "holder",
+  "role",
+  "scopes",
+  "origin",
+  "created_at as createdAt",
+  "expires_at as expiresAt",
+] as const;
 
 export interface Grant {
   /** A mailbox, or the name of an administrator or a token. */
   readonly holder: string;
   readonly role: Role;
+  readonly scopes?: readonly TokenScope[];
   /** How it came about, such as "report", or who made it. */
   readonly origin: string;
 }
@@ -37,26 +46,27 @@ export class Passes {
   }
 
   /** Returns the secret, which cannot be read again. */
-  async issue(kind: PassKind, { holder, role, origin }: Grant, lifetimeMs: number): Promise<string> {
+  async issue(kind: PassKind, { holder, role, scopes = [], origin }: Grant, lifetimeMs: number): Promise<string> {
     // The prefix lets secret scanners recognise a token that has leaked into a repository.
     const secret = (kind === "token" ? "mailweir_" : "") + randomBytes(SECRET_BYTES).toString("hex");
     const now = Date.now();
     const times = { created_at: now, expires_at: now + Math.round(lifetimeMs) };
     await this.db
       .insertInto("passes")
-      .values({ id: newId(), hash: hashOf(secret), kind, holder, role, origin, ...times })
+      .values({ id: newId(), hash: hashOf(secret), kind, holder, role, scopes: scopes.join(" "), origin, ...times })
       .execute();
     return secret;
   }
 
-  find(kind: PassKind, secret: string): Promise<Pass | undefined> {
-    return this.db
+  async find(kind: PassKind, secret: string): Promise<Pass | undefined> {
+    const row = await this.db
       .selectFrom("passes")
       .select(COLUMNS)
       .where("hash", "=", hashOf(secret))
       .where("kind", "=", kind)
       .where("expires_at", ">", Date.now())
       .executeTakeFirst();
+    return row && passOf(row);
   }
 
   /** Of two who bring the same link at once, one gets it. */
@@ -66,8 +76,8 @@ export class Passes {
   }
 
   /** Those that are still valid, newest first. */
-  list(kind: PassKind, filter: PassFilter, limit: number): Promise<Pass[]> {
-    return this.db
+  async list(kind: PassKind, filter: PassFilter, limit: number): Promise<Pass[]> {
+    const rows = await this.db
       .selectFrom("passes")
       .select(COLUMNS)
       .where((row) => row.and({ kind, ...filter }))
@@ -75,6 +85,7 @@ export class Passes {
       .orderBy("id", "desc")
       .limit(limit)
       .execute();
+    return rows.map(passOf);
   }
 
   async revoke(kind: PassKind, filter: { id: string } | { holder: string }): Promise<number> {
@@ -88,6 +99,10 @@ export class Passes {
   async deleteExpired(now: number): Promise<void> {
     await this.db.deleteFrom("passes").where("expires_at", "<=", now).execute();
   }
+}
+
+function passOf(row: Omit<Pass, "scopes"> & { scopes: string }): Pass {
+  return { ...row, scopes: TOKEN_SCOPES.filter((scope) => row.scopes.split(" ").includes(scope)) };
 }
 
 function hashOf(secret: string): string {

@@ -4,8 +4,12 @@ import type { StoreDialect } from "../dialect.js";
 
 /** A sign-in link, a browser's cookie or an API token. */
 export type PassKind = "link" | "cookie" | "token";
-/** A "user" sees their own mail, and a "scanner" may only have mail and links judged. */
-export type Role = "admin" | "user" | "scanner";
+export const STAFF_ROLES = ["admin", "help-desk", "read-only"] as const;
+export type StaffRole = (typeof STAFF_ROLES)[number];
+/** A "user" sees their own mail. A "scoped" token may do what its scopes say, and a "scanner" has the scope "scan". */
+export type Role = StaffRole | "user" | "scoped" | "scanner";
+export const TOKEN_SCOPES = ["scan", "log", "events", "mail", "release", "settings"] as const;
+export type TokenScope = (typeof TOKEN_SCOPES)[number];
 
 export type AccessTables = {
   passes: {
@@ -14,6 +18,8 @@ export type AccessTables = {
     kind: PassKind;
     holder: string;
     role: Role;
+    /** With spaces between them. */
+    scopes: string;
     origin: string;
     created_at: number;
     expires_at: number;

@@ -1,17 +1,18 @@
 // Decides who reaches a route. A route that says nothing is for administrators alone, and a stranger is turned
 // away before any body is read. Every form must come from our own pages.
+
 import { timingSafeEqual } from "node:crypto";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import type { Role } from "../../store/access/tables.js";
 import { Refusal } from "../refusal.js";
 import type { WebParts } from "../site.js";
+import { isLimited, isWithin, scopeOfRoute } from "./scopes.js";
 import { identify, isApi, type Visitor } from "./visitor.js";
 
-export type Access = Role | "public";
+export type Access = "admin" | "user" | "public";
 
 declare module "fastify" {
   interface FastifyContextConfig {
-    /** Who, beside administrators, may use the route. */
+    /** Who, beside administrators and those whom scopes.ts lets in, may use the route. */
     access?: Access;
   }
   interface FastifyRequest {
@@ -42,7 +43,11 @@ export function guardRoutes(server: FastifyInstance, site: WebParts): void {
         303,
       );
     }
-    if (request.visitor.role !== "admin" && request.visitor.role !== access) throw new Refusal("forbidden");
+    const { visitor, method, routeOptions } = request;
+    const mayEnter = isLimited(visitor)
+      ? isWithin(visitor, scopeOfRoute(method, routeOptions.url ?? ""))
+      : visitor.role === "admin" || access === "user";
+    if (!mayEnter) throw new Refusal("forbidden");
   });
 
   server.addHook("preHandler", async (request) => {

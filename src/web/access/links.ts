@@ -1,14 +1,21 @@
 // Makes one-time sign-in links. They start with the configured address, never with a request's Host header.
+
 import type { Config } from "../../config/schema.js";
 import type { ReportLinks } from "../../jobs/services.js";
 import type { Passes } from "../../store/access/passes.js";
+import type { StaffRole } from "../../store/access/tables.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../time.js";
 import { formatEndpoint } from "../../values.js";
 
 export type WebSettings = NonNullable<Config["web"]>;
 
 /** By where the link comes from. A weekly report's link outlasts the week. */
-export const LINK_LIFETIMES_MS = { mail: 15 * MINUTE_MS, report: 8 * DAY_MS, "command line": HOUR_MS } as const;
+export const LINK_LIFETIMES_MS = {
+  mail: 15 * MINUTE_MS,
+  report: 8 * DAY_MS,
+  "command line": HOUR_MS,
+  invitation: HOUR_MS,
+} as const;
 
 /** The name in the audit log of an administrator who gave none. */
 export const ADMINISTRATOR = "administrator";
@@ -21,14 +28,15 @@ export function localUrlOf(address: string): string {
 /** For a process other than the one that serves the pages. */
 export const pagesUrlOf = (web: WebSettings): string => web.publicUrl ?? localUrlOf(formatEndpoint(web.listen));
 
-/** Gives the link for any page to land on. Only a link from the command line makes an administrator. */
+/** Gives the link for any page to land on. A mailed link only ever makes a user. */
 export async function issueLink(
   passes: Passes,
   publicUrl: string,
   holder: string,
   origin: keyof typeof LINK_LIFETIMES_MS,
+  staffRole: StaffRole = "admin",
 ): Promise<(next?: string) => string> {
-  const role = origin === "command line" ? "admin" : "user";
+  const role = origin === "command line" || origin === "invitation" ? staffRole : "user";
   const token = await passes.issue("link", { holder, role, origin }, LINK_LIFETIMES_MS[origin]);
   return (next = "/") => `${publicUrl}/sign-in/link?${new URLSearchParams(next === "/" ? { token } : { token, next })}`;
 }

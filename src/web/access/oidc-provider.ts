@@ -15,6 +15,12 @@ export interface Identity {
   groups(): Promise<readonly unknown[]>;
 }
 
+/** The lists of staff hold addresses and groups. */
+export const isGroup = (name: string): boolean => !name.includes("@");
+
+export const needsGroups = ({ adminGroup, helpDesk, readOnly }: ProviderSettings): boolean =>
+  adminGroup !== undefined || [...helpDesk, ...readOnly].some(isGroup);
+
 /** RFC 6749 2.3.1. The library also encodes the "-", "." and "_" of an ID, and Google does not decode them. */
 function basic(secret: string): ClientAuth {
   return (_server, { client_id: id }, _body, headers) =>
@@ -34,10 +40,10 @@ export class Provider {
   async signInUrl(parameters: Readonly<Record<string, string>>): Promise<URL> {
     const client = await import("openid-client");
     const configuration = await this.#configuration();
-    const { scope, adminGroup } = this.settings;
+    const { scope } = this.settings;
     // Entra takes the scopes of only one API at a time, and all such scopes have a dot or a slash.
     const needsGraph =
-      adminGroup !== undefined && "msgraph_host" in configuration.serverMetadata() && !/[./]/.test(scope);
+      needsGroups(this.settings) && "msgraph_host" in configuration.serverMetadata() && !/[./]/.test(scope);
     return client.buildAuthorizationUrl(configuration, {
       ...parameters,
       scope: needsGraph ? `${scope} User.Read` : scope,

@@ -1,11 +1,14 @@
 // Sign-in by OpenID Connect: the code flow with PKCE, state and nonce. What a half-finished sign-in must remember
 // is in a cookie, so any node can finish it.
+
 import type { FastifyInstance } from "fastify";
+import { plainAddress } from "../../policy/address.js";
 import type { Grant } from "../../store/access/passes.js";
+import type { StaffRole } from "../../store/access/tables.js";
 import { MINUTE_MS, SECOND_MS } from "../../time.js";
 import type { WebParts } from "../site.js";
 import { PUBLIC } from "./guard.js";
-import { type Identity, Provider, type ProviderSettings } from "./oidc-provider.js";
+import { type Identity, isGroup, needsGroups, Provider, type ProviderSettings } from "./oidc-provider.js";
 import { ATTEMPT_LIMIT, destinationOf } from "./sign-in.js";
 import { SignInPage } from "./sign-in-pages.js";
 import { cookieOf, signIn } from "./visitor.js";
@@ -13,18 +16,35 @@ import { cookieOf, signIn } from "./visitor.js";
 const RETURN_PATH = "/sign-in/oidc/return";
 const ATTEMPT_MS = 10 * MINUTE_MS;
 
-async function isInGroup({ logger }: WebParts, identity: Identity, group: string, address: string): Promise<boolean> {
+async function groupsOf({ logger }: WebParts, identity: Identity, address: string): Promise<readonly unknown[]> {
   try {
-    return (await identity.groups()).includes(group);
+    return await identity.groups();
   } catch (error) {
     // Everyone may still see their own mail.
     logger.warn({ address, cause: String(error) }, "the provider did not give the groups, so adminGroup cannot apply");
-    return false;
+    return [];
   }
 }
 
+/** Of several, the one that may do most. */
+async function staffRoleOf(
+  site: WebParts,
+  settings: ProviderSettings,
+  identity: Identity,
+  address: string,
+): Promise<StaffRole | undefined> {
+  if (site.policy.ownership.isAdministrator(address)) return "admin";
+  const { adminGroup, helpDesk, readOnly } = settings;
+  const groups = needsGroups(settings) ? await groupsOf(site, identity, address) : [];
+  const isMeant = (name: string): boolean =>
+    isGroup(name) ? groups.includes(name) : plainAddress(name) === plainAddress(address);
+  if (adminGroup && groups.includes(adminGroup)) return "admin";
+  if (helpDesk.some(isMeant)) return "help-desk";
+  return readOnly.some(isMeant) ? "read-only" : undefined;
+}
+
 async function grantFor(site: WebParts, settings: ProviderSettings, identity: Identity): Promise<Grant> {
-  const { addressClaim, adminGroup } = settings;
+  const { addressClaim } = settings;
   const { claims } = identity;
   const { policy } = site;
   const address = claims[addressClaim];
@@ -33,11 +53,8 @@ async function grantFor(site: WebParts, settings: ProviderSettings, identity: Id
   if (addressClaim === "email" && claims.email_verified !== true && claims.xms_edov !== true)
     throw new Error(`the provider has not verified ${address}`);
   const origin = "OpenID Connect";
-  if (
-    policy.ownership.isAdministrator(address) ||
-    (adminGroup && (await isInGroup(site, identity, adminGroup, address)))
-  )
-    return { holder: address.toLowerCase(), role: "admin", origin };
+  const role = await staffRoleOf(site, settings, identity, address);
+  if (role) return { holder: address.toLowerCase(), role, origin };
   const holder = policy.ownership.userOf(address);
   if (!holder) throw new Error(`${address} has no mailbox of its own here`);
   return { holder, role: "user", origin };

@@ -58,7 +58,8 @@ async function mailLink(site: WebParts, { address, next }: z.output<typeof askFo
 
 /** Also true of the link in an administrator's own report, which would only make a user of them. */
 function addsNothing({ policy }: WebParts, link: Grant, visitor: Grant): boolean {
-  if (link.holder === visitor.holder) return link.role === "user" || visitor.role === "admin";
+  if (link.holder === visitor.holder)
+    return link.role === visitor.role || (link.role === "user" && visitor.role === "admin");
   return visitor.role === "admin" && link.role === "user" && policy.ownership.isAdministrator(link.holder);
 }
 
@@ -70,7 +71,7 @@ export function signInRoutes(server: FastifyInstance, site: WebParts): void {
   server.addHook("onClose", () => mailing);
 
   server.get("/", FOR_USERS, (request, reply) =>
-    reply.redirect(visitorOf(request).role === "admin" ? "/overview" : "/quarantine", 303),
+    reply.redirect(visitorOf(request).role === "user" ? "/quarantine" : "/overview", 303),
   );
 
   server.get("/sign-in", PUBLIC, (request, reply) =>
@@ -97,7 +98,7 @@ export function signInRoutes(server: FastifyInstance, site: WebParts): void {
     if (!link) return reply.code(410).page(<SignInPage provider={provider} next={next} problem="spent" />);
     return reply.page(
       <LinkPage holder={link.holder} token={token} next={next} />,
-      link.role === "admin" ? "en" : policy.settingsFor(link.holder).language,
+      link.role === "user" ? policy.settingsFor(link.holder).language : "en",
     );
   });
 

@@ -1,12 +1,16 @@
 // Makes API tokens and revokes access, for the pages and the command line alike.
+
 import { z } from "zod";
 import type { Actor, Audit } from "../../store/access/audit.js";
-import type { Passes } from "../../store/access/passes.js";
+import type { Grant, Passes } from "../../store/access/passes.js";
+import { TOKEN_SCOPES } from "../../store/access/tables.js";
 import { keyText } from "../../store/text.js";
 import { DAY_MS } from "../../time.js";
+import { rightsText } from "./scopes.js";
 
 const MAX_DAYS = 3650;
 const DAYS = `write a number of days up to ${MAX_DAYS}`;
+const SCOPES = `choose among ${TOKEN_SCOPES.join(", ")} and admin`;
 
 interface Keeper {
   readonly passes: Passes;
@@ -18,7 +22,10 @@ export const tokenOrder = z.object({
     .string("name what will use the token")
     .trim()
     .regex(/^\P{C}{1,80}$/u, "write a name of up to 80 characters"),
-  role: z.enum(["scanner", "admin"]),
+  scope: z
+    .union([z.string(), z.array(z.string())], SCOPES)
+    .transform((given) => [given].flat().flatMap((names) => names.toLowerCase().match(/[^\s,]+/g) ?? []))
+    .pipe(z.array(z.enum([...TOKEN_SCOPES, "admin"], SCOPES)).min(1, SCOPES)),
   days: z.coerce.number(DAYS).positive(DAYS).max(MAX_DAYS, DAYS).default(365),
 });
 
@@ -26,10 +33,13 @@ export const tokenOrder = z.object({
 export async function createToken(
   { passes, audit }: Keeper,
   by: Actor,
-  { name, role, days }: z.output<typeof tokenOrder>,
+  { name, scope, days }: z.output<typeof tokenOrder>,
 ): Promise<string> {
-  const secret = await passes.issue("token", { holder: `token ${name}`, role, origin: by.holder }, days * DAY_MS);
-  await audit.record(by, "create-token", `${name}, as ${role}, for ${days} days`);
+  const rights: Pick<Grant, "role" | "scopes"> = scope.includes("admin")
+    ? { role: "admin" }
+    : { role: "scoped", scopes: TOKEN_SCOPES.filter((known) => scope.includes(known)) };
+  const secret = await passes.issue("token", { holder: `token ${name}`, ...rights, origin: by.holder }, days * DAY_MS);
+  await audit.record(by, "create-token", `${name}, as ${rightsText(rights)}, for ${days} days`);
   return secret;
 }
 

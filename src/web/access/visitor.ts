@@ -47,7 +47,7 @@ export async function signIn(
   reply: FastifyReply,
   grant: Grant,
 ): Promise<void> {
-  const lifetimeMs = grant.role === "admin" ? site.web.adminSignIn : site.web.userSignIn;
+  const lifetimeMs = grant.role === "user" ? site.web.userSignIn : site.web.adminSignIn;
   if (request.visitor) await site.passes.revoke("cookie", { id: request.visitor.id });
   const secret = await site.passes.issue("cookie", grant, lifetimeMs);
   await site.audit.record(

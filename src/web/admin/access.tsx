@@ -1,9 +1,13 @@
 // Who has access: the browsers that are signed in and the API's tokens. Either stops working as soon as it is revoked.
+
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
 import type { Pass } from "../../store/access/passes.js";
+import { STAFF_ROLES, TOKEN_SCOPES } from "../../store/access/tables.js";
 import { keyText } from "../../store/text.js";
+import { issueLink } from "../access/links.js";
+import { ROLE_NAMES, rightsText, SCOPE_TEXTS } from "../access/scopes.js";
 import { createToken, revokePass, tokenOrder } from "../access/tokens.js";
 import { visitorOf } from "../access/visitor.js";
 import { readInput } from "../refusal.js";
@@ -13,7 +17,7 @@ import { Button, Form, Input, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 
 const MAX_ROWS = 100;
-const ROLES = { admin: "Administrator", user: "User", scanner: "Scanning only" } as const;
+const invitation = z.object({ person: tokenOrder.shape.name.toLowerCase(), role: z.enum(STAFF_ROLES) });
 const revocation = z.object({ kind: z.enum(["cookie", "token"]), id: z.string() });
 
 export function accessRoutes(server: FastifyInstance, site: WebParts): void {
@@ -34,6 +38,13 @@ export function accessRoutes(server: FastifyInstance, site: WebParts): void {
     return reply.page(<AccessPage {...(await shown())} secret={secret} />);
   });
 
+  server.post("/access/links", async (request, reply) => {
+    const { person, role } = readInput(invitation, request.body);
+    const linkTo = await issueLink(passes, site.publicUrl(), person, "invitation", role);
+    await site.audit.record(visitorOf(request), "create-link", `for ${person}, as ${role}`);
+    return reply.page(<AccessPage {...(await shown())} link={linkTo()} />);
+  });
+
   server.post("/access/revoke", async (request, reply) => {
     const { kind, id } = readInput(revocation, request.body);
     await revokePass(site, visitorOf(request), kind, id);
@@ -46,9 +57,10 @@ interface Shown {
   readonly signIns: readonly Pass[];
   readonly tokens: readonly Pass[];
   readonly secret?: string;
+  readonly link?: string;
 }
 
-function AccessPage({ holder, signIns, tokens, secret }: Shown): VNode {
+function AccessPage({ holder, signIns, tokens, secret, link }: Shown): VNode {
   return (
     <Page title="Access">
       {secret && (
@@ -57,24 +69,52 @@ function AccessPage({ holder, signIns, tokens, secret }: Shown): VNode {
           <code>{secret}</code>
         </Notice>
       )}
+      {link && (
+        <Notice tone="clean" live>
+          <p>Hand this link over now. It works once, within an hour.</p>
+          <code>{link}</code>
+        </Notice>
+      )}
       <Card title="API tokens" flush>
-        <Form action="/access/tokens" class="strip fields">
-          <Input name="name" label="Name" placeholder="What will use it" wide required />
-          <Select
-            name="role"
-            label="May do"
-            options={[
-              ["scanner", ROLES.scanner],
-              ["admin", "Everything"],
-            ]}
-          />
-          <Input name="days" label="Valid for (days)" type="number" value={tokenOrder.shape.days.parse(undefined)} />
-          <Button look="primary">Create a token</Button>
+        <Form action="/access/tokens" class="strip stack">
+          <fieldset>
+            <legend class="label">It may</legend>
+            {[...TOKEN_SCOPES, "admin" as const].map((scope) => (
+              <div>
+                <label class="tick">
+                  <input type="checkbox" name="scope" value={scope} />
+                  <span>
+                    {scope === "admin" ? "Do everything" : SCOPE_TEXTS[scope]} <code>{scope}</code>
+                  </span>
+                </label>
+              </div>
+            ))}
+          </fieldset>
+          <div class="fields">
+            <Input name="name" label="Name" placeholder="What will use it" wide required />
+            <Input name="days" label="Valid for (days)" type="number" value={tokenOrder.shape.days.parse(undefined)} />
+            <Button look="primary">Create a token</Button>
+          </div>
         </Form>
         <PassTable kind="token" passes={tokens} />
         <p class="strip small">
           <a href="/api/v1/openapi.json">The API's OpenAPI description</a>
         </p>
+      </Card>
+      <Card
+        title="Staff"
+        help="The help desk may search the log, and read and release held mail. Read-only staff see the log and the settings, but no mail's text."
+      >
+        <Form action="/access/links" class="fields">
+          <Input name="person" label="Name or address" wide required />
+          <Select
+            name="role"
+            label="Role"
+            value="read-only"
+            options={STAFF_ROLES.map((role) => [role, ROLE_NAMES[role]])}
+          />
+          <Button>Create a sign-in link</Button>
+        </Form>
       </Card>
       <Card title="Signed in" help={`The newest ${MAX_ROWS} are shown.`} flush>
         <form action="/access" class="strip fields">
@@ -90,15 +130,24 @@ function AccessPage({ holder, signIns, tokens, secret }: Shown): VNode {
 function PassTable({ kind, passes }: { kind: "cookie" | "token"; passes: readonly Pass[] }): VNode | null {
   if (passes.length === 0) return null;
   return (
-    <Table heads={["Name", "Role", "By", "Since", "Until", <span class="unseen">Actions</span>]}>
-      {passes.map(({ id, holder, role, origin, createdAt, expiresAt }) => (
+    <Table
+      heads={[
+        "Name",
+        kind === "token" ? "Scopes" : "Role",
+        "By",
+        "Since",
+        "Until",
+        <span class="unseen">Actions</span>,
+      ]}
+    >
+      {passes.map(({ id, holder, role, scopes, origin, createdAt, expiresAt }) => (
         <tr>
           <td>
             <strong>
               <Foreign text={holder} />
             </strong>
           </td>
-          <td class="nowrap">{ROLES[role]}</td>
+          <td>{kind === "token" ? rightsText({ role, scopes }) : ROLE_NAMES[role]}</td>
           <td data-label="By">
             <Foreign text={origin} />
           </td>

@@ -1,6 +1,8 @@
 // Describes the API's operations in OpenAPI 3.1, whose schemas are JSON Schema.
+
 import { z } from "zod";
 import { VERSION } from "../../installation.js";
+import { scopeOfRoute } from "../access/scopes.js";
 import { API_PATH, type Operation, RAW_MESSAGE } from "./operation.js";
 
 function schemaOf(schema: z.ZodType, io: "input" | "output"): z.core.JSONSchema.BaseSchema {
@@ -12,7 +14,7 @@ function contentOf(schema: z.ZodType, io: "input" | "output"): object {
   return schema === RAW_MESSAGE ? { "message/rfc822": {} } : { "application/json": { schema: schemaOf(schema, io) } };
 }
 
-function describe({ path, summary, scanning, query, body, answer }: Operation): object {
+function describe({ method, path, summary, query, body, answer }: Operation): object {
   const inQuery = Object.entries(query ? (schemaOf(query, "input").properties ?? {}) : {}).map(([name, schema]) => ({
     name,
     in: "query",
@@ -21,7 +23,7 @@ function describe({ path, summary, scanning, query, body, answer }: Operation): 
   const inPath = path.includes(":id") ? [{ name: "id", in: "path", required: true, schema: { type: "string" } }] : [];
   return {
     summary,
-    description: scanning ? "Any token may call this." : "This needs an administrator's token.",
+    description: `This needs a token with the scope "${scopeOfRoute(method, API_PATH + path) ?? "admin"}".`,
     parameters: [...inPath, ...inQuery],
     requestBody: body && { content: contentOf(body, "input") },
     responses: {

@@ -16,8 +16,6 @@ interface Description<Query, Body, Answer> {
   /** Under API_PATH; it may hold `:id`. */
   readonly path: string;
   readonly summary: string;
-  /** Open to tokens that may only scan. */
-  readonly scanning?: boolean;
   readonly query?: z.ZodObject & z.ZodType<Query>;
   readonly body?: z.ZodType<Body>;
   readonly answer: z.ZodType<Answer>;

@@ -13,11 +13,10 @@ const OPERATIONS = [...SCAN_OPERATIONS, ...MAIL_OPERATIONS, ...SETTINGS_OPERATIO
 export function apiRoutes(server: FastifyInstance, site: WebParts): void {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser("*", { parseAs: "buffer" }, (_, body, done) => done(null, body));
-  for (const { method, path, scanning, body, handle } of OPERATIONS) {
+  for (const { method, path, body, handle } of OPERATIONS) {
     server.route({
       method,
       url: API_PATH + path,
-      config: { access: scanning ? "scanner" : "admin" },
       bodyLimit: body === RAW_MESSAGE ? site.config.limits.messageSize : undefined,
       handler: async (request, reply) => handle(site, request, reply),
     });

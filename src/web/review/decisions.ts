@@ -1,5 +1,6 @@
 // Carries out a visitor's decision on a held copy, for the pages and the API alike, and records it in the audit log.
 // Whose copy it is, and who may release it, is checked by the operations themselves.
+
 import type { ListEntry } from "../../policy/list-entry.js";
 import {
   type Actor,
@@ -10,8 +11,10 @@ import {
   type Review,
 } from "../../review/review.js";
 import type { HeldCopy } from "../../store/held-mail.js";
+import { isLimited, lacks } from "../access/scopes.js";
 import type { Visitor } from "../access/visitor.js";
 import { entryText } from "../admin/terms.js";
+import { Refusal } from "../refusal.js";
 import type { WebParts } from "../site.js";
 
 export const DECISIONS = ["release", "not-phishing", "request", "confirm", "delete", "allow", "block"] as const;
@@ -34,7 +37,13 @@ export const OBSTACLES: readonly Result["status"][] = ["overruled", "unauthentic
 const SUCCESSES: readonly Result["status"][] = ["done", "delivered", "queued", "requested", "listed", ...OBSTACLES];
 export const succeeded = ({ status }: Result): boolean => SUCCESSES.includes(status);
 
-export const actorOf = ({ holder, role }: Visitor): Actor => ({ name: holder, administrator: role === "admin" });
+export function actorOf(visitor: Visitor): Actor {
+  return { name: visitor.holder, administrator: visitor.role === "admin", staff: isLimited(visitor) };
+}
+
+/** The other decisions change the lists or destroy evidence. */
+const mayDecide = (visitor: Visitor, decision: Decision): boolean =>
+  !isLimited(visitor) || (!lacks(visitor, "release") && (decision === "release" || decision === "confirm"));
 
 /** The decisions that this visitor can take on this copy now. */
 export function openDecisions({ review }: WebParts, visitor: Visitor, copy: HeldCopy): Decision[] {
@@ -50,7 +59,7 @@ export function openDecisions({ review }: WebParts, visitor: Visitor, copy: Held
     allow: trusted,
     block: true,
   };
-  return DECISIONS.filter((decision) => open[decision]);
+  return DECISIONS.filter((decision) => open[decision] && mayDecide(visitor, decision));
 }
 
 export async function decide(
@@ -60,6 +69,7 @@ export async function decide(
   id: string,
   reach: ReleaseOptions = {},
 ): Promise<Result> {
+  if (!mayDecide(visitor, decision)) throw new Refusal("forbidden");
   const actor = actorOf(visitor);
   const copy = await review.find(actor, id);
   if (!copy) return { status: "not-found" };

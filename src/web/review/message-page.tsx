@@ -1,9 +1,11 @@
 // One held message: why it was held, what it says, where its links lead, and what can be done with it.
 // It is drawn from the stored judgement alone; the message's own bytes are only ever inside the preview's sandbox.
+
 import type { VNode } from "preact";
 import { actionText, lureName } from "../../catalogue/catalogue.js";
 import type { Policy } from "../../live-policy/live-policy.js";
 import type { HeldMessage } from "../../store/held-mail.js";
+import { isLimited, lacks } from "../access/scopes.js";
 import { envelopeFacts, MissedEntries } from "../admin/arrival.js";
 import { RULES } from "../admin/terms.js";
 import { Card, Facts, Foreign, Notice, Time } from "../ui/blocks.js";
@@ -28,7 +30,10 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
   const { message } = words;
   const { assessment } = copy;
   const admin = visitor?.role === "admin";
-  const help = decisions.includes("not-phishing") ? message.releaseHelp : copy.state === "held" && message.askHelp;
+  const limited = visitor !== undefined && isLimited(visitor);
+  const readsText = !limited || !lacks(visitor, "mail");
+  const askHelp = copy.state === "held" && !limited && message.askHelp;
+  const help = decisions.includes("not-phishing") ? message.releaseHelp : askHelp;
   return (
     <Page
       title={words.list.message}
@@ -83,17 +88,19 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
       <div class="columns">
         <div class="stack">
           <Reasons {...assessment} />
-          <Sentences sentences={assessment.sentences} />
+          {readsText && <Sentences sentences={assessment.sentences} />}
         </div>
         <div class="stack">
-          <Card title={message.preview} help={message.previewHelp}>
-            <iframe class="preview" title={message.preview} sandbox="" src={`/quarantine/${copy.id}/preview`} />
-          </Card>
+          {readsText && (
+            <Card title={message.preview} help={message.previewHelp}>
+              <iframe class="preview" title={message.preview} sandbox="" src={`/quarantine/${copy.id}/preview`} />
+            </Card>
+          )}
           <SenderChecks authentication={copy.authentication} />
         </div>
       </div>
       <Links links={assessment.links} />
-      {admin && (
+      {(admin || limited) && (
         <Card title="Delivery">
           <Facts
             facts={[

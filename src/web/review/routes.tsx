@@ -1,10 +1,12 @@
 // The routes of the quarantine. Each finds a copy as its visitor, to whom another user's mail does not exist.
+
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { described } from "../../review/review.js";
 import type { HeldMessage } from "../../store/held-mail.js";
 import { DAY_MS } from "../../time.js";
 import { FOR_USERS } from "../access/guard.js";
+import { isLimited } from "../access/scopes.js";
 import { visitorOf } from "../access/visitor.js";
 import { Refusal, readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
@@ -51,8 +53,8 @@ async function bytesOf({ store }: WebParts, { id }: HeldMessage): Promise<Buffer
 
 export async function download(site: WebParts, request: FastifyRequest, reply: FastifyReply): Promise<Buffer> {
   const [visitor, copy] = [visitorOf(request), await copyFor(site, request)];
-  // A download opened in a mail client is a release by another road.
-  if (!site.review.mayRelease(actorOf(visitor), copy)) throw new Refusal("forbidden");
+  // A download opened in a mail client is a release by another road. A token's scope has said that it may.
+  if (!isLimited(visitor) && !site.review.mayRelease(actorOf(visitor), copy)) throw new Refusal("forbidden");
   await site.audit.record(visitor, "download", described(copy));
   const raw = await bytesOf(site, copy);
   reply.type("message/rfc822").header("content-disposition", `attachment; filename="${copy.id}.eml"`);

@@ -1,5 +1,7 @@
 // Forms and their controls. Every form that changes something carries the sign-in's token against forged requests.
-import type { ComponentChildren, VNode } from "preact";
+import { type ComponentChildren, createContext, type VNode } from "preact";
+import { useContext } from "preact/hooks";
+import { isOffered } from "../access/scopes.js";
 import { Icon, type IconName } from "./icon.js";
 import { useView } from "./view.js";
 
@@ -14,6 +16,9 @@ interface FormProps {
   readonly children: ComponentChildren;
 }
 
+/** True inside a form that the visitor may read, but not send. */
+const Locked = createContext(false);
+
 export function Form({ action, class: style, values, upload, bulk, children }: FormProps): VNode {
   const { visitor } = useView();
   return (
@@ -25,7 +30,7 @@ export function Form({ action, class: style, values, upload, bulk, children }: F
       data-bulk={bulk}
     >
       <Hidden values={{ csrf: visitor?.csrf, ...values }} />
-      {children}
+      <Locked.Provider value={!isOffered(visitor, "POST", action)}>{children}</Locked.Provider>
     </form>
   );
 }
@@ -53,7 +58,9 @@ interface ButtonProps {
   readonly children: ComponentChildren;
 }
 
-export function Button({ look, icon, name, value, confirm, to, children }: ButtonProps): VNode {
+export function Button({ look, icon, name, value, confirm, to, children }: ButtonProps): VNode | null {
+  const [{ visitor }, locked] = [useView(), useContext(Locked)];
+  if (to ? !isOffered(visitor, "POST", to) : locked) return null;
   return (
     <button
       type="submit"
@@ -94,8 +101,9 @@ function Field({ label, name, wide, control, children }: FieldProps & { control:
   );
 }
 
-function controlOf({ name, children }: FieldProps): Record<string, string | undefined> {
-  return { class: "input", id: name, name, "aria-describedby": children ? `${name}-help` : undefined };
+function useControl({ name, children }: FieldProps): { disabled: boolean; class: string; id: string; name: string } {
+  const help = children ? { "aria-describedby": `${name}-help` } : {};
+  return { class: "input", id: name, name, disabled: useContext(Locked), ...help };
 }
 
 interface InputProps extends FieldProps {
@@ -108,7 +116,7 @@ export function Input(props: InputProps): VNode {
   const { type = "text", value, placeholder, required } = props;
   const typed: Record<string, string> = type === "number" ? { type, step: "any", min: "0" } : { type };
   return (
-    <Field {...props} control={<input {...controlOf(props)} {...typed} {...{ value, placeholder, required }} />} />
+    <Field {...props} control={<input {...useControl(props)} {...typed} {...{ value, placeholder, required }} />} />
   );
 }
 
@@ -118,7 +126,7 @@ export function TextArea(props: InputProps): VNode {
     <Field
       {...props}
       control={
-        <textarea {...controlOf(props)} rows={6} placeholder={placeholder}>
+        <textarea {...useControl(props)} rows={6} placeholder={placeholder}>
           {value}
         </textarea>
       }
@@ -130,7 +138,7 @@ export function FileDrop(props: FieldProps & { accept: string }): VNode {
   return (
     <Field
       {...props}
-      control={<input {...controlOf(props)} class="drop" type="file" accept={props.accept} required />}
+      control={<input {...useControl(props)} class="drop" type="file" accept={props.accept} required />}
     />
   );
 }
@@ -144,5 +152,5 @@ export function Select(props: FieldProps & { options: readonly Option[] }): VNod
       {label}
     </option>
   ));
-  return <Field {...props} control={<select {...controlOf(props)}>{options}</select>} />;
+  return <Field {...props} control={<select {...useControl(props)}>{options}</select>} />;
 }

@@ -1,6 +1,8 @@
 // The two frames of a page: with the menu for those who are signed in, and a single card for everyone else.
+
 import type { ComponentChildren, VNode } from "preact";
 import { VERSION } from "../../installation.js";
+import { isOffered } from "../access/scopes.js";
 import { Foreign, Notice, type Tone } from "./blocks.js";
 import { Button, Form } from "./controls.js";
 import { Icon, type IconName } from "./icon.js";
@@ -69,6 +71,7 @@ export function Page({ title, heading, intro, tools, back, children }: PageProps
     ["/quarantine", "inbox", words.list.title],
     ["/preferences", "sliders", words.preferences.title],
   ];
+  const staffMenu = ADMIN_MENU.filter(([href]) => isOffered(visitor, "GET", href));
   return (
     <Document title={title}>
       <a class="skip" href="#content">
@@ -79,7 +82,7 @@ export function Page({ title, heading, intro, tools, back, children }: PageProps
           <div class="side-inner">
             <Brand />
             <nav class="menu" aria-label={words.frame.menu}>
-              {(visitor?.role === "admin" ? ADMIN_MENU : userMenu).map(([href, icon, text]) => (
+              {(visitor?.role === "user" ? userMenu : staffMenu).map(([href, icon, text]) => (
                 <a href={href} aria-current={url.pathname.startsWith(href) ? "page" : undefined}>
                   <Icon name={icon} />
                   {text}
