@@ -1,18 +1,22 @@
 // Measures Mailweir beside Rspamd on a folder of mail and on office mail, then its commands, then how its time grows with a message.
 // It prints the tables of docs/performance.md. Usage: npm run bench -- --help. Linux only.
+
 import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { networkInterfaces } from "node:os";
+import { availableParallelism, cpus, networkInterfaces } from "node:os";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command, Option } from "commander";
 import { installedPath } from "../src/installation.js";
 import { readMail } from "../src/sources/read-mail.js";
+import { startDnsStub } from "../tests/support/dns-stub.js";
+import type { Gateway } from "../tests/support/gateway.js";
 import { sample } from "../tests/support/samples.js";
 import {
   commandTime,
   FRONTS,
+  type Measure,
   scanTime,
   startUpTime,
   type Time,
@@ -22,10 +26,12 @@ import {
 } from "./speed/interfaces.js";
 import { madeUrls, SERIES, type Shape } from "./speed/made-mail.js";
 import { officeMail, scannedDocuments } from "./speed/office-mail.js";
+import { giveHistory, OFFICE_EVERY, signed, withOfficeMail } from "./speed/real-site.js";
 import { Rspamd } from "./speed/rspamd.js";
 import { type Cost, costOf, overMilter, overSmtp } from "./speed/stream.js";
 
 interface Options {
+  readonly after?: string[];
   readonly ham?: string[];
   readonly spam?: string[];
   readonly office?: string[];
@@ -34,13 +40,18 @@ interface Options {
   readonly only: string[];
 }
 
-const PARTS = ["stream", "office", "commands", "growth"];
+const PARTS = ["stream", "site", "office", "commands", "growth"];
 const MADE_URLS = 100_000;
 const [OFFICE_MESSAGES, SCANS_AT_ONCE] = [200, 30];
 const STARTS = 5;
+const EARLIER_MESSAGES = 2000;
 
 const program = new Command("npm run bench --")
-  .argument("[folder...]", "mail in any form that `mailweir scan` reads, for `stream` and `commands`")
+  .argument("[folder...]", "mail in any form that `mailweir scan` reads, for `stream`, `site` and `commands`")
+  .option(
+    "--after <folder...>",
+    `other mail, of which ${EARLIER_MESSAGES} messages are sent first, for the steady state`,
+  )
   .option("--ham <folder...>", "legitimate mail for Rspamd's Bayes filter, if it has learnt nothing yet")
   .option("--spam <folder...>", "spam and phishing for it")
   .option("--office <folder...>", "mail with attachments of real sizes (default: made-up office mail)")
@@ -78,8 +89,8 @@ function heading(...cells: string[]): void {
   row(...cells.map(() => "---"));
 }
 
-async function withRspamd(work: (rspamd: Rspamd) => Promise<void>): Promise<void> {
-  const rspamd = await Rspamd.start(asTyped(options.state));
+async function withRspamd(work: (rspamd: Rspamd) => Promise<void>, nameServer?: string): Promise<void> {
+  const rspamd = await Rspamd.start(asTyped(options.state), nameServer);
   await work(rspamd).finally(() => rspamd.stop());
 }
 
@@ -88,7 +99,7 @@ function cells(cost: Cost): number[] {
 }
 
 /** Opens a table, with Rspamd's row. */
-async function baseline(messages: readonly Buffer[]): Promise<void> {
+async function baseline(messages: readonly Buffer[], earlier?: readonly Buffer[], nameServer?: string): Promise<void> {
   console.error("Starting Rspamd, which takes minutes to compile its rules the first time.");
   await withRspamd(async (rspamd) => {
     if ((await rspamd.learnt()) > 0) return;
@@ -98,16 +109,36 @@ async function baseline(messages: readonly Buffer[]): Promise<void> {
   await withRspamd(async (rspamd) => {
     const name = `Rspamd, milter (Bayes has learnt ${await rspamd.learnt()})`;
     heading(`${messages.length} messages`, "CPU ms a message", "Messages a second", "Median ms", "p99 ms", "MB");
-    row(name, ...cells(await costOf(overMilter(rspamd.milter), messages, rspamd.pids)));
-  });
+    row(name, ...cells(await costOf(overMilter(rspamd.milter), messages, rspamd.pids, earlier)));
+  }, nameServer);
 }
 
-async function stream(messages: readonly Buffer[]): Promise<void> {
-  await baseline(messages);
+async function stream(messages: readonly Buffer[], earlier: readonly Buffer[]): Promise<void> {
+  await baseline(messages, earlier);
   for (const front of FRONTS)
-    row(`Mailweir, ${front}`, ...cells(await withFront(front, (measure) => measure(messages))));
+    row(`Mailweir, ${front}`, ...cells(await withFront(front, (measure) => measure(messages, earlier))));
   const straight = await withNextHop((hop) => costOf(overSmtp(hop.port), messages, []));
   row("Straight to the next hop", "", straight.perSecond, straight.medianMs, straight.p99Ms, "");
+}
+
+async function site(plain: readonly Buffer[], plainEarlier: readonly Buffer[]): Promise<void> {
+  const dns = await startDnsStub();
+  const documents = (await officeMail(Math.ceil((plain.length + plainEarlier.length) / OFFICE_EVERY) + 1)).values();
+  const messages = await signed(withOfficeMail(plain, documents), dns.zone);
+  const earlier = await signed(withOfficeMail(plainEarlier, documents), dns.zone);
+  const keyQueries = (): number => dns.queries.splice(0).filter((query) => query.includes("._domainkey.")).length;
+  await baseline(messages, earlier, dns.address);
+  if (keyQueries() === 0) throw new Error("Rspamd has checked no signature");
+  const measured = async (measure: Measure, { configFile }: Gateway): Promise<Cost> => {
+    await giveHistory(configFile);
+    return measure(messages, earlier);
+  };
+  row(
+    "Mailweir, milter, as a site has it",
+    ...cells(await withFront("milter", measured, { dns: { servers: [dns.address] } })),
+  );
+  if (keyQueries() === 0) throw new Error("Mailweir has checked no signature");
+  dns.close();
 }
 
 async function office(): Promise<void> {
@@ -189,10 +220,13 @@ async function growth(): Promise<void> {
 if (Object.keys(networkInterfaces()).length > 0) program.error("Start this with `npm run bench`, which isolates it.");
 execFileSync("ip", ["link", "set", "lo", "up"]);
 const messages = await mailIn(program.args);
-const needsMail = options.only.includes("stream") || options.only.includes("commands");
+const needsMail = ["stream", "site", "commands"].some((part) => options.only.includes(part));
 if (needsMail && messages.length < 2)
   program.error("That folder holds fewer than two messages. Name one with some hundreds.");
-if (options.only.includes("stream")) await stream(messages);
+const earlier = (await mailIn(options.after ?? [])).slice(0, EARLIER_MESSAGES);
+console.log(`Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0]?.model}`);
+if (options.only.includes("stream")) await stream(messages, earlier);
+if (options.only.includes("site")) await site(messages, earlier);
 if (options.only.includes("office")) await office();
 if (options.only.includes("commands")) await commands(messages);
 if (options.only.includes("growth")) await growth();

@@ -11,7 +11,7 @@ import { cpuMsOf, cpuMsOfEndedChildren } from "./usage.js";
 
 export const FRONTS = ["milter", "proxy", "API"] as const;
 export type Front = (typeof FRONTS)[number];
-export type Measure = (messages: readonly Buffer[]) => Promise<Cost>;
+export type Measure = (messages: readonly Buffer[], earlier?: readonly Buffer[]) => Promise<Cost>;
 
 export interface Time {
   readonly cpuMs: number;
@@ -40,10 +40,14 @@ export function withGateway<T>(
 }
 
 /** The gateway is new, and has seen no mail. */
-export function withFront<T>(front: Front, work: (measure: Measure) => Promise<T>, settings?: object): Promise<T> {
+export function withFront<T>(
+  front: Front,
+  work: (measure: Measure, gateway: Gateway) => Promise<T>,
+  settings?: object,
+): Promise<T> {
   return withGateway(async (gateway, pids) => {
     const send = await senderTo(front, gateway);
-    const result = await work((messages) => costOf(send, messages, pids));
+    const result = await work((messages, earlier) => costOf(send, messages, pids, earlier), gateway);
     const unscanned = gateway.log.filter(({ reasons }) => reasons?.includes("not-scanned")).length;
     if (unscanned > 0) console.error(`${front}: ${unscanned} messages passed a limit, and were held unscanned`);
     return result;

@@ -11,20 +11,23 @@ import { cpuMsOf } from "./usage.js";
 
 const CONTROLLER = "http://127.0.0.1:11334";
 const REDIS_PORT = "11379";
+const AUTHENTICATION = ["spf", "dkim", "dmarc", "arc"];
 const NETWORK_MODULES = [
-  ...["arc", "asn", "dkim", "dkim_signing", "dmarc", "fuzzy_check", "greylist", "hfilter", "history_redis"],
-  ...["once_received", "ratelimit", "rbl", "replies", "reputation", "rspamd_update", "spf"],
+  ...["asn", "dkim_signing", "fuzzy_check", "greylist", "hfilter", "history_redis"],
+  ...["once_received", "ratelimit", "rbl", "replies", "reputation", "rspamd_update"],
 ];
 const WORKERS = `count = ${availableParallelism()};`;
-const OVERRIDES: Readonly<Record<string, string>> = {
+/** With a name server, it checks SPF, DKIM and DMARC there. */
+const overrides = (nameServer: string | undefined): Record<string, string> => ({
+  ...Object.fromEntries(AUTHENTICATION.map((name) => [`${name}.conf`, `enabled = ${nameServer !== undefined};`])),
   ...Object.fromEntries(NETWORK_MODULES.map((name) => [`${name}.conf`, "enabled = false;"])),
   "phishing.conf": "phishtank_enabled = false;",
   "redis.conf": `servers = "127.0.0.1:${REDIS_PORT}";`,
-  "options.inc": 'filters = "chartable,regexp"; dns { nameserver = ["127.0.0.1"]; }',
+  "options.inc": `filters = "chartable,regexp${nameServer ? ",dkim" : ""}"; dns { nameserver = ["${nameServer ?? "127.0.0.1"}"]; }`,
   "logging.inc": 'level = "error";',
   "worker-normal.inc": WORKERS,
   "worker-proxy.inc": `${WORKERS} upstream "local" { default = yes; self_scan = yes; }`,
-};
+});
 /** Longer than Rspamd's pause before it compiles. */
 const QUIET_MS = 5000;
 const QUIET_SHARE = 0.05;
@@ -35,10 +38,11 @@ export class Rspamd {
   private constructor(private readonly processes: readonly ChildProcess[]) {}
 
   /** `state` keeps the compiled rules and what Bayes has learnt from one run to the next. */
-  static async start(state: string): Promise<Rspamd> {
+  static async start(state: string, nameServer?: string): Promise<Rspamd> {
     const [settings, data] = [join(state, "conf"), join(state, "db")];
     for (const folder of [join(settings, "override.d"), data]) mkdirSync(folder, { recursive: true });
-    for (const [name, text] of Object.entries(OVERRIDES)) writeFileSync(join(settings, "override.d", name), text);
+    for (const [name, text] of Object.entries(overrides(nameServer)))
+      writeFileSync(join(settings, "override.d", name), text);
     const folders = Object.entries({ LOCAL_CONFDIR: settings, DBDIR: data, RUNDIR: state, LOGDIR: state });
     const rspamd = new Rspamd([
       spawn("rspamd", ["--no-fork", "--insecure", ...folders.map((pair) => `--var=${pair.join("=")}`)], {

@@ -15,7 +15,7 @@ export interface Cost {
 }
 
 const CONNECTIONS = 4;
-/** This share of the messages, rounded up, only warms the server up. */
+/** Without earlier mail, this share of the messages, rounded up, only warms the server up. */
 const WARM_UP_SHARE = 0.1;
 
 export function overMilter(address: string): Send {
@@ -44,10 +44,15 @@ export function overApi(url: string, token: string): Send {
   };
 }
 
-/** `pids` are the server's first processes. */
-export async function costOf(send: Send, messages: readonly Buffer[], pids: readonly number[]): Promise<Cost> {
-  const warmUp = Math.ceil(messages.length * WARM_UP_SHARE);
-  await waitsFor(send, messages.slice(0, warmUp));
+/** `pids` are the server's first processes. `earlier` is sent first, and not timed. */
+export async function costOf(
+  send: Send,
+  messages: readonly Buffer[],
+  pids: readonly number[],
+  earlier: readonly Buffer[] = [],
+): Promise<Cost> {
+  const warmUp = earlier.length > 0 ? 0 : Math.ceil(messages.length * WARM_UP_SHARE);
+  await waitsFor(send, [...earlier, ...messages.slice(0, warmUp)]);
   const [cpuBefore, started] = [cpuMsOf(pids), performance.now()];
   const waits = await waitsFor(send, messages.slice(warmUp));
   const seconds = (performance.now() - started) / 1000;
