@@ -1,16 +1,19 @@
 // Allow and block lists as CSV. Import takes a file as a spreadsheet saves it, with or without a header, and either
-// reads every row or names the first that it cannot. Export keeps a spreadsheet from running a cell as a formula.
+// reads every row or names those that it cannot. Export keeps a spreadsheet from running a cell as a formula.
+
 import { pipeline } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
-import { type ListEntry, type ListName, type NewEntry, readEntry } from "../policy/list-entry.js";
+import { type ListEntry, type ListName, readEntry } from "../policy/list-entry.js";
 import { inTurns } from "../store/batches.js";
 import { UserError } from "../user-error.js";
 import { network } from "../values.js";
+import type { WantedEntry } from "./list-changes.js";
 
 const MAX_ROWS = 20_000;
 const MAX_BYTES = 5 * 2 ** 20;
 /** The header, under any title, stands among these first rows. */
 const TOP_ROWS = 50;
+const MAX_NAMED_ROWS = 100;
 const DELIMITERS = [",", ";", "\t", "|"];
 
 const COLUMNS = {
@@ -19,6 +22,8 @@ const COLUMNS = {
   network: /^(network|ip|ipaddress|cidr|client)s?$/,
   for: /^(for|recipient|scope|to|user)s?$/,
   note: /^(note|comment|description|reason)s?$/,
+  "set by": /^setby$/,
+  id: /^id$/,
 };
 type Column = keyof typeof COLUMNS;
 type Table = { readonly columns: (Column | undefined)[]; readonly rows: Row[] };
@@ -91,8 +96,8 @@ async function tableOf(text: string): Promise<Table> {
   };
 }
 
-function entryIn({ cells, line }: Row, table: Table, list: ListName | undefined): NewEntry {
-  const wrong = (cause: string): UserError => new UserError(`Line ${line}: ${cause}.`);
+function entryIn({ cells }: Row, table: Table, list: ListName | undefined): WantedEntry {
+  const wrong = (cause: string): UserError => new UserError(`${cause}.`);
   // Other columns are passed over, unless that could widen an entry that was meant for one recipient or network.
   const stray = cells.find((cell, at) => !table.columns[at] && (isEntry(cell) || listOf(cell)));
   if (stray) throw wrong(`${JSON.stringify(stray)} is in no known column; use ${Object.keys(COLUMNS).join(", ")}`);
@@ -109,11 +114,21 @@ function entryIn({ cells, line }: Row, table: Table, list: ListName | undefined)
     named,
   );
   if (typeof entry === "string") throw wrong(entry);
-  return { ...entry, list: named };
+  const id = cellIn("id");
+  return {
+    ...entry,
+    list: named,
+    ...(id && { id }),
+    ...(/^user$/i.test(cellIn("set by") ?? "") && { authority: "user" }),
+  };
 }
 
-/** `list` is for rows that name none. */
-export async function entriesFromCsv(bytes: Uint8Array, list?: ListName): Promise<NewEntry[]> {
+/** `list` is for rows that name none, and `take` may refuse an entry. The error has a line for each bad row. */
+export async function entriesFromCsv(
+  bytes: Uint8Array,
+  list?: ListName,
+  take?: (entry: WantedEntry) => void,
+): Promise<WantedEntry[]> {
   if (bytes.length > MAX_BYTES) throw new UserError(`The list is over ${MAX_BYTES / 2 ** 20} MB; import it in parts.`);
   const text = new TextDecoder().decode(bytes);
   if (/[\0\uFFFD]/.test(text)) throw new UserError('The list is not UTF-8 text; save it as "CSV UTF-8".');
@@ -123,8 +138,22 @@ export async function entriesFromCsv(bytes: Uint8Array, list?: ListName): Promis
   });
   if (table.rows.length === 0)
     throw new UserError("The list holds no entries; put one address or domain on each line.");
-  const entries: NewEntry[] = [];
-  for await (const rows of inTurns(table.rows)) entries.push(...rows.map((row) => entryIn(row, table, list)));
+  const [entries, problems]: [WantedEntry[], string[]] = [[], []];
+  for await (const rows of inTurns(table.rows)) {
+    for (const row of rows) {
+      try {
+        const entry = entryIn(row, table, list);
+        take?.(entry);
+        entries.push(entry);
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        problems.push(`Line ${row.line}: ${error.message}`);
+      }
+    }
+  }
+  const unnamed = problems.splice(MAX_NAMED_ROWS).length;
+  if (unnamed > 0) problems.push(`Further lines that cannot be read: ${unnamed}.`);
+  if (problems.length > 0) throw new UserError(problems.join("\n"));
   return entries;
 }
 
@@ -135,6 +164,14 @@ function csvCell(text: string): string {
 
 /** With a byte order mark, without which Excel misreads UTF-8. */
 export function entriesToCsv(entries: readonly ListEntry[]): string {
-  const rows = entries.map(({ list, sender, network, scope, note }) => [list, sender, network, scope, note]);
+  const rows = entries.map(({ id, list, sender, network, scope, note, origin, authority }) => [
+    list,
+    sender,
+    network,
+    scope,
+    note,
+    origin === "file" ? origin : authority,
+    id,
+  ]);
   return `\uFEFF${[Object.keys(COLUMNS), ...rows].map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("")}`;
 }

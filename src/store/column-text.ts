@@ -5,7 +5,9 @@ const MAX_COLUMN_CHARS = 998;
 const MAX_KEY_CHARS = 320;
 
 /** PostgreSQL refuses NUL in text. */
-export const columnText = (text: string): string => text.slice(0, MAX_COLUMN_CHARS).replaceAll("\0", "\uFFFD");
+export const wholeText = (text: string): string => text.replaceAll("\0", "\uFFFD");
+
+export const columnText = (text: string): string => wholeText(text.slice(0, MAX_COLUMN_CHARS));
 
 /** For a value that is indexed and compared whole. */
 export const keyText = (text: string): string => columnText(text.slice(0, MAX_KEY_CHARS)).toLowerCase();

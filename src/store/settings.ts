@@ -51,17 +51,24 @@ export class Settings {
     });
   }
 
-  /** Gives the number that were new. A long list takes several transactions, as mail waits for each. */
-  async addEntries(entries: readonly Omit<Tables["list_entries"], "id">[]): Promise<number> {
+  /**
+   * Gives the number that were written. Each is written together with the removal of those that it `replaces`.
+   * A long list takes several transactions, as mail waits for each.
+   */
+  async addEntries(
+    entries: readonly (Omit<Tables["list_entries"], "id"> & { replaces?: readonly string[] })[],
+  ): Promise<number> {
     let added = 0;
     for await (const batch of inTurns(entries)) {
-      const { numInsertedOrUpdatedRows } = await this.#change("list_entries", (db) =>
-        db
+      const { numInsertedOrUpdatedRows } = await this.#change("list_entries", async (db) => {
+        const old = batch.flatMap(({ replaces = [] }) => replaces);
+        if (old.length > 0) await db.deleteFrom("list_entries").where("id", "in", old).execute();
+        return db
           .insertInto("list_entries")
-          .values(batch.map((entry) => ({ ...entry, id: newId() })))
+          .values(batch.map(({ replaces: _, ...entry }) => ({ ...entry, id: newId() })))
           .onConflict((conflict) => conflict.doNothing())
-          .executeTakeFirstOrThrow(),
-      );
+          .executeTakeFirstOrThrow();
+      });
       added += Number(numInsertedOrUpdatedRows);
     }
     return added;

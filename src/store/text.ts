@@ -36,8 +36,11 @@ export function searchText(...parts: readonly string[]): string {
   return folded(`${text}\n${words.join("\n").replace(/[äöü]/gi, "$&e")}`);
 }
 
+/** For a pattern of `like … escape '!'`. */
+export const literally = (text: string): string => text.replace(/[%_!]/g, "!$&");
+
 export function contains(column: string | RawBuilder<unknown>, text: string): RawBuilder<SqlBool> {
-  const pattern = `%${folded(columnText(text)).replace(/[%_!]/g, "!$&")}%`;
+  const pattern = `%${literally(folded(columnText(text)))}%`;
   return sql<SqlBool>`${typeof column === "string" ? sql.ref(column) : column} like ${pattern} escape '!'`;
 }
 

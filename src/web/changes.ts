@@ -1,8 +1,10 @@
 // Changes of settings and lists, from the pages and the API alike. Each leaves its trace in the audit log.
+import { ListChanges, type WantedEntry } from "../live-policy/list-changes.js";
 import type { Policy } from "../live-policy/live-policy.js";
 import type { ListEntry, NewEntry } from "../policy/list-entry.js";
 import { type Changes, checkChanges, type Scope, SITE } from "../policy/settings.js";
 import type { Actor } from "../store/access/audit.js";
+import { columnText } from "../store/text.js";
 import { entryText } from "./admin/terms.js";
 import { Refusal } from "./refusal.js";
 import type { WebParts } from "./site.js";
@@ -33,20 +35,46 @@ export async function changeSettings(
   await audit.record(by, "change-settings", `${scope || "the whole site"}: ${told.join(", ")}`);
 }
 
-const named = ({ list, sender, network }: Pick<ListEntry, "list" | "sender" | "network">): string =>
-  [list, sender, network].filter(Boolean).join(" ");
+const named = ({ list, sender, network, for: scope }: NewEntry): string =>
+  `${list} ${[sender, network].filter(Boolean).join(" from ")} for ${scope || "everyone"}`;
 
-/** Says how many were new. */
-export async function addEntries(
-  { policy, audit }: WebParts,
-  by: Actor,
-  entries: readonly NewEntry[],
-): Promise<number> {
-  for (const scope of new Set(entries.map((entry) => entry.for))) policy.requireRecipient(scope);
-  const added = await policy.addEntries(entries, by.holder);
-  await audit.record(by, "add-entries", `${added} new: ${entries.map(named).join(", ")}`);
-  return added;
+export interface Saved {
+  readonly added: number;
+  /** Those that took the place of a stored entry. */
+  readonly changed: number;
 }
+
+/** `fill` hands over the entries, once the lists are as the store has them now. */
+export async function saveEntries(
+  { policy, store, audit }: WebParts,
+  by: Actor,
+  fill: (take: (entry: WantedEntry) => void) => unknown,
+): Promise<Saved> {
+  await policy.refreshStored();
+  const changes = new ListChanges(policy);
+  await fill((entry) => changes.take(entry));
+  const { all } = changes;
+  await store.settings.addEntries(
+    all.map(({ entry: { list, sender, network, for: scope, note, authority }, replaces }) => ({
+      ...{ list, sender, network, scope, authority },
+      note: columnText(note),
+      added_by: by.holder,
+      replaces: replaces.map(({ id }) => id),
+    })),
+  );
+  await policy.refreshStored();
+  const added = all.flatMap(({ entry, replaces }) => (replaces.length === 0 ? named(entry) : []));
+  const changed = all.flatMap(({ entry, replaces }) => {
+    const before = replaces.map((old) => named({ ...old, for: old.scope }));
+    return before.length > 0 ? `${named(entry)} in place of ${before.join(" and ")}` : [];
+  });
+  if (added.length > 0) await audit.record(by, "add-entries", `${added.length} new: ${added.join(", ")}`);
+  if (changed.length > 0) await audit.record(by, "change-entries", `${changed.length} changed: ${changed.join(", ")}`);
+  return { added: added.length, changed: changed.length };
+}
+
+export const addEntries = (site: WebParts, by: Actor, entries: readonly WantedEntry[]): Promise<Saved> =>
+  saveEntries(site, by, (take) => entries.forEach(take));
 
 /** `among` are the entries that this actor may remove. */
 export async function removeEntry(

@@ -58,7 +58,9 @@ test("an export reads back the same, and no cell of it is a formula", async () =
   const note = fc.string({ unit: fc.constantFrom(..."=+-@'\",;|#\t\n aé") }).map((text) => text.trim());
   await fc.assert(
     fc.asyncProperty(note, fc.constantFrom("a.example", "=1+1@a.example", "-x@a.example"), async (text, sender) => {
-      const csv = entriesToCsv([{ list: "block", sender, network: "", scope: "", note: text } as never]);
+      const csv = entriesToCsv([
+        { list: "block", sender, network: "", scope: "", note: text, id: "", authority: "administrator" } as never,
+      ]);
       assert.deepEqual(await read(csv), [{ list: "block", sender, network: "", for: "", note: text }]);
       for (const cell of parse(csv, { bom: true }).flat()) assert.doesNotMatch(cell, /^\s*[=+@-]/);
     }),

@@ -109,7 +109,7 @@ test("retention deletes old mail and records, but no release that is waiting and
   );
   assert.deepEqual([await bodies(site), (await store.log.search()).items.length], [2, 1]);
   assert.deepEqual(await store.counts.totals("verdict", { since: 0 }), [{ key: "phishing", count: 1 }]);
-  assert.equal((await store.clicks.recent(5, "A.example")).length, 1);
+  assert.equal((await store.clicks.search({ search: "A.example" })).items.length, 1);
 
   await site.run("retention", Date.now() + 40 * DAY_MS);
   assert.deepEqual(await store.quarantine.raw(waiting.id), waiting.raw);

@@ -127,7 +127,7 @@ test("the log, counters, clicks and report marks are there, and old click links 
   );
   const verdicts = await store.counts.totals("verdict", { since: 0 });
   assert.deepEqual(verdicts.map(({ key, count }) => `${count} ${key}`).sort(), ["1 clean", "1 phishing"]);
-  const [{ target, logId, recipient }] = await store.clicks.recent(9, "pay-secure.example");
+  const [{ target, logId, recipient }] = (await store.clicks.search({ search: "pay-secure.example" })).items;
   assert.deepEqual([target, logId, recipient], [LINK, LOG_ID, "warned@example.org"]);
   assert.deepEqual(verifyClick(CLICK_TOKEN, await store.keys.secret("click")), {
     url: LINK,

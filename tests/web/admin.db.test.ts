@@ -64,7 +64,7 @@ test("entries are added, imported, exported and removed; a bad row adds nothing 
   });
   assert.equal((await site.receive({ aligned: false })).outcomes[0].rule, "allowed");
   const bad = await admin.post("/lists", { unnamed: "block", file: new Blob(["good.example\nnot an address\n"]) });
-  assert.match(bad.text, /Nothing was added\. Line 2/);
+  assert.match(bad.text, /Nothing was saved\. Line 2/);
   assert.match(
     (
       await admin.submit("/lists", {

@@ -105,6 +105,7 @@ test("settings and lists change at once, and say where each value comes from", a
 
   assert.deepEqual((await call("POST", "/lists", { entries: [{ list: "block", sender: "shop.example" }] })).json, {
     added: 1,
+    changed: 0,
   });
   assert.equal((await site.receive({ risk: 0 })).outcomes[0].rule, "blocked");
   await call("DELETE", `/lists/${(await call("GET", "/lists")).json.items[0].id}`);

@@ -33,10 +33,10 @@ test("the page shows the real address and the reasons in the reader's language, 
   const page = await site.stranger().get(path);
   assert.match(page.text, /Lleva apaypa1-login\.example.*A través de www\.google\.com.*pay\.odd\.example/s);
   assert.equal(page.headers.get("referrer-policy"), "no-referrer");
-  assert.deepEqual(await site.store.clicks.recent(1), []);
+  assert.deepEqual((await site.store.clicks.search()).items, []);
 
   assert.equal((await site.stranger().post(path, { url: "https://other.example/" })).location, url);
-  assert.match((await (await site.admin()).get("/clicks?host=paypa1-login.example")).text, /ann@example\.org/);
+  assert.match((await (await site.admin()).get("/clicks?search=paypa1-login.example")).text, /ann@example\.org/);
 });
 
 test("a link that we did not sign leads nowhere", async (t) => {

@@ -1,6 +1,7 @@
 // The audit log: who did what, from where. Entries are only ever added, and dropped when they are old.
 import type { Kysely } from "kysely";
 import { DAY_MS } from "../../time.js";
+import { wholeText } from "../column-text.js";
 import { firstIdAt, newId, timeOf } from "../ids.js";
 import { type Page, type PageRequest, readPage } from "../paging.js";
 import type { Store } from "../store.js";
@@ -31,10 +32,12 @@ export class Audit {
   }
 
   async record({ holder, client }: Actor, action: string, detail = ""): Promise<void> {
-    const text = { holder: columnText(holder), client: columnText(client), action, detail: columnText(detail) };
+    const text = { holder: columnText(holder), client: columnText(client), action, detail: wholeText(detail) };
+    // An import names thousands of entries, and `searchText` reads only the start of each part.
+    const search = searchText(holder, client, action, ...(detail.match(/.{1,900}(?:\s|$)|.{900}/gs) ?? []));
     await this.db
       .insertInto("audit")
-      .values({ id: newId(), ...text, search: searchText(holder, client, action, detail) })
+      .values({ id: newId(), ...text, search })
       .execute();
   }
 

@@ -1,11 +1,26 @@
 // The audit log's page: who did what.
 import type { FastifyInstance } from "fastify";
+import type { VNode } from "preact";
 import { readInput } from "../refusal.js";
 import { pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Badge, Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
 import { Button, Input } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
+
+const SUMMARY_CHARACTERS = 300;
+
+function Detail({ text }: { text: string }): VNode {
+  if (text.length <= SUMMARY_CHARACTERS) return <Foreign text={text} />;
+  return (
+    <details>
+      <summary>
+        <Foreign text={`${text.slice(0, SUMMARY_CHARACTERS / 2)}…`} />
+      </summary>
+      <Foreign text={text} whole />
+    </details>
+  );
+}
 
 export function auditRoutes(server: FastifyInstance, { audit }: WebParts): void {
   server.get("/audit", async (request, reply) => {
@@ -26,7 +41,7 @@ export function auditRoutes(server: FastifyInstance, { audit }: WebParts): void 
             <Button icon="search">Search</Button>
           </form>
           {page.items.length === 0 ? (
-            <Empty title="Nothing found" />
+            <Empty title="Nothing found" page={page} />
           ) : (
             <Table heads={["Time", "Who", "Action", "Detail"]}>
               {page.items.map(({ at, holder, client, action, detail }) => (
@@ -42,7 +57,7 @@ export function auditRoutes(server: FastifyInstance, { audit }: WebParts): void 
                     <Badge tone="neutral">{action}</Badge>
                   </td>
                   <td class="lead">
-                    <Foreign text={detail} />
+                    <Detail text={detail} />
                   </td>
                 </tr>
               ))}

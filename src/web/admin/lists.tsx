@@ -1,4 +1,5 @@
-// The allow and block lists: search, single entries, and CSV in and out.
+// The allow and block lists: search, adding and editing entries, and CSV in and out.
+
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
@@ -7,20 +8,22 @@ import { LIST_NAMES, type ListEntry, type NewEntry, readEntry } from "../../poli
 import { hasVoidNetwork } from "../../policy/lists.js";
 import type { Page } from "../../store/paging.js";
 import { UserError } from "../../user-error.js";
+import { isOffered } from "../access/scopes.js";
 import { visitorOf } from "../access/visitor.js";
-import { addEntries, removeEntry } from "../changes.js";
+import { addEntries, removeEntry, saveEntries } from "../changes.js";
 import { readInput } from "../refusal.js";
 import { pageOf, pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Badge, Card, Empty, Foreign, Notice, Paging, Table } from "../ui/blocks.js";
 import { Button, FileDrop, Form, Input, type Option, Select } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
-import { withQuery } from "../ui/view.js";
+import { useView, withQuery } from "../ui/view.js";
 import { ListsPage } from "./lists-page.js";
 import { LISTS } from "./terms.js";
 
 const LIST_OPTIONS: Option[] = Object.entries(LISTS);
 const TONES = { allow: "clean", block: "phishing", simulation: "info" } as const;
+const GONE = "That entry has been changed or removed meanwhile. Send the form again to add this one.";
 const text = z.string().optional();
 export const entryFields = z.object({
   list: z.enum(LIST_NAMES),
@@ -29,6 +32,7 @@ export const entryFields = z.object({
   for: text,
   note: text,
 });
+const entryForm = entryFields.partial().extend({ id: text });
 const importForm = z.object({
   unnamed: entryFields.shape.list.optional(),
   file: z.instanceof(Buffer, { error: "choose a CSV file" }),
@@ -51,28 +55,43 @@ export function listRoutes(server: FastifyInstance, site: WebParts): void {
       note,
     ]);
 
+  const stored = (id: string | undefined): ListEntry | undefined =>
+    policy.entries.find((entry) => entry.id === id && entry.origin === "store");
+
   server.get("/lists", (request, reply) => {
-    const query = readInput(pageQuery, request.query);
-    return reply.page(<Lists page={found(query)} search={query.search} />);
+    const { edit, ...query } = readInput(pageQuery.extend({ edit: text }), request.query);
+    const entry = stored(edit);
+    return reply.page(
+      <Lists page={found(query)} search={query.search} typed={entry && { ...entry, for: entry.scope }} />,
+    );
   });
 
   server.post("/lists", async (request, reply) => {
-    const typed = readInput(entryFields.partial(), request.body);
+    const { id, ...typed } = readInput(entryForm, request.body);
+    const by = visitorOf(request);
     try {
-      const imported = typed.list ? undefined : readInput(importForm, request.body);
-      const entries = imported
-        ? await entriesFromCsv(imported.file, imported.unnamed)
-        : [entryFrom(readInput(entryFields, typed))];
-      const added = await addEntries(site, visitorOf(request), entries);
-      const saved = imported ? undefined : entries[0] && policy.entryLike(entries[0], "administrator");
+      if (!typed.list) {
+        const { file, unnamed } = readInput(importForm, request.body);
+        const { added, changed } = await saveEntries(site, by, (take) => entriesFromCsv(file, unnamed, take));
+        return reply.redirect(
+          withQuery("/lists", { done: "added", count: String(added), changed: String(changed) }),
+          303,
+        );
+      }
+      await policy.refreshStored();
+      const edited = stored(id);
+      if (id && !edited) throw new UserError(GONE);
+      const wanted = entryFrom(readInput(entryFields, typed));
+      const { added, changed } = await addEntries(site, by, [{ ...wanted, id }]);
+      const saved = policy.entryLike(wanted, edited?.authority ?? "administrator");
       const entry = saved && policy.overruling(saved)?.id;
-      return reply.redirect(
-        withQuery("/lists", { done: "added", count: String(added), note: entry && "overruled", entry }),
-        303,
-      );
+      const told = edited ? { done: "saved" } : { done: "added", count: String(added), changed: String(changed) };
+      return reply.redirect(withQuery("/lists", { ...told, note: entry && "overruled", entry }), 303);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return reply.code(400).page(<Lists page={found({})} typed={typed} problem={error.message} />);
+      return reply
+        .code(400)
+        .page(<Lists page={found({})} typed={{ ...typed, id: stored(id)?.id }} problem={error.message} />);
     }
   });
 
@@ -97,7 +116,7 @@ export function listRoutes(server: FastifyInstance, site: WebParts): void {
 interface Shown {
   readonly page: Page<ListEntry>;
   readonly search?: string;
-  readonly typed?: Partial<z.output<typeof entryFields>>;
+  readonly typed?: z.output<typeof entryForm>;
   readonly problem?: string;
 }
 
@@ -106,26 +125,36 @@ function Lists({ page, search, typed = {}, problem }: Shown): VNode {
     <ListsPage>
       {problem && (
         <Notice tone="phishing" live>
-          Nothing was added. {problem}
+          Nothing was saved.{" "}
+          {problem.split("\n").map((line) => (
+            <p>
+              <Foreign text={line} />
+            </p>
+          ))}
         </Notice>
       )}
       <div class="columns">
         <Card
-          title="Add an entry"
+          title={typed.id ? "Edit this entry" : "Add an entry"}
           help="Anyone can forge a sender, so an allow entry counts only if SPF or DKIM vouches for the mail. For a scanner or a small supplier without them, add its network. It never excuses a risky attachment, a blocked link or changed bank details: only a simulation's network passes everything. Blocking a domain also blocks links to it."
         >
-          <Form action="/lists" class="fields">
+          <Form action="/lists" class="fields" values={{ id: typed.id }}>
             <Select name="list" label="List" options={LIST_OPTIONS} value={typed.list} />
             <Input name="sender" label="Sender" placeholder="Address or domain" value={typed.sender} wide />
             <Input name="network" label="Network" placeholder="Any" value={typed.network} />
             <Input name="for" label="For" placeholder="Everyone" value={typed.for} />
             <Input name="note" label="Note" value={typed.note} />
-            <Button look="primary">Add</Button>
+            <Button look="primary">{typed.id ? "Save" : "Add"}</Button>
+            {typed.id && (
+              <a class="button" href="/lists">
+                Cancel
+              </a>
+            )}
           </Form>
         </Card>
         <Card
           title="Import CSV"
-          help="The columns are list, sender, network, for and note. For a plain list of addresses, choose its list here."
+          help="The columns are list, sender, network, for and note. For a plain list of addresses, choose its list here. An edited export changes its entries; a row that you delete from it removes nothing."
         >
           <Form action="/lists" class="stack" upload>
             <Select name="unnamed" label="Import into" options={[["", "Each row's list"], ...LIST_OPTIONS]} />
@@ -162,6 +191,7 @@ function Lists({ page, search, typed = {}, problem }: Shown): VNode {
 
 function Row(entry: ListEntry): VNode {
   const { id, list, sender, network, scope, note, origin, authority } = entry;
+  const { visitor, linkWith } = useView();
   return (
     <tr>
       <td class="nowrap">
@@ -187,7 +217,14 @@ function Row(entry: ListEntry): VNode {
         ) : (
           <Form action="/lists/remove" class="row spread" values={{ id }}>
             <Badge tone="info">{authority === "user" ? "Set by the user" : "Set here"}</Badge>
-            <Button look="quiet">Remove</Button>
+            <span class="row">
+              {isOffered(visitor, "POST", "/lists") && (
+                <a class="button quiet" href={linkWith({ edit: id })}>
+                  Edit
+                </a>
+              )}
+              <Button look="quiet">Remove</Button>
+            </span>
           </Form>
         )}
       </td>

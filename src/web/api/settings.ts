@@ -73,11 +73,14 @@ export const SETTINGS_OPERATIONS = [
     {
       method: "POST",
       path: "/lists",
-      summary: "Add entries. If one is wrong, none is added.",
+      summary: "Add entries. Each replaces a stored one for the same sender, network and recipients. If one is wrong, none is saved.",
       body: z.strictObject({ entries: z.array(entryFields.strict()) }),
-      answer: z.object({ added: z.number() }),
+      answer: z.object({
+        changed: z.number().describe("How many took the place of a stored entry."),
+        added: z.number(),
+      }),
     },
-    async ({ site, visitor, body }) => ({ added: await addEntries(site, visitor, body.entries.map(entryFrom)) }),
+    async ({ site, visitor, body }) => addEntries(site, visitor, body.entries.map(entryFrom)),
   ),
   operation(
     {

@@ -3,8 +3,10 @@
 import { z } from "zod";
 import { LURES } from "../../detect/lure.js";
 import { VERDICTS } from "../../detect/verdict.js";
+import type { Policy } from "../../live-policy/live-policy.js";
 import { ACTIONS } from "../../policy/outcome.js";
 import type { HeldQuery } from "../../store/held-mail.js";
+import type { MailboxesOf } from "../../store/log-terms.js";
 import type { Page } from "../../store/paging.js";
 import { folded, searchText, searchWords } from "../../store/text.js";
 import { DAY_MS } from "../../time.js";
@@ -28,6 +30,15 @@ export const logQuery = mailQuery.extend({ action: z.enum(ACTIONS).optional() })
 
 export const sinceOf = (days: number | undefined): number | undefined => days && Date.now() - days * DAY_MS;
 
+/** A search for a user also finds what went to their aliases. */
+export function mailboxesOf({ ownership }: Policy): MailboxesOf {
+  return (typed) => {
+    if (typed.indexOf("@") < 1) return [];
+    const mailbox = ownership.mailboxOf(typed);
+    return ownership.addressesOf(mailbox).filter((alias) => ownership.holderOf(alias).owner === mailbox);
+  };
+}
+
 export function inStoreTerms({ state, days, ...query }: z.output<typeof heldQuery>): HeldQuery {
   return { ...query, since: sinceOf(days), ...(state === "requested" ? { releaseRequested: true } : { state }) };
 }
@@ -41,7 +52,8 @@ export function pageOf<T>(
   const words = searchWords(search).map(folded);
   const matches =
     words.length === 0 ? all : all.filter((item) => words.every((word) => searchText(...textsOf(item)).includes(word)));
-  const start = Number(cursor) || 0;
+  // The last entry of the last page may just have been removed.
+  const start = Number(cursor) < matches.length ? Math.max(0, Number(cursor)) : 0;
   const end = start + PAGE_ROWS;
   return { items: matches.slice(start, end), next: end < matches.length ? String(end) : undefined };
 }

@@ -23,8 +23,8 @@ interface Parent {
 }
 
 /** Text that a stranger wrote: one bounded line that cannot reorder the words around it. */
-export function Foreign({ text, fallback }: { text: string; fallback?: string }): VNode {
-  const cut = text.length > MAX_SHOWN_CHARACTERS ? `${text.slice(0, MAX_SHOWN_CHARACTERS)}…` : text;
+export function Foreign({ text, fallback, whole }: { text: string; fallback?: string; whole?: boolean }): VNode {
+  const cut = !whole && text.length > MAX_SHOWN_CHARACTERS ? `${text.slice(0, MAX_SHOWN_CHARACTERS)}…` : text;
   return <bdi>{oneLine(cut) || fallback}</bdi>;
 }
 
@@ -61,7 +61,10 @@ export function Badge({ tone, children }: Parent & { tone: Tone }): VNode {
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 
-export function Empty({ title, children }: Partial<Parent> & { title: string }): VNode {
+/** Of a `page` whose search ran out of time, it cannot be said yet that there is nothing. */
+export function Empty({ title, page, children }: Partial<Parent> & { title: string; page?: Page<unknown> }): VNode {
+  const { words } = useView();
+  if (page?.next) return <Empty title={words.frame.nothingYet} />;
   return (
     <div class="empty">
       <Icon name="inbox" />

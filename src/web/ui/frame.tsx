@@ -142,15 +142,17 @@ export function SoloPage({ title, emblem, children }: Titled & { emblem?: readon
 function lastAction({ url, words, entry }: View): VNode | undefined {
   const [, told] = Object.entries(words.done).find(([key]) => key === url.searchParams.get("done")) ?? [];
   if (!told) return undefined;
-  const count = Number(url.searchParams.get("count")) || 0;
-  const skipped = Number(url.searchParams.get("skipped")) || 0;
+  const countOf = (name: string): number => Number(url.searchParams.get(name)) || 0;
+  const count = countOf("count");
+  const others = (["changed", "waiting", "skipped"] as const).filter((name) => countOf(name) > 0);
+  const skipped = others.includes("skipped");
   const [, note] = Object.entries(words.notes).find(([key]) => key === url.searchParams.get("note")) ?? [];
-  const outcome = typeof told === "string" ? told : (count > 0 || skipped === 0) && told(count);
-  const fine = skipped === 0 && !note && told !== words.done.noneChosen;
+  const outcome = typeof told === "string" ? told : (count > 0 || others.length === 0) && told(count);
+  const fine = !skipped && !note && told !== words.done.noneChosen;
   return (
     <Notice tone={fine ? "clean" : "suspicious"} live>
-      {outcome} {skipped > 0 && words.done.skipped(skipped)} {note ?? (skipped > 0 && words.done.skippedHelp)}{" "}
-      {entry && <Foreign text={entry} />}
+      {outcome} {others.map((name) => `${words.done[name](countOf(name))} `)}
+      {note ?? (skipped && words.done.skippedHelp)} {entry && <Foreign text={entry} />}
     </Notice>
   );
 }

@@ -27,7 +27,9 @@ export interface View {
 }
 
 export const ViewContext = createContext<View | undefined>(undefined);
-const NO_NOTICE = { done: undefined, count: undefined, skipped: undefined, note: undefined, entry: undefined };
+const NO_NOTICE = Object.fromEntries(
+  ["done", "count", "changed", "waiting", "skipped", "note", "entry"].map((name) => [name, undefined]),
+);
 /** Making a format costs more than rendering a page. There are only so many languages and time zones. */
 const formatsByPlace = new Map<string, Formats>();
 

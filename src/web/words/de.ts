@@ -11,6 +11,8 @@ export const de: PageWords = {
     searchedBackTo: "Durchsucht bis",
     pages: "Seiten",
     back: "Zur Startseite",
+    nothingYet: "Bisher nichts. Ältere Einträge wurden noch nicht durchsucht.",
+    restored: "Dies wurde nicht gesendet. Ihre Eingaben sind wieder eingetragen.",
   },
   errors: {
     invalid: "Das hat nicht geklappt",
@@ -20,6 +22,10 @@ export const de: PageWords = {
     missingHelp: "Diese Seite gibt es nicht, oder die Nachricht wurde gelöscht.",
     tooMany: "Zu viele Versuche. Warten Sie ein paar Minuten.",
     failed: "Bei uns ist ein Fehler aufgetreten. Bitte versuchen Sie es noch einmal.",
+    toForm: "Zurück zum Formular",
+    asAdministrator: "Melden Sie sich dafür als Administrator an",
+    asAdministratorHelp:
+      "Ein Link per E-Mail zeigt nur Ihre eigenen Nachrichten. Ein Administrator-Link, in diesem Browser geöffnet, führt Sie hierher zurück.",
   },
   signIn: {
     title: "Anmelden",
@@ -39,6 +45,8 @@ export const de: PageWords = {
     mailText: (minutes) =>
       `Dieser Link zeigt Ihre zurückgehaltenen Nachrichten. Er gilt einmal und ${minutes} Minuten lang.`,
     mailFooter: "Wenn Sie ihn nicht angefordert haben, müssen Sie nichts tun.",
+    expired:
+      "Ihre Anmeldung war abgelaufen, daher wurde nichts geändert. Melden Sie sich neu an, um dort weiterzumachen.",
   },
   list: {
     title: "Quarantäne",
@@ -59,6 +67,11 @@ export const de: PageWords = {
     emptyHelp: "Keine Nachricht wartet auf Sie.",
     noMatch: "Keine Nachricht passt zu dieser Suche.",
     noSubject: "(kein Betreff)",
+    needsAdministrator: "Nur durch Administrator",
+    blockedSender: "Gesperrter Absender",
+    blockedLink: "Gesperrter Link",
+    retracted: "Zurückgeholt",
+    byRule: "Regel der Organisation",
   },
   states: {
     held: "Zurückgehalten",
@@ -66,6 +79,8 @@ export const de: PageWords = {
     releasing: "Unterwegs",
     released: "Freigegeben",
     confirmed: "Als Phishing bestätigt",
+    declined: "Anfrage abgelehnt",
+    refused: "Vom Mailserver abgelehnt",
   },
   actions: {
     release: "Freigeben",
@@ -75,6 +90,8 @@ export const de: PageWords = {
     confirm: "Als Phishing bestätigen",
     allow: "Absender erlauben",
     block: "Absender sperren",
+    decline: "Anfrage ablehnen",
+    unconfirm: "Bestätigung zurücknehmen",
   },
   done: {
     release: (count) => `Freigegebene Nachrichten: ${count}.`,
@@ -90,6 +107,10 @@ export const de: PageWords = {
     skippedHelp: "Sie waren schon erledigt oder brauchen einen Administrator.",
     noneChosen: "Wählen Sie mindestens eine Nachricht aus.",
     saved: "Gespeichert. Die Änderung gilt sofort.",
+    decline: (count) => `Abgelehnte Anfragen: ${count}.`,
+    unconfirm: (count) => `Wieder zurückgehalten: ${count}.`,
+    changed: (count) => `Ersetzte Einträge: ${count}.`,
+    waiting: (count) => `Noch nicht zugestellt: ${count}.`,
   },
   notes: {
     notLearnt:

@@ -10,6 +10,8 @@ export const en = {
     searchedBackTo: "Searched back to",
     pages: "Pages",
     back: "Back to the start",
+    nothingYet: "Nothing so far. Older entries have not been searched yet.",
+    restored: "This was not sent. What you had entered is filled in again.",
   },
   errors: {
     invalid: "That did not work",
@@ -19,6 +21,10 @@ export const en = {
     missingHelp: "This page does not exist, or the message has been deleted.",
     tooMany: "Too many attempts. Wait a few minutes and try again.",
     failed: "Something went wrong on our side. Please try again.",
+    toForm: "Back to the form",
+    asAdministrator: "Sign in as an administrator to see this",
+    asAdministratorHelp:
+      "A mailed link shows only your own mail. An administrator’s link, opened in this browser, brings you back here.",
   },
   signIn: {
     title: "Sign in",
@@ -37,6 +43,7 @@ export const en = {
     mailText: (minutes: number): string =>
       `This link shows the mail that was held for you. It works once, for ${minutes} minutes.`,
     mailFooter: "If you did not ask for it, you need do nothing.",
+    expired: "Your sign-in had ended, so nothing was changed. Sign in again to go on where you were.",
   },
   list: {
     title: "Quarantine",
@@ -56,6 +63,11 @@ export const en = {
     emptyHelp: "No message is waiting for you.",
     noMatch: "No message matches this search.",
     noSubject: "(no subject)",
+    needsAdministrator: "Needs an administrator",
+    blockedSender: "Blocked sender",
+    blockedLink: "Blocked link",
+    retracted: "Taken back",
+    byRule: "Site rule",
   },
   states: {
     held: "Held",
@@ -63,6 +75,8 @@ export const en = {
     releasing: "On its way",
     released: "Released",
     confirmed: "Confirmed as phishing",
+    declined: "Request declined",
+    refused: "Refused by the mail server",
   },
   actions: {
     release: "Release",
@@ -72,6 +86,8 @@ export const en = {
     confirm: "Confirm as phishing",
     allow: "Allow sender",
     block: "Block sender",
+    decline: "Decline request",
+    unconfirm: "Undo confirmation",
   },
   done: {
     release: (count: number): string => `Messages released: ${count}.`,
@@ -87,6 +103,10 @@ export const en = {
     skippedHelp: "These were dealt with already, or need an administrator.",
     noneChosen: "Choose at least one message.",
     saved: "Saved. The change applies at once.",
+    decline: (count: number): string => `Requests declined: ${count}.`,
+    unconfirm: (count: number): string => `Back among the held mail: ${count}.`,
+    changed: (count: number): string => `Earlier entries replaced: ${count}.`,
+    waiting: (count: number): string => `Not delivered yet: ${count}.`,
   },
   notes: {
     notLearnt:

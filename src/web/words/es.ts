@@ -11,6 +11,8 @@ export const es: PageWords = {
     searchedBackTo: "Se ha buscado hasta el",
     pages: "Páginas",
     back: "Volver al inicio",
+    nothingYet: "Nada por ahora. Aún no se ha buscado en lo más antiguo.",
+    restored: "Esto no se envió. Se ha restaurado lo que había introducido.",
   },
   errors: {
     invalid: "No ha funcionado",
@@ -20,6 +22,10 @@ export const es: PageWords = {
     missingHelp: "Esta página no existe o el mensaje se ha eliminado.",
     tooMany: "Demasiados intentos. Espere unos minutos.",
     failed: "Algo ha fallado por nuestra parte. Inténtelo de nuevo.",
+    toForm: "Volver al formulario",
+    asAdministrator: "Inicie sesión como administrador para ver esto",
+    asAdministratorHelp:
+      "Un enlace recibido por correo solo muestra sus propios mensajes. Un enlace de administrador, abierto en este navegador, le trae de vuelta aquí.",
   },
   signIn: {
     title: "Iniciar sesión",
@@ -38,6 +44,7 @@ export const es: PageWords = {
     mailText: (minutes) =>
       `Este enlace muestra el correo que se le ha retenido. Sirve una sola vez, durante ${minutes} minutos.`,
     mailFooter: "Si no lo ha pedido, no tiene que hacer nada.",
+    expired: "Su sesión había caducado, así que no se cambió nada. Inicie sesión de nuevo para seguir donde estaba.",
   },
   list: {
     title: "Cuarentena",
@@ -57,6 +64,11 @@ export const es: PageWords = {
     emptyHelp: "No tiene mensajes pendientes.",
     noMatch: "Ningún mensaje coincide con esta búsqueda.",
     noSubject: "(sin asunto)",
+    needsAdministrator: "Requiere un administrador",
+    blockedSender: "Remitente bloqueado",
+    blockedLink: "Enlace bloqueado",
+    retracted: "Retirado",
+    byRule: "Regla del sitio",
   },
   states: {
     held: "Retenido",
@@ -64,6 +76,8 @@ export const es: PageWords = {
     releasing: "En camino",
     released: "Liberado",
     confirmed: "Phishing confirmado",
+    declined: "Solicitud rechazada",
+    refused: "Rechazado por el servidor",
   },
   actions: {
     release: "Liberar",
@@ -73,6 +87,8 @@ export const es: PageWords = {
     confirm: "Confirmar como phishing",
     allow: "Permitir remitente",
     block: "Bloquear remitente",
+    decline: "Rechazar solicitud",
+    unconfirm: "Deshacer confirmación",
   },
   done: {
     release: (count) => `Mensajes liberados: ${count}.`,
@@ -88,6 +104,10 @@ export const es: PageWords = {
     skippedHelp: "Ya estaban resueltos o requieren un administrador.",
     noneChosen: "Seleccione al menos un mensaje.",
     saved: "Guardado. El cambio se aplica de inmediato.",
+    decline: (count) => `Solicitudes rechazadas: ${count}.`,
+    unconfirm: (count) => `De nuevo retenidos: ${count}.`,
+    changed: (count) => `Entradas sustituidas: ${count}.`,
+    waiting: (count) => `Aún sin entregar: ${count}.`,
   },
   notes: {
     notLearnt:

@@ -11,6 +11,8 @@ export const fr: PageWords = {
     searchedBackTo: "Recherche effectuée jusqu’au",
     pages: "Pages",
     back: "Retour à l’accueil",
+    nothingYet: "Rien pour l’instant. Les éléments plus anciens n’ont pas encore été parcourus.",
+    restored: "Cela n’a pas été envoyé. Votre saisie a été rétablie.",
   },
   errors: {
     invalid: "Cela n’a pas fonctionné",
@@ -20,6 +22,10 @@ export const fr: PageWords = {
     missingHelp: "Cette page n’existe pas, ou le message a été supprimé.",
     tooMany: "Trop de tentatives. Patientez quelques minutes.",
     failed: "Une erreur s’est produite de notre côté. Veuillez réessayer.",
+    toForm: "Retour au formulaire",
+    asAdministrator: "Connectez-vous en tant qu’administrateur pour voir ceci",
+    asAdministratorHelp:
+      "Un lien reçu par courrier ne montre que vos propres messages. Un lien d’administrateur, ouvert dans ce navigateur, vous ramène ici.",
   },
   signIn: {
     title: "Se connecter",
@@ -39,6 +45,7 @@ export const fr: PageWords = {
     mailText: (minutes) =>
       `Ce lien affiche les messages retenus pour vous. Il sert une seule fois, pendant ${minutes} minutes.`,
     mailFooter: "Si vous ne l’avez pas demandé, vous n’avez rien à faire.",
+    expired: "Votre session avait expiré, rien n’a donc été modifié. Reconnectez-vous pour reprendre où vous en étiez.",
   },
   list: {
     title: "Quarantaine",
@@ -58,6 +65,11 @@ export const fr: PageWords = {
     emptyHelp: "Aucun message ne vous attend.",
     noMatch: "Aucun message ne correspond à cette recherche.",
     noSubject: "(sans objet)",
+    needsAdministrator: "Administrateur requis",
+    blockedSender: "Expéditeur bloqué",
+    blockedLink: "Lien bloqué",
+    retracted: "Retiré",
+    byRule: "Règle du site",
   },
   states: {
     held: "Retenu",
@@ -65,6 +77,8 @@ export const fr: PageWords = {
     releasing: "En route",
     released: "Libéré",
     confirmed: "Hameçonnage confirmé",
+    declined: "Demande refusée",
+    refused: "Refusé par le serveur",
   },
   actions: {
     release: "Libérer",
@@ -74,6 +88,8 @@ export const fr: PageWords = {
     confirm: "Confirmer l’hameçonnage",
     allow: "Autoriser l’expéditeur",
     block: "Bloquer l’expéditeur",
+    decline: "Refuser la demande",
+    unconfirm: "Annuler la confirmation",
   },
   done: {
     release: (count) => `Messages libérés : ${count}.`,
@@ -89,6 +105,10 @@ export const fr: PageWords = {
     skippedHelp: "Ils étaient déjà traités ou nécessitent un administrateur.",
     noneChosen: "Sélectionnez au moins un message.",
     saved: "Enregistré. La modification s’applique aussitôt.",
+    decline: (count) => `Demandes refusées : ${count}.`,
+    unconfirm: (count) => `De nouveau retenus : ${count}.`,
+    changed: (count) => `Entrées remplacées : ${count}.`,
+    waiting: (count) => `Pas encore remis : ${count}.`,
   },
   notes: {
     notLearnt:

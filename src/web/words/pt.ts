@@ -11,6 +11,8 @@ export const pt: PageWords = {
     searchedBackTo: "Pesquisado até",
     pages: "Páginas",
     back: "Voltar ao início",
+    nothingYet: "Nada até agora. Os itens mais antigos ainda não foram pesquisados.",
+    restored: "Isto não foi enviado. O que você tinha preenchido foi restaurado.",
   },
   errors: {
     invalid: "Não funcionou",
@@ -20,6 +22,10 @@ export const pt: PageWords = {
     missingHelp: "Esta página não existe ou a mensagem foi excluída.",
     tooMany: "Tentativas demais. Aguarde alguns minutos.",
     failed: "Algo falhou do nosso lado. Tente de novo.",
+    toForm: "Voltar ao formulário",
+    asAdministrator: "Entre como administrador para ver isto",
+    asAdministratorHelp:
+      "Um link recebido por e-mail mostra só as suas mensagens. Um link de administrador, aberto neste navegador, traz você de volta para cá.",
   },
   signIn: {
     title: "Entrar",
@@ -37,6 +43,7 @@ export const pt: PageWords = {
     mailSubject: "Seu link para as mensagens retidas",
     mailText: (minutes) => `Este link mostra as mensagens retidas para você. Ele vale uma vez, por ${minutes} minutos.`,
     mailFooter: "Se você não o pediu, não precisa fazer nada.",
+    expired: "Sua sessão tinha expirado, por isso nada foi alterado. Entre de novo para continuar de onde parou.",
   },
   list: {
     title: "Quarentena",
@@ -56,6 +63,11 @@ export const pt: PageWords = {
     emptyHelp: "Nenhuma mensagem espera por você.",
     noMatch: "Nenhuma mensagem corresponde a esta pesquisa.",
     noSubject: "(sem assunto)",
+    needsAdministrator: "Requer um administrador",
+    blockedSender: "Remetente bloqueado",
+    blockedLink: "Link bloqueado",
+    retracted: "Recolhida",
+    byRule: "Regra do site",
   },
   states: {
     held: "Retida",
@@ -63,6 +75,8 @@ export const pt: PageWords = {
     releasing: "A caminho",
     released: "Liberada",
     confirmed: "Phishing confirmado",
+    declined: "Pedido recusado",
+    refused: "Recusada pelo servidor",
   },
   actions: {
     release: "Liberar",
@@ -72,6 +86,8 @@ export const pt: PageWords = {
     confirm: "Confirmar como phishing",
     allow: "Permitir remetente",
     block: "Bloquear remetente",
+    decline: "Recusar pedido",
+    unconfirm: "Desfazer confirmação",
   },
   done: {
     release: (count) => `Mensagens liberadas: ${count}.`,
@@ -87,6 +103,10 @@ export const pt: PageWords = {
     skippedHelp: "Já tinham sido tratadas ou precisam de um administrador.",
     noneChosen: "Selecione pelo menos uma mensagem.",
     saved: "Salvo. A alteração vale imediatamente.",
+    decline: (count) => `Pedidos recusados: ${count}.`,
+    unconfirm: (count) => `Retidas de novo: ${count}.`,
+    changed: (count) => `Entradas substituídas: ${count}.`,
+    waiting: (count) => `Ainda não entregues: ${count}.`,
   },
   notes: {
     notLearnt:
