@@ -3,6 +3,7 @@ import { z } from "zod";
 import { isLoopback } from "../net/networks.js";
 import { formatEndpoint } from "../values.js";
 import { arcSection } from "./sections/arc.js";
+import { directorySection } from "./sections/directory.js";
 import { dnsSection } from "./sections/dns.js";
 import { milterSection } from "./sections/milter.js";
 import { operationSettings } from "./sections/operation.js";
@@ -26,6 +27,7 @@ export const configSchema = z
     ...arcSection,
     ...webSettings,
     ...policySection,
+    ...directorySection,
     ...reportsSection,
     ...storeSection,
     ...queueSection,
@@ -44,6 +46,9 @@ export function contradictionIn(config: Config): string | undefined {
   // A milter also gets mail for domains that are not listed, so any other stray scope is left to `doctor`.
   const misspelt = strayScopes(config).find(({ meant }) => meant);
   if (misspelt) return `${misspelt.fault}; write ${misspelt.meant}, or add it to domains`;
+  if (!config.directory && Object.keys(config.policy.groups).length > 0) {
+    return 'policy.groups needs a directory with those groups; add the section "directory"';
+  }
   if (arc && !dns.enabled) return "arc has no results to seal while dns.enabled is false; remove one of the two";
   if (relay && maildir) return "both relay and maildir are set; keep one of them";
   if (!maildir && !relay?.to && (smtp || !relay?.reinject)) {

@@ -1,5 +1,6 @@
 // The site's history in its store. Lessons are written in groups, off the path of mail, and count here at once.
 // While the store is away, mail is judged without it: a message that is not held must not wait for the store.
+
 import { isAuthenticated, type ScanContext } from "../detect/context.js";
 import { isFamiliar } from "../detect/targeted/situation.js";
 import { headersOf, senderIn } from "../mail/first-headers.js";
@@ -8,6 +9,7 @@ import { inTurns } from "../store/batches.js";
 import type { HistoryRow, HistoryRows } from "../store/history-rows.js";
 import type { ErrorListener } from "../store/store.js";
 import { DAY_MS, SECOND_MS } from "../time.js";
+import { addColleagues, type Colleagues } from "./colleagues.js";
 import { type Consulted, consult } from "./consult.js";
 import { addressKey, HashedKeys } from "./keys.js";
 import type { Lesson } from "./lesson.js";
@@ -38,6 +40,7 @@ export class History {
     readonly rows?: HistoryRows,
     readonly hashed: HashedKeys = new HashedKeys(Buffer.alloc(0)),
     private readonly onError: ErrorListener = () => {},
+    private readonly colleagues?: Colleagues,
   ) {}
 
   /** Scans a message, and holds it against the history. It teaches nothing until its lesson is passed to `teach`. */
@@ -57,6 +60,7 @@ export class History {
     const keys = keysFor(read, context.outgoingTo !== undefined, records.get(sendersKey), this.hashed);
     await this.#readOrGoOn(sendersKey === key ? keys : [sendersKey, ...keys], records);
     await this.#readOrGoOn(furtherKeys(read, records), records);
+    if (this.colleagues) addColleagues(records, keys, this.colleagues);
     // Without the records, an impostor would look like any new sender, and must not be learnt as one.
     const isInformed = performance.now() >= this.#pausedUntil;
     const { assessment, lesson } = consult(read, context, new Recall(records, read, this.hashed, today()));

@@ -68,7 +68,7 @@ export async function alertOnAccount(services: Services, { logId, envelope, scan
   // From can be anything that the account's user types. Behind a content filter, Postfix may not give the name.
   const signedIn = envelope.saslUser === "unknown" ? envelope.sender : envelope.saslUser;
   const account = oneLine(signedIn ?? `${envelope.sender} [${envelope.client?.address}]`).slice(0, MAX_SHOWN_CHARS);
-  const letters = await lettersTo(services, orPostmaster(config, config.admins), ({ language }) => {
+  const letters = await lettersTo(services, orPostmaster(config, services.policy.ownership.admins), ({ language }) => {
     const words = WORDS[language];
     const title = defang(oneLine(scan.subject).slice(0, MAX_SHOWN_CHARS));
     return {

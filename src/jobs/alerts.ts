@@ -25,7 +25,11 @@ export async function alert(
 ): Promise<boolean> {
   const ifAtMost = now - quietMs;
   if (((await readMark(services.store.db, mark)) ?? 0) > ifAtMost) return false;
-  return queueOnce(services, { mark, value: now, ifAtMost }, await lettersTo(services, services.config.admins, write));
+  return queueOnce(
+    services,
+    { mark, value: now, ifAtMost },
+    await lettersTo(services, services.policy.ownership.admins, write),
+  );
 }
 
 export async function alertOnJump(services: Services, now: number): Promise<void> {

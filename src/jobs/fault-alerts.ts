@@ -29,20 +29,32 @@ const WORDS: Readonly<Record<Language, (host: string) => { subject: string; intr
   }),
 };
 
+/** Mails at most once a day for each `topic`. */
+export async function alertOfFault(
+  services: Services,
+  fault: string,
+  now: number,
+  topic = `${services.config.hostname} ${fault}`,
+): Promise<void> {
+  const mark = `alert fault ${createHash("sha256").update(topic).digest("hex").slice(0, 16)}`;
+  await alert(services, mark, DAY_MS, now, ({ language }) => {
+    const { subject, intro } = WORDS[language](services.config.hostname);
+    return { language, subject, paragraphs: [intro, fault] };
+  });
+}
+
 /** While a fault lasts, it is logged once an hour and mailed once a day. */
 export function watchFaults(services: Services, takeFaults: () => readonly string[]): { close(): Promise<void> } {
-  const { config, logger } = services;
+  const { logger } = services;
   const toldAt = new Map<string, number>();
   async function tell(fault: string): Promise<void> {
     const now = Date.now();
     if (now - (toldAt.get(fault) ?? 0) < HOUR_MS) return;
     toldAt.set(fault, now);
     logger.error({ fault }, "A check is out of order, and scanning goes on without it");
-    const mark = `alert fault ${createHash("sha256").update(`${config.hostname} ${fault}`).digest("hex").slice(0, 16)}`;
-    await alert(services, mark, DAY_MS, now, ({ language }) => {
-      const { subject, intro } = WORDS[language](config.hostname);
-      return { language, subject, paragraphs: [intro, fault] };
-    }).catch((err: unknown) => logger.error({ err }, "The administrators could not be told"));
+    await alertOfFault(services, fault, now).catch((err: unknown) =>
+      logger.error({ err }, "The administrators could not be told"),
+    );
   }
   let telling = Promise.resolve();
   const timer = setInterval(() => {

@@ -1,10 +1,12 @@
 // The recurring work, apart from whatever schedules it. Each handler may run at any time, late, twice, or on
 // several nodes at once, and what it does still happens once.
+
 import { Audit } from "../store/access/audit.js";
 import { Passes } from "../store/access/passes.js";
 import { expireHeld, expireRecords } from "../store/retention.js";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../time.js";
 import { alertOnJump, alertOnLoop } from "./alerts.js";
+import { expireDirectory, updateDirectory } from "./directory.js";
 import type { Services } from "./services.js";
 import { queueSummary } from "./summary.js";
 import { queueUserReports } from "./user-reports.js";
@@ -17,11 +19,13 @@ export interface Job {
 
 const sendOutbox: Job["run"] = ({ post }, now, signal) => post.sendDue(now, signal);
 
-async function applyRetention({ store, config, logger }: Services, now: number, signal?: AbortSignal): Promise<void> {
+async function applyRetention(services: Services, now: number, signal?: AbortSignal): Promise<void> {
+  const { store, config, logger } = services;
   const held = await expireHeld(store.db, now - config.retention.held, signal);
   const logged = await expireRecords(store.db, now - config.retention.log, now, signal);
   await new Passes(store).deleteExpired(now);
   await new Audit(store).deleteOld(now);
+  await expireDirectory(services, now - config.retention.log);
   if (held + logged > 0) logger.info({ held, logged }, "expired mail and log entries deleted");
 }
 
@@ -31,5 +35,6 @@ export const JOBS = {
   summary: { everyMs: 5 * MINUTE_MS, run: queueSummary },
   jump: { everyMs: 5 * MINUTE_MS, run: alertOnJump },
   loop: { everyMs: MINUTE_MS, run: alertOnLoop },
+  directory: { everyMs: MINUTE_MS, run: updateDirectory },
   retention: { everyMs: HOUR_MS, run: applyRetention },
 } as const satisfies Record<string, Job>;

@@ -25,7 +25,7 @@ export async function heldShare(counts: Counts, period: Period): Promise<{ all: 
 export async function queueSummary(services: Services, now: number): Promise<void> {
   const { store, policy, config } = services;
   const last = lastPeriod({ ...scheduleOf(policy.settingsFor(SITE)), frequency: config.reports.summary }, now);
-  if (!last || config.admins.length === 0 || ((await readMark(store.db, MARK)) ?? 0) >= last.until) return;
+  if (!last || policy.ownership.admins.length === 0 || ((await readMark(store.db, MARK)) ?? 0) >= last.until) return;
   // The counters are by the UTC hour, and a period in India begins on the half hour.
   const period = { since: last.since - (last.since % HOUR_MS), until: last.until - (last.until % HOUR_MS) };
   const { all, held } = await heldShare(store.counts, period);
@@ -37,7 +37,7 @@ export async function queueSummary(services: Services, now: number): Promise<voi
   const requests = await store.quarantine.count({ releaseRequested: true });
   const undelivered = (await store.outbox.list("failed", period.since, MAX_UNDELIVERED_COUNTED)).length;
 
-  const mails = await lettersTo(services, config.admins, (reader, links) => {
+  const mails = await lettersTo(services, policy.ownership.admins, (reader, links) => {
     const { language } = reader;
     const words = LETTER_WORDS[language];
     const row = (label: string, count: number) => [label, count.toLocaleString(language)] as const;

@@ -64,7 +64,12 @@ async function storedHistory(config: Config | undefined): Promise<{ history: His
   if (!config) throw new UserError("--history needs the gateway's configuration; add --config FILE");
   (await import("../store/backup.js")).requireStore(config);
   const store = await (await import("../store/store.js")).openStore(config);
-  return { history: await (await import("../history/open-history.js")).openHistory(store), close: store.close };
+  const { openHistory } = await import("../history/open-history.js");
+  const directory = config.directory && (await store.directory.load());
+  return {
+    history: await openHistory(store, undefined, directory && ((name) => directory.bearersOf(name))),
+    close: store.close,
+  };
 }
 
 export async function termsOf(options: JudgingOptions, config: Config | undefined): Promise<Terms> {

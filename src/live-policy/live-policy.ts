@@ -7,6 +7,7 @@ import type { ProtectedName } from "../detect/context.js";
 import { domainOf } from "../mail/address.js";
 import { fileUnderBlocks, urlUnderBlocks, withBlockedLinks } from "../policy/blocks.js";
 import { decide, type ScannedMail } from "../policy/decide.js";
+import type { Directory } from "../policy/directory.js";
 import type { Authority, ListEntry, NewEntry } from "../policy/list-entry.js";
 import { type Arrival, blockedAmong, decidingEntry, type LinkEnds, type Miss, namesOf } from "../policy/lists.js";
 import { type Obstacle, obstacleTo, overruling } from "../policy/obstacles.js";
@@ -16,6 +17,7 @@ import { Rules } from "../policy/rules.js";
 import {
   type Changes,
   checkChanges,
+  groupIn,
   readScope,
   type Scope,
   type Setting,
@@ -32,7 +34,7 @@ import { toJson } from "../store/tables.js";
 import { columnText } from "../store/text.js";
 import { UserError } from "../user-error.js";
 import { type Preview, preview } from "./preview.js";
-import { fileSources, type PolicySettings, storedSources } from "./sources.js";
+import { fileSources, type PolicySettings, siteWith, storedSources } from "./sources.js";
 
 const POLL_MS = 2000;
 
@@ -70,6 +72,15 @@ export class Policy {
     return this.#rules.ownership;
   }
 
+  get directory(): Directory {
+    return this.#rules.sources.site.directory;
+  }
+
+  /** The directory's groups that have settings. */
+  get groups(): readonly string[] {
+    return this.#rules.groups;
+  }
+
   /** The same array until a setting changes. */
   get protectedNames(): readonly ProtectedName[] {
     return this.settingsFor(SITE).protectedNames;
@@ -104,6 +115,11 @@ export class Policy {
 
   /** Refuses an address or a domain that gets no mail here, as nothing that is set for it would ever apply. */
   requireRecipient(scope: Scope): void {
+    const group = groupIn(scope);
+    if (group !== undefined) {
+      if (this.directory.groupsNamed(group).length > 0) return;
+      throw new UserError(`The directory has no group ${JSON.stringify(group)}. Check its spelling.`);
+    }
     const { domains, localDomains } = this.config;
     const { aliases } = this.#rules.sources.site;
     const domain = domainOf(scope) || scope;
@@ -267,9 +283,19 @@ export class Policy {
         this.#rules = new Rules({ ...this.#rules.sources, ...stored });
         this.#versions.set(part, revision);
       }
+      if (this.config.directory) await this.#refreshDirectory();
     });
     this.#refreshing = next.catch(() => undefined);
     return next;
+  }
+
+  async #refreshDirectory(): Promise<void> {
+    const revision = await this.store.directory.revision();
+    if (revision === (this.#versions.get("directory") ?? 0)) return;
+    const known = siteWith(await this.store.directory.load(), this.config);
+    const { sources } = this.#rules;
+    this.#rules = new Rules({ ...sources, site: { ...sources.site, ...known } });
+    this.#versions.set("directory", revision);
   }
 
   async #refreshAliases(): Promise<void> {

@@ -3,7 +3,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { decide, type ScannedMail } from "../policy/decide.js";
 import type { Action } from "../policy/outcome.js";
 import type { Rules } from "../policy/rules.js";
-import { type Scope, SITE } from "../policy/settings.js";
+import { groupIn, isAddress, type Scope, SITE } from "../policy/settings.js";
 import { RISK_BUCKETS, riskBucket } from "../store/counts.js";
 import type { Log, LogEntry } from "../store/log.js";
 
@@ -36,8 +36,8 @@ function replayed(entry: LogEntry, risk: number): ScannedMail {
 
 /** Lets the store pass over the mail of other recipients. */
 function narrowedTo(scope: Scope, { ownership }: Rules): { mailboxes?: string[]; search?: string } {
-  if (scope.includes("@")) return { mailboxes: ownership.addressesOf(ownership.mailboxOf(scope)) };
-  return scope === SITE ? {} : { search: `@${scope}` };
+  if (isAddress(scope)) return { mailboxes: ownership.addressesOf(ownership.mailboxOf(scope)) };
+  return scope === SITE || groupIn(scope) ? {} : { search: `@${scope}` };
 }
 
 export async function preview(log: Log, scope: Scope, before: Rules, after: Rules): Promise<Preview> {
@@ -52,7 +52,7 @@ export async function preview(log: Log, scope: Scope, before: Rules, after: Rule
     const page = await log.search({ ...query, cursor });
     for (const entry of page.items) {
       if (entry.risk === null || entry.result === "deferred") continue;
-      if (!entry.outcomes.some(({ recipient }) => before.for(recipient).scopes.includes(scope))) continue;
+      if (!entry.outcomes.some(({ recipient }) => after.for(recipient).scopes.includes(scope))) continue;
       const mail = replayed(entry, entry.risk);
       const [old, next] = [decide(before, mail), decide(after, mail)];
       const index = old.findIndex(({ action }, at) => action !== next[at]?.action);

@@ -1,10 +1,12 @@
 // Loads what the rules are made of, from the configuration and the store.
+
 import type { Config } from "../config/schema.js";
 import { NO_ALIASES } from "../policy/aliases.js";
+import { type Directory, type DirectoryRole, NO_DIRECTORY } from "../policy/directory.js";
 import { fileEntries, type ListEntry } from "../policy/list-entry.js";
 import { Lists } from "../policy/lists.js";
 import type { RuleSources } from "../policy/rules.js";
-import { flatten, type Scope, type SettingValues, SITE } from "../policy/settings.js";
+import { flatten, groupScope, type Scope, type SettingValues, SITE } from "../policy/settings.js";
 import type { ReleasedSender } from "../policy/similar-mail.js";
 import type { Settings, SettingsPart } from "../store/settings.js";
 import { fromJson } from "../store/tables.js";
@@ -18,6 +20,7 @@ export type PolicySettings = Pick<
   | "aliases"
   | "localAliases"
   | "recipientDelimiter"
+  | "directory"
   | "policy"
   | "language"
   | "timeZone"
@@ -26,9 +29,15 @@ export type PolicySettings = Pick<
 
 export function fileSources(config: PolicySettings): RuleSources {
   const { policy, language, timeZone, reports } = config;
-  const sections = { [SITE]: { ...policy, language, timeZone, reports }, ...policy.domains, ...policy.users };
+  const groups = Object.fromEntries(Object.entries(policy.groups).map(([name, own]) => [groupScope(name), own]));
+  const sections = {
+    [SITE]: { ...policy, language, timeZone, reports },
+    ...policy.domains,
+    ...groups,
+    ...policy.users,
+  };
   return {
-    site: { ...config, ...NO_ALIASES },
+    site: { ...config, ...NO_ALIASES, directory: NO_DIRECTORY, roleHolders: new Map() },
     file: new Map(Object.entries(sections).map(([scope, section]) => [scope, flatten(section)])),
     store: new Map(),
     lists: new Lists(fileEntries(policy), config.domains),
@@ -64,4 +73,10 @@ export async function storedSources(
       return { released };
     }
   }
+}
+
+export function siteWith(directory: Directory, config: PolicySettings): Partial<RuleSources["site"]> {
+  const roles = Object.entries(config.directory?.roles ?? {}) as [DirectoryRole, string[]][];
+  const roleHolders = new Map(roles.map(([role, groups]) => [role, new Set(directory.holdersOfRole(groups))]));
+  return { directory, roleHolders, admins: [...new Set([...config.admins, ...(roleHolders.get("admin") ?? [])])] };
 }

@@ -5,6 +5,7 @@ import { LRUCache } from "lru-cache";
 import { domainOf } from "../mail/address.js";
 import { localPartOf, plainAddress } from "./address.js";
 import type { AliasTables } from "./aliases.js";
+import type { Directory, DirectoryRole } from "./directory.js";
 
 const CACHED_MAILBOXES = 50_000;
 /** Postfix's virtual_alias_expansion_limit. */
@@ -16,7 +17,10 @@ export interface SiteAddresses extends AliasTables {
   readonly domains: readonly string[];
   readonly localDomains: readonly string[];
   readonly origin?: string | undefined;
+  /** Those of the configuration, and those of the directory. */
   readonly admins: readonly string[];
+  readonly directory: Directory;
+  readonly roleHolders: ReadonlyMap<DirectoryRole, ReadonlySet<string>>;
   readonly recipientDelimiter: string;
   readonly reviewers: Readonly<Record<string, readonly string[]>>;
   readonly headersOnly: readonly string[];
@@ -54,10 +58,10 @@ export class Ownership {
     this.#named = new Set(Object.values(site.reviewers).flat());
   }
 
-  /** Without its extension, unless the aliases name the address with it. */
+  /** Without its extension, unless the aliases or the directory name the address with it. */
   mailboxOf(recipient: string): string {
     const address = plainAddress(recipient);
-    if (this.site.aliases.has(address)) return address;
+    if (this.site.aliases.has(address) || this.site.directory.has(address)) return address;
     const local = localPartOf(address);
     const cuts = [...this.site.recipientDelimiter].map((delimiter) => local.indexOf(delimiter)).filter((at) => at > 0);
     return cuts.length === 0 ? address : local.slice(0, Math.min(...cuts)) + address.slice(local.length);
@@ -67,6 +71,15 @@ export class Ownership {
     const holder = this.#holders.get(mailbox) ?? this.#resolve(mailbox);
     this.#holders.set(mailbox, holder);
     return holder;
+  }
+
+  get admins(): readonly string[] {
+    return this.site.admins;
+  }
+
+  /** By the mailbox's own address: anyone who may edit their entry could give themselves an alias. */
+  directoryRolesOf(address: string): DirectoryRole[] {
+    return [...this.site.roleHolders].flatMap(([role, holders]) => (holders.has(plainAddress(address)) ? role : []));
   }
 
   isAdministrator(address: string): boolean {
@@ -96,7 +109,7 @@ export class Ownership {
 
   /** The user's own address, and the aliases and shared addresses that they review. */
   addressesOf(user: string): string[] {
-    const { aliases, localAliases, localDomains, reviewers, headersOnly } = this.site;
+    const { aliases, localAliases, localDomains, reviewers, headersOnly, directory } = this.site;
     const atLocalDomains = (name: string): string[] => localDomains.map((domain) => `${name}@${domain}`);
     this.#spelledOut ??= [
       ...[...aliases.keys()].map((alias) => (alias.includes("@") ? alias : `${alias}@${this.#origin}`)),
@@ -104,12 +117,14 @@ export class Ownership {
       ...Object.keys(reviewers),
       ...headersOnly,
     ].filter((name) => name.indexOf("@") > 0);
-    const candidates = [this.finalAddressOf(user), ...this.#spelledOut];
-    return [...new Set([user, ...candidates.filter((mailbox) => this.reviews(user, mailbox))])];
+    const reviewed = (mailboxes: readonly string[]): string[] => mailboxes.filter((each) => this.reviews(user, each));
+    const shared = this.isAdministrator(user) ? directory.sharedAddresses : [];
+    const own = [user, ...reviewed([this.finalAddressOf(user), ...this.#spelledOut, ...shared])];
+    return [...new Set([...own, ...reviewed(own.flatMap((mailbox) => directory.person(mailbox)?.aliases ?? []))])];
   }
 
   #resolve(mailbox: string): Holder {
-    const { domains, admins, reviewers, headersOnly } = this.site;
+    const { domains, admins, reviewers, headersOnly, directory } = this.site;
     const { seen, ends } = this.#expand(mailbox);
     const isOwn = (address: string): boolean =>
       this.#ownDomains.has(domainOf(address)) || (domains.length === 0 && domainOf(address) === domainOf(mailbox));
@@ -122,7 +137,7 @@ export class Ownership {
     const owner = this.#usualName(inside[0] ?? "");
     const personal =
       inside.length === 1 && (ends.length === 1 || (ends.length === 2 && this.#expand(owner).ends.length === 2));
-    if (personal && !listed && named === undefined && isOnePerson(owner)) {
+    if (personal && !listed && !directory.isShared(owner) && named === undefined && isOnePerson(owner)) {
       return { owner, reviewers: [owner], passedOn };
     }
     const chosen = named === undefined ? undefined : reviewers[named];
@@ -141,9 +156,9 @@ export class Ownership {
     return { seen: [...seen], ends };
   }
 
-  /** As Postfix does: by virtual(5), and by aliases(5) for what stays at a local domain. */
+  /** As Postfix does: by virtual(5) and the directory, and by aliases(5) for what stays at a local domain. */
   #lookUp(address: string): string[] | undefined {
-    const { aliases, localAliases, localDomains } = this.site;
+    const { aliases, localAliases, localDomains, directory } = this.site;
     const [local, domain] = [localPartOf(address), domainOf(address)];
     const origin = this.#origin ?? domain;
     const isLocal = localDomains.includes(domain);
@@ -153,10 +168,12 @@ export class Ownership {
       const isBare = ["", "localhost"].includes(domainOf(target)) && !localDomains.includes(domainOf(target));
       return this.mailboxOf(isBare ? `${localPartOf(target).replace(/^\\/, "")}@${origin}` : target);
     };
+    const behind = directory.mailboxBehind(address);
     const virtual =
       aliases.get(address) ??
+      (behind === undefined ? undefined : [behind]) ??
       (isLocal || domain === origin ? aliases.get(local) : undefined) ??
-      aliases.get(`@${domain}`);
+      (directory.has(address) ? undefined : aliases.get(`@${domain}`));
     // An account is the same at every local domain, so it keeps the one that the mail was for.
     const nearby = (target: string): string => {
       const here = `${target.replace(/^\\/, "")}@${domain}`;

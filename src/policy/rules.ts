@@ -6,6 +6,9 @@ import { plainAddress } from "./address.js";
 import type { Lists } from "./lists.js";
 import { isRoleAddress, Ownership, type SiteAddresses } from "./ownership.js";
 import {
+  groupIn,
+  groupScope,
+  isAddress,
   type Layer,
   type Scope,
   SETTING_NAMES,
@@ -39,6 +42,8 @@ export interface RecipientRules {
 
 export class Rules {
   readonly ownership: Ownership;
+  /** The groups that have settings, in the order in which they count. */
+  readonly groups: readonly string[];
   readonly #recipients = new LRUCache<string, RecipientRules>({ max: CACHED_RECIPIENTS });
   /** Most recipients have no settings of their own, and share one set of values. */
   readonly #values = new Map<string, SettingValues>();
@@ -46,6 +51,8 @@ export class Rules {
   constructor(readonly sources: RuleSources) {
     const { reviewers, headersOnly } = this.valuesIn([SITE]);
     this.ownership = new Ownership({ ...sources.site, reviewers, headersOnly });
+    const scopes = new Set([...sources.file.keys(), ...[...sources.store.keys()].sort()]);
+    this.groups = [...scopes].flatMap((scope) => groupIn(scope) ?? []);
   }
 
   valuesIn(scopes: readonly Scope[]): SettingValues {
@@ -62,7 +69,7 @@ export class Rules {
 
   /** A scope and those that it inherits from, from the narrowest. */
   scopesOf(scope: Scope): Scope[] {
-    return scope.includes("@") ? this.for(scope).scopes : [scope, SITE];
+    return isAddress(scope) ? this.for(scope).scopes : [scope, SITE];
   }
 
   thresholdsIn(scope: Scope): Thresholds {
@@ -74,7 +81,8 @@ export class Rules {
     if (cached) return cached;
     const mailbox = this.ownership.mailboxOf(recipient);
     const { owner = mailbox, passedOn } = this.ownership.holderOf(mailbox);
-    const scopes = [...new Set([plainAddress(recipient), mailbox, owner, domainOf(mailbox), SITE])];
+    const groups = this.sources.site.directory.memberships(owner, this.groups).map(groupScope);
+    const scopes = [...new Set([plainAddress(recipient), mailbox, owner, ...groups, domainOf(mailbox), SITE])];
     const settings = this.valuesIn(scopes);
     const exempt = scopes.some((scope) => settings.exempt.includes(scope));
     const rules = { mailbox, scopes, settings, exempt, role: isRoleAddress(mailbox), passedOn };

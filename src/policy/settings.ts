@@ -1,10 +1,11 @@
 // The settings that can change while mail flows, each under one name in the store, the pages and the API.
-// The narrowest scope wins (user, domain, site), and within a scope the store wins over the file.
+// The narrowest scope wins (user, group, domain, site), and within a scope the store wins over the file.
 import { z } from "zod";
 import { LANGUAGES } from "../catalogue/words.js";
 import type { Thresholds } from "../detect/verdict.js";
 import { UserError } from "../user-error.js";
 import { addressOrDomain, mailAddress } from "./address.js";
+import { groupName } from "./directory.js";
 import { ACTIONS } from "./outcome.js";
 
 export const FREQUENCIES = ["hourly", "daily", "weekly", "never"] as const;
@@ -53,9 +54,15 @@ export type SettingName = keyof typeof ALL;
 export type SettingValues = { readonly [N in SettingName]: z.output<(typeof ALL)[N]> };
 export const SETTING_NAMES = Object.keys(ALL) as SettingName[];
 
-/** "" for the whole site, a domain, or an address. */
+/** "" for the whole site, a domain, "group:" with the name of a group in the directory, or an address. */
 export type Scope = string;
 export const SITE: Scope = "";
+
+const GROUP = "group:";
+export const groupScope = (name: string): Scope => GROUP + name;
+export const groupIn = (scope: Scope): string | undefined =>
+  scope.startsWith(GROUP) ? scope.slice(GROUP.length) : undefined;
+export const isAddress = (scope: Scope): boolean => scope.includes("@") && !scope.startsWith(GROUP);
 
 export interface Setting<N extends SettingName = SettingName> {
   readonly value: SettingValues[N];
@@ -95,6 +102,8 @@ export function flatten(section: object): Partial<SettingValues> {
 }
 
 export function readScope(text: string): Scope {
+  const group = groupName.safeParse(groupIn(text.trim().toLowerCase())).data;
+  if (group !== undefined) return groupScope(group);
   const scope = text.trim() === "" ? SITE : addressOrDomain.safeParse(text).data;
   if (scope === undefined) throw new UserError(`${JSON.stringify(text)} is neither an address nor a domain.`);
   return scope;

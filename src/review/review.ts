@@ -140,12 +140,12 @@ export class Review {
 
   /** Mails the administrators at once, and only the first time. */
   async requestRelease(actor: Actor, id: string): Promise<"requested" | "already-requested" | "not-found"> {
-    const { store, post, config } = this.services;
+    const { store, post, config, policy } = this.services;
     const copy = await this.find(actor, id);
     if (copy?.state !== "held") return "not-found";
     if (copy.requestedAt !== null) return "already-requested";
 
-    const mails = await lettersTo(this.services, orPostmaster(config, config.admins), (reader, links) => {
+    const mails = await lettersTo(this.services, orPostmaster(config, policy.ownership.admins), (reader, links) => {
       const words = LETTER_WORDS[reader.language];
       return {
         language: reader.language,

@@ -46,7 +46,11 @@ export async function openFilter(parts: FilterParts): Promise<Filter> {
   const metrics = new Metrics();
   const journal = new RecordingJournal(logger, metrics, store.log);
   const services = createServices({ config, store, policy, logger }, scanner);
-  const history = await openHistory(store, (err) => logger.error({ err }, "A task in the background failed"));
+  const history = await openHistory(
+    store,
+    (err) => logger.error({ err }, "A task in the background failed"),
+    (name) => policy.directory.bearersOf(name),
+  );
   const pipeline = new Pipeline({
     scanner,
     authenticator,

@@ -5,6 +5,7 @@ import { UserError } from "../user-error.js";
 import { Clicks } from "./clicks.js";
 import { Counts } from "./counts.js";
 import type { StoreDialect } from "./dialect.js";
+import { DirectoryRows } from "./directory-rows.js";
 import { HistoryRows } from "./history-rows.js";
 import { Keys } from "./keys.js";
 import { Log } from "./log.js";
@@ -28,6 +29,7 @@ export interface Store {
   readonly quarantine: Quarantine;
   readonly outbox: Outbox;
   readonly settings: Settings;
+  readonly directory: DirectoryRows;
   readonly keys: Keys;
   readonly clicks: Clicks;
   close(): Promise<void>;
@@ -55,6 +57,7 @@ async function openStoreOn(dialect: StoreDialect, onError: ErrorListener): Promi
     quarantine: new Quarantine(db),
     outbox: new Outbox(db),
     settings: new Settings(db),
+    directory: new DirectoryRows(db),
     keys: new Keys(db),
     clicks: new Clicks(db),
     async close() {

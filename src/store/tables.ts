@@ -11,6 +11,7 @@ import type { Reason, ReasonCode } from "../detect/reason.js";
 import type { Verdict } from "../detect/verdict.js";
 import type { Edition } from "../edit/editor.js";
 import type { Client, Envelope } from "../mail/envelope.js";
+import type { DirectoryEntry } from "../policy/directory.js";
 import type { Authority, ListName } from "../policy/list-entry.js";
 import type { Action, Outcome, Rule } from "../policy/outcome.js";
 import type { Grounds } from "../policy/similar-mail.js";
@@ -177,6 +178,7 @@ export interface Tables {
     hosts: Json<readonly string[]>;
     codes: Json<readonly ReasonCode[]>;
   };
+  directory: { key: string; entry: Json<DirectoryEntry> };
   /** Numbers that only rise: the revision of the settings, and up to when each report has been sent. */
   marks: { name: string; value: number };
   signing_keys: { purpose: string; secret: Buffer; created_at: number };

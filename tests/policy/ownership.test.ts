@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "vitest";
 import { type AliasFormat, parseAliases } from "../../src/policy/aliases.js";
+import { NO_DIRECTORY } from "../../src/policy/directory.js";
 import { Ownership } from "../../src/policy/ownership.js";
 import { openSite, user } from "../support/site.js";
 import { until } from "../support/until.js";
@@ -90,6 +91,7 @@ test("the file reads the same however it was saved, and another format is named"
 test("local aliases count for local domains only, and an account keeps the name that people know", () => {
   const table = (text: string, format: AliasFormat) => parseAliases(Buffer.from(text), "table", format);
   const ownership = new Ownership({
+    directory: NO_DIRECTORY,
     domains: ["example.org", "hosted.example"],
     localDomains: ["mx.example.org", "localhost"],
     origin: "mx.example.org",

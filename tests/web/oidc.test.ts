@@ -19,7 +19,7 @@ interface Habits {
 }
 
 /** A provider on loopback that checks the client's secret and PKCE, and vouches for whatever it is told to. */
-async function siteWithProvider(t: TestContext, settings: object = {}, habits: Habits = {}) {
+async function siteWithProvider(t: TestContext, settings: object = {}, habits: Habits = {}, others: object = {}) {
   const client = { clientId: "mailweir", clientSecret: "s3cret", ...settings };
   const {
     knows = (basic) => basic.split(":").map(decodeURIComponent).join() === `${client.clientId},${client.clientSecret}`,
@@ -77,6 +77,7 @@ async function siteWithProvider(t: TestContext, settings: object = {}, habits: H
   const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const site = await openWeb(t, {
     web: { oidc: { issuer, name: "Acme ID", ...client } },
+    ...others,
   });
 
   /** Gives the role that the browser ends up with. */
@@ -169,6 +170,24 @@ test("the help desk and read-only staff are known by address or group", async (t
   ]) {
     await signIn({ ...ANN, ...claims });
     assert.equal((await passes.list("cookie", {}, 1))[0].role, role);
+  }
+});
+
+test("the directory's groups give roles, by a mailbox's own address", async (t) => {
+  const roles = { admin: "admin", helpDesk: "help-desk", readOnly: "read-only" };
+  const directory = { url: "ldap://127.0.0.1", base: "dc=example,dc=org", roles };
+  const { signIn, passes, store, policy } = await siteWithProvider(t, {}, {}, { directory });
+  const entries = Object.values(roles).flatMap((id) => [
+    { id, dn: `cn=${id}`, name: id, addresses: [], groups: [] },
+    { address: `${id}.1@example.org`, aliases: [`${id}.2@example.org`], name: "", nameKeys: [], groups: [id] },
+  ]);
+  await store.directory.replace([], entries);
+  await policy.refresh();
+  for (const role of Object.values(roles)) {
+    for (const [number, expected] of [role, "user"].entries()) {
+      await signIn({ ...ANN, email: `${role}.${number + 1}@example.org` });
+      assert.equal((await passes.list("cookie", {}, 1))[0].role, expected);
+    }
   }
 });
 

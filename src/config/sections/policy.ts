@@ -1,7 +1,9 @@
 // Who the site's people are, and what is done with risky mail. Most of it can also be changed in the pages.
+
 import { z } from "zod";
 import { DEFAULT_THRESHOLDS } from "../../detect/verdict.js";
 import { mailAddress } from "../../policy/address.js";
+import { groupName } from "../../policy/directory.js";
 import { listEntry, simulationEntry } from "../../policy/list-entry.js";
 import { GLOBAL, SCOPED } from "../../policy/settings.js";
 import { domainName } from "../../values.js";
@@ -76,6 +78,10 @@ export const policySection = {
         .default(USER_RELEASE_BELOW)
         .describe("Users may release held mail below this risk, and must ask for the rest."),
       domains: z.record(domainName, overrides).default({}).describe("Other values for a domain's recipients."),
+      groups: z
+        .record(groupName, overrides)
+        .default({})
+        .describe("Other values for the members of a directory's group."),
       users: z.record(mailAddress, overrides).default({}).describe("Other values for one recipient."),
       allow: z
         .array(listEntry)

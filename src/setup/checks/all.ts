@@ -1,6 +1,7 @@
 // The checks of `doctor`, by the name that it prints, in the order in which they run. To add one, write a `Check`
 // (see check.ts) and list it here.
 import type { Check } from "./check.js";
+import { checkDirectory } from "./directory.js";
 import { checkFollowing } from "./following.js";
 import { checkCertificate, checkDns, checkModels, checkStore } from "./machine.js";
 import { checkMilterOrder } from "./milter-order.js";
@@ -16,6 +17,7 @@ export const CHECKS: Readonly<Record<string, Check>> = {
   models: checkModels,
   plugins: checkPlugins,
   store: checkStore,
+  directory: checkDirectory,
   DNS: checkDns,
   certificate: checkCertificate,
   Postfix: checkPostfix,

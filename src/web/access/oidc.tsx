@@ -39,8 +39,9 @@ async function staffRoleOf(
   const isMeant = (name: string): boolean =>
     isGroup(name) ? groups.includes(name) : plainAddress(name) === plainAddress(address);
   if (adminGroup && groups.includes(adminGroup)) return "admin";
-  if (helpDesk.some(isMeant)) return "help-desk";
-  return readOnly.some(isMeant) ? "read-only" : undefined;
+  const roles = site.policy.ownership.directoryRolesOf(address);
+  if (helpDesk.some(isMeant) || roles.includes("helpDesk")) return "help-desk";
+  return readOnly.some(isMeant) || roles.includes("readOnly") ? "read-only" : undefined;
 }
 
 async function grantFor(site: WebParts, settings: ProviderSettings, identity: Identity): Promise<Grant> {

@@ -15,6 +15,7 @@ const TITLES: Readonly<Record<string, string>> = {
   summary: "The administrators' summary",
   jump: "Watching the share of held mail",
   loop: "Watching for mail loops",
+  directory: "Reading the directory",
   retention: "Deleting old mail and records",
 } satisfies Record<keyof typeof JOBS, string>;
 

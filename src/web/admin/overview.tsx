@@ -35,9 +35,9 @@ interface Figures {
 }
 
 /** What the configuration lacks for people to hear of held mail and act on it. */
-function unsetIn(config: Config): string[] {
+function unsetIn(config: Config, admins: readonly string[]): string[] {
   return [
-    config.admins.length === 0 &&
+    admins.length === 0 &&
       'Set "admins" in the configuration. Until then, requests for release go to postmaster, and nobody gets summaries or alerts.',
     pagesAreOutOfReach(config) &&
       'Set "web.publicUrl" in the configuration. Until then, users\' reports have no link to these pages.',
@@ -61,7 +61,7 @@ export function overviewRoutes(server: FastifyInstance, { store, policy, config 
     }
     const figures: Figures = {
       ...{ period, columns, monitorOnly },
-      unset: unsetIn(config),
+      unset: unsetIn(config, policy.ownership.admins),
       lures: await store.counts.totals("lure", { since }),
       targets: await store.counts.totals("target", { since }, TOP_TARGETS),
       held: await store.quarantine.count(),

@@ -1,4 +1,4 @@
-// Thresholds and actions for the site, a domain or a user, with what a change would have done to recent mail.
+// Thresholds and actions for the site, a domain, a group or a user, with what a change would have done to recent mail.
 // A field that is filled in is stored for the scope, and an empty one inherits. Only fields that were changed are saved.
 import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
@@ -170,9 +170,18 @@ function Thresholds({ policy, scope, stored, fields, recent, problem }: Shown): 
         </Card>
         <RecentMail {...recent} before={bandsOf(stored)} after={bandsOf(fields)} />
       </div>
-      <Card title="Domains and users" help="The narrowest setting wins: a user's, then the domain's, then the site's.">
+      <Card
+        title="Domains, groups and users"
+        help="The narrowest setting wins: a user's, a group's, the domain's, then the site's."
+      >
         <form action="/settings" class="fields">
-          <Input name="scope" label="Domain or address" placeholder="example.org" wide required />
+          <Input
+            name="scope"
+            label="Domain or address"
+            placeholder={policy.directory.size > 0 ? "example.org, or group:Finance" : "example.org"}
+            wide
+            required
+          />
           <Button>Open</Button>
         </form>
         <div class="row">
