@@ -2,7 +2,7 @@
 import type { Facts } from "../detect/targeted/facts.js";
 import { type Dealings, isKnown, type Knowledge } from "../detect/targeted/knowledge.js";
 import { shownNameKeys, subjectNameKeys } from "../detect/targeted/person-names.js";
-import { resemblance, searchKeys } from "../detect/targeted/similar-domains.js";
+import { resembledAmong, searchKeys } from "../detect/targeted/similar-domains.js";
 import type { Scan } from "../scan/scanner.js";
 import { accountKey, addressKey, type HashedKeys, likenessKey, nameKey, partyKey, SITE_KEY } from "./keys.js";
 import { DOUBT_DAYS, daysOf, type Field, type HistoryRecord, namesIn, unionOfDays } from "./record.js";
@@ -54,11 +54,13 @@ export function keysFor(
 
 /** The parties that a name or a similar domain has turned up. Nearly all mail turns up none. */
 export function furtherKeys({ facts }: ReadScan, records: ReadonlyMap<string, HistoryRecord>): string[] {
-  const authors = [facts.sender.party, facts.replyTo?.party ?? facts.sender.party];
-  const parties = [...records.values()].flatMap((record) => [
-    ...namesIn(record, "bearers").map((bearer) => bearer.split("\n")[0] ?? ""),
-    ...namesIn(record, "domains").filter((domain) => authors.some((author) => resemblance(author, domain))),
-  ]);
+  const authors = [...new Set([facts.sender.party, facts.replyTo?.party ?? facts.sender.party])];
+  const named = (field: Field): string[] => [...records.values()].flatMap((record) => namesIn(record, field));
+  const filed = [...new Set(named("domains"))];
+  const parties = [
+    ...named("bearers").map((bearer) => bearer.split("\n")[0] ?? ""),
+    ...authors.flatMap((author) => resembledAmong(author, filed)),
+  ];
   return [...new Set(parties.map(partyKey))].filter((key) => !records.has(key));
 }
 
@@ -100,7 +102,8 @@ export class Recall implements Knowledge {
   }
 
   domainsNear(domain: string): string[] {
-    return searchKeys(domain).flatMap((part) => namesIn(this.records.get(likenessKey(part)), "domains"));
+    const filed = searchKeys(domain).flatMap((part) => namesIn(this.records.get(likenessKey(part)), "domains"));
+    return resembledAmong(domain, filed);
   }
 
   isUsual(party: string, habit: "replyTo" | "links", place: string): boolean {

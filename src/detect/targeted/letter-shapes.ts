@@ -17,7 +17,7 @@ const SAME_SHAPE: Readonly<Record<string, string>> = {
 
 export function plainLetters(text: string): string {
   const lower = text.toLowerCase();
-  if (/^[a-z\d]*$/.test(lower)) return lower;
+  if (/^[a-z\d-]*$/.test(lower)) return lower.replaceAll("-", "");
   return lower
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]|[^\p{L}\p{M}\p{N}]/gu, "")

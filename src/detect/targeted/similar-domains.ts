@@ -13,23 +13,50 @@ const LEAST_FOR_TYPO = 5;
 const LEAST_FOR_TWO_TYPOS = 12;
 const END_LETTERS = 5;
 
+interface Spelling {
+  readonly name: string;
+  readonly plain: string;
+  readonly shape: string;
+}
+
+const shown = (label: string): string => (label.startsWith("xn--") ? domainToUnicode(label) : label);
+
 /** The name that the owner chose, as a mail program shows it. */
-export const nameOfDomain = (domain: string): string => domainToUnicode(siteOf(domain).name);
+export const nameOfDomain = (domain: string): string => shown(siteOf(domain).name);
+
+function spellingOf(name: string): Spelling {
+  const plain = plainLetters(name);
+  return { name, plain, shape: letterShapes(plain) };
+}
 
 export function resemblance(domain: string, original: string): Resemblance | undefined {
-  const [name, known] = [nameOfDomain(domain), nameOfDomain(original)];
-  const [shape, knownShape] = [letterShapes(name), letterShapes(known)];
-  const least = Math.min(shape.length, knownShape.length);
-  if (siteOf(domain).domain === siteOf(original).domain || least < LEAST_LETTERS) return undefined;
-  if (shape === knownShape) return name.replaceAll("-", "") === known.replaceAll("-", "") ? "respelt" : "homoglyph";
-  if (least < LEAST_FOR_TYPO) return undefined;
-  const slips = Math.min(distance(shape, knownShape), distance(plainLetters(name), plainLetters(known)));
-  const isSwap = slips === 2 && [...shape].sort().join("") === [...knownShape].sort().join("");
-  if (slips === 1 || isSwap || (slips === 2 && least >= LEAST_FOR_TWO_TYPOS)) return "typo";
-  const [stem = ""] = known.split("-").map(letterShapes);
-  const keepsStem = stem.length >= 2 * LEAST_LETTERS - 1 && shape.startsWith(stem);
-  return shape.includes(knownShape) || knownShape.startsWith(shape) || keepsStem ? "added-word" : undefined;
+  if (siteOf(domain).domain === siteOf(original).domain) return undefined;
+  return compare(spellingOf(nameOfDomain(domain)), spellingOf(nameOfDomain(original)));
 }
+
+/** Those of the filed domains that `domain` resembles. There may be hundreds, and each begins with its name. */
+export function resembledAmong(domain: string, filed: readonly string[]): string[] {
+  if (filed.length === 0) return [];
+  const spelling = spellingOf(nameOfDomain(domain));
+  return filed.filter((each) => compare(spelling, spellingOf(shown(each.slice(0, each.indexOf("."))))));
+}
+
+function compare({ name, plain, shape }: Spelling, known: Spelling): Resemblance | undefined {
+  const least = Math.min(shape.length, known.shape.length);
+  if (least < LEAST_LETTERS) return undefined;
+  if (shape === known.shape)
+    return name.replaceAll("-", "") === known.name.replaceAll("-", "") ? "respelt" : "homoglyph";
+  if (least < LEAST_FOR_TYPO) return undefined;
+  const slips = Math.min(slipsBetween(shape, known.shape), slipsBetween(plain, known.plain));
+  const isSwap = slips === 2 && [...shape].sort().join("") === [...known.shape].sort().join("");
+  if (slips === 1 || isSwap || (slips === 2 && least >= LEAST_FOR_TWO_TYPOS)) return "typo";
+  if (shape.includes(known.shape) || known.shape.startsWith(shape)) return "added-word";
+  const stem = letterShapes(known.name.slice(0, Math.max(0, known.name.indexOf("-"))));
+  return stem.length >= 2 * LEAST_LETTERS - 1 && shape.startsWith(stem) ? "added-word" : undefined;
+}
+
+/** Exact up to two. */
+const slipsBetween = (a: string, b: string): number => (Math.abs(a.length - b.length) > 2 ? 3 : distance(a, b));
 
 /** One slip, or a swap, leaves either the letters before the middle one or those after it as they were. */
 function halves(shape: string, length: number): string[] {
