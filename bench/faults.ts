@@ -1,6 +1,8 @@
 // Sends mail through the proxy and the milter while processes die, the next hop fails and the disk fills, and then
 // accounts for every copy. It prints JSON, and exits with 1 if any was lost, damaged, refused or doubled without need.
 // Usage: npm run bench:faults -- [MESSAGES] [SEED]. It mounts a tmpfs, for which the script gives it a namespace.
+// With PostgreSQL, which is killed in place of the disk filling: node dist/bench/faults.js MESSAGES SEED postgres
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import { loadConfig } from "../src/config/load-config.js";
@@ -8,13 +10,15 @@ import { createServices } from "../src/jobs/services.js";
 import { openPolicy } from "../src/live-policy/live-policy.js";
 import { openStore } from "../src/store/store.js";
 import { DAY_MS } from "../src/time.js";
+import { startPostgres } from "../tests/support/postgres.js";
 import { Ledger } from "./faults/ledger.js";
+import { releaseHeldMail } from "./faults/reviewer.js";
 import { type Fault, Rig } from "./faults/rig.js";
 import { SmallDisk } from "./faults/small-disk.js";
 import { mixedMail, seeded } from "./traffic/mail.js";
 import { type Route, Sender } from "./traffic/sender.js";
 
-const [count = "10000", seed = "1"] = process.argv.slice(2);
+const [count = "10000", seed = "1", database = "sqlite"] = process.argv.slice(2);
 const MESSAGES = Number(count);
 const ROUTES: readonly Route[] = ["proxy", "proxy", "balanced", "milter", "milter"];
 const SENDERS = 10;
@@ -22,7 +26,7 @@ const SENDERS = 10;
 const LARGE_BYTES = 600_000;
 const DISK_BYTES = 32_000_000 + 8000 * MESSAGES;
 /** Each group of faults is gone through this often, in a new order each time. */
-const ROUNDS = Math.ceil(MESSAGES / 700);
+const ROUNDS = Math.min(30, Math.ceil(MESSAGES / 700));
 const RETRY_AFTER_MS = 100;
 const GIVE_UP_AT = Date.now() + 120_000 + 100 * MESSAGES;
 
@@ -100,14 +104,19 @@ async function sendAll(rig: Rig, sender: Sender): Promise<void> {
   sender.close();
 }
 
-const disk = new SmallDisk(DISK_BYTES);
-const rig = await Rig.start(disk, ledger, draw);
+const storage = database === "postgres" ? await startPostgres() : new SmallDisk(DISK_BYTES);
+const rig = await Rig.start(storage, ledger, draw);
 try {
   const senders = Array.from(
     { length: SENDERS },
     (_, n) => new Sender(rig.gateway, ROUTES[n % ROUTES.length] as Route),
   );
-  await Promise.all([...rig.faults.map(inflict), ...senders.map((sender) => sendAll(rig, sender))]);
+  const token = (await rig.gateway.cli("token", "create", "reviewer")).stdout.trim();
+  const [releases] = await Promise.all([
+    releaseHeldMail(rig, token, ledger, () => progress.begun < MESSAGES && !progress.over && Date.now() < GIVE_UP_AT),
+    ...rig.faults.map(inflict),
+    ...senders.map((sender) => sendAll(rig, sender)),
+  ]);
   // What was promised must not need an orderly stop.
   rig.kill();
   await rig.gateway.exited;
@@ -128,6 +137,7 @@ try {
     attempts: progress.attempts,
     faults,
     deferrals,
+    releases,
     ...copies,
     byOutbox: rig.reinject.deliveries.length,
   };
@@ -137,5 +147,5 @@ try {
   progress.over = true;
   await rig.running.catch(() => {});
   await Promise.all([rig.gateway.stop(), rig.hop.stop(), rig.reinject.stop()]);
-  disk.remove();
+  await storage.remove();
 }

@@ -36,6 +36,10 @@ export class Ledger {
     return attempt;
   }
 
+  isAccepted(sender: string): boolean {
+    return this.#attempts.get(sender)?.accepted === true;
+  }
+
   /** What the outbox has delivered since `unsureSince` may not have been noted. */
   gatewayKilled(unsureSince: number = Date.now()): void {
     for (const attempt of this.#attempts.values()) {

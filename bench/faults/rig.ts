@@ -1,14 +1,18 @@
 // The gateway, its next hop and its disk, with the faults that can be done to them.
+
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gateway } from "../../tests/support/gateway.js";
 import { type Connection, type Delivery, FakeNextHop } from "../../tests/support/next-hop.js";
+import { newDatabase, type startPostgres } from "../../tests/support/postgres.js";
 import { SETTINGS } from "../traffic/sender.js";
 import type { Ledger } from "./ledger.js";
-import type { SmallDisk } from "./small-disk.js";
+import { SmallDisk } from "./small-disk.js";
 
 /** A fault that is a state, not an event, holds until `lasting` resolves. */
 export type Fault = (lasting: () => Promise<void>) => Promise<void>;
+
+type Storage = SmallDisk | Awaited<ReturnType<typeof startPostgres>>;
 
 const HOP_FAULTS = [
   "next hop down",
@@ -28,7 +32,8 @@ export class Rig {
   /** Resolves when the gateway listens. Until then, its old ports are not ours to connect to. */
   running: Promise<unknown> = Promise.resolve();
   #hopFault: (typeof HOP_FAULTS)[number] | undefined;
-  #diskFull = { from: 0, until: 0 };
+  /** When the store could not be written. */
+  readonly #outages: { from: number; until: number }[] = [];
   /** Connections of a gateway that has been killed. What it had written to them is still read. */
   readonly #orphans = new WeakSet<Connection>();
 
@@ -37,7 +42,7 @@ export class Rig {
     readonly hop: FakeNextHop,
     /** Takes what the outbox sends, and has the same faults. */
     readonly reinject: FakeNextHop,
-    private readonly disk: SmallDisk,
+    private readonly storage: Storage,
     private readonly ledger: Ledger,
     private readonly draw: (below: number) => number,
   ) {
@@ -47,17 +52,14 @@ export class Rig {
     }
   }
 
-  static async start(disk: SmallDisk, ledger: Ledger, draw: (below: number) => number): Promise<Rig> {
+  static async start(storage: Storage, ledger: Ledger, draw: (below: number) => number): Promise<Rig> {
     const [hop, reinject] = [await FakeNextHop.start(), await FakeNextHop.start()];
     const relay = { to: hop.address, reinject: reinject.address, timeout: `${HOP_TIMEOUT_MS}ms` };
-    return new Rig(
-      await Gateway.start({ ...SETTINGS, relay, dataDir: disk.folder }),
-      hop,
-      reinject,
-      disk,
-      ledger,
-      draw,
-    );
+    const stored =
+      storage instanceof SmallDisk
+        ? { dataDir: storage.folder }
+        : { store: { url: await newDatabase(storage.folder) } };
+    return new Rig(await Gateway.start({ ...SETTINGS, relay, ...stored }), hop, reinject, storage, ledger, draw);
   }
 
   /** Faults of one group come one after another, and the groups overlap. */
@@ -77,15 +79,28 @@ export class Rig {
         for (const pid of this.gateway.scanners()) process.kill(pid, "SIGKILL");
       },
     };
-    const diskFull: Fault = async (lasting) => {
-      this.#diskFull = { from: Date.now(), until: Number.POSITIVE_INFINITY };
-      await this.disk
-        .fill()
-        .then(lasting)
-        .finally(() => this.disk.free());
-      this.#diskFull.until = Date.now();
-    };
-    return [ofProcesses, Object.fromEntries(ofHop), { "disk full": diskFull }];
+    const { storage } = this;
+    if (storage instanceof SmallDisk) {
+      const diskFull: Fault = (lasting) =>
+        this.#withoutStore(() =>
+          storage
+            .fill()
+            .then(lasting)
+            .finally(() => storage.free()),
+        );
+      return [ofProcesses, Object.fromEntries(ofHop), { "disk full": diskFull }];
+    }
+    // The gateway does not start without its store, so the two are not killed together.
+    ofProcesses["PostgreSQL killed"] = (lasting) =>
+      this.#withoutStore(() => storage.stop().then(lasting).finally(storage.start));
+    return [ofProcesses, Object.fromEntries(ofHop)];
+  }
+
+  async #withoutStore(outage: () => Promise<void>): Promise<void> {
+    const span = { from: Date.now(), until: Number.POSITIVE_INFINITY };
+    this.#outages.push(span);
+    await outage();
+    span.until = Date.now();
   }
 
   async #restart(signal: "SIGKILL" | "SIGTERM"): Promise<void> {
@@ -98,9 +113,9 @@ export class Rig {
   }
 
   kill(): void {
-    const { from, until } = this.#diskFull;
     const now = Date.now();
-    this.ledger.gatewayKilled((now - until < NOTED_WITHIN_MS ? from : now) - NOTED_WITHIN_MS);
+    const recent = this.#outages.filter(({ until }) => now - until < NOTED_WITHIN_MS);
+    this.ledger.gatewayKilled(Math.min(now, ...recent.map(({ from }) => from)) - NOTED_WITHIN_MS);
     for (const connection of this.reinject.connections) this.#orphans.add(connection);
     this.gateway.process.kill("SIGKILL");
   }
