@@ -9,9 +9,9 @@ test("a short fault run loses, damages and refuses nothing, and doubles only wha
   const run = [process.execPath, installedPath("dist/bench/faults.js"), "400"];
   const { status, stdout, stderr } = spawnSync("unshare", ["--map-root-user", "--mount", ...run], { encoding: "utf8" });
   assert.equal(status, 0, stdout + stderr);
-  const { messages, faults, deferrals, delivered, held, rewritten, byOutbox } = JSON.parse(stdout);
+  const { messages, faults, deferrals, delivered, held, rewritten, byOutbox, releases } = JSON.parse(stdout);
   assert.equal(messages, 400);
-  assert.ok(delivered > 0 && held > 0 && rewritten > 0 && byOutbox > 0, stdout);
+  assert.ok(delivered > 0 && held > 0 && rewritten > 0 && byOutbox > 0 && Object.keys(releases).length > 0, stdout);
   for (const fault of ["gateway killed", "scanners killed", "next hop stalls its reply", "disk full"]) {
     assert.ok(faults[fault] > 0, fault);
   }
