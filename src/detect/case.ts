@@ -1,4 +1,5 @@
 // Has the three judges look at a message: its links, its wording and its sender.
+
 import { domainOf } from "../mail/address.js";
 import type { Message } from "../mail/message.js";
 import type { ScanContext } from "./context.js";
@@ -7,6 +8,7 @@ import { siteOf } from "./links/site.js";
 import { splitUrl } from "./links/url-parts.js";
 import type { Case, Host } from "./signals/signal.js";
 import { sortLinks } from "./whose-links.js";
+import { judgeTexts } from "./wording/documents.js";
 import type { WordingModel } from "./wording/wording-model.js";
 
 /** In log-odds. Beside such a link, the wording model looks harder for a lure in a harmless text. */
@@ -23,10 +25,11 @@ export async function buildCase(message: Message, context: ScanContext, judges: 
     const { site, reputation } = hostOf(splitUrl(link.target).host);
     return { link, site, reputation, logOdds: judges.links.score(link.target, context.ownDomains) };
   });
-  const wording = await judges.wording.judge(
+  const texts = await judgeTexts(
+    judges.wording,
     message,
     links.some(({ logOdds }) => logOdds > RISKY_LINK),
   );
   const sender = hostOf(domainOf(message.from.address));
-  return { message, context, wording, sender, links, ...sortLinks(links, sender, context) };
+  return { message, context, ...texts, sender, links, ...sortLinks(links, sender, context) };
 }

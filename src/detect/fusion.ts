@@ -7,6 +7,7 @@ import type { ActionCode, Assessment } from "./assessment.js";
 import type { LinkModel } from "./links/link-model.js";
 import type { Lure } from "./lure.js";
 import type { Reason } from "./reason.js";
+import { ownAddressShown } from "./signals/link-text.js";
 import { SIGNAL_NAMES, type SignalName } from "./signals/names.js";
 import { type Case, suspicion } from "./signals/signal.js";
 import { signalsOf } from "./signals/signals-of.js";
@@ -56,9 +57,9 @@ export function merged(parts: readonly Reason[]): Reason[] {
   return [...byCode.values()].sort((a, b) => b.weight - a.weight);
 }
 
-/** What no fitted weight applies to: the plugins' findings and the sender's standing. */
+/** What no fitted weight applies to: the sender's standing, links that pose as the site's, and the plugins' findings. */
 export function reasonedPart(of: Case, findings: readonly Reason[]): Reason[] {
-  return [...standingReasons(of), ...merged(findings)];
+  return [...standingReasons(of), ...ownAddressShown(of), ...merged(findings)];
 }
 
 export function fuse(of: Case, findings: readonly Reason[], fusion: FusionWeights, links: LinkModel): Assessment {

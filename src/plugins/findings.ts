@@ -22,8 +22,6 @@ export interface Inspected {
 }
 
 const MAX_DOCUMENT_CHARS = 30_000;
-/** A body shorter than this says little more than "see the attachment". */
-const NEXT_TO_EMPTY_CHARS = 200;
 
 export class Findings {
   readonly #reasons = new Map<string, Reason>();
@@ -69,10 +67,8 @@ export class Findings {
     const { message } = this;
     if (!this.#links && this.#documents.size === 0) return message;
     const documents = Array.from(this.#documents.values(), (document) => ({ ...document }));
-    const merged = message.text.length < NEXT_TO_EMPTY_CHARS ? documents.map(({ text }) => text) : [];
     return {
       ...message,
-      text: [message.text, merged.join("\n").slice(0, MAX_DOCUMENT_CHARS)].filter(Boolean).join("\n"),
       links: (this.#links ?? message).links,
       documents,
     };

@@ -1,18 +1,26 @@
 // The reasons about what a message says, in every language.
-import type { WordingEvidence } from "../../detect/evidence/wording.js";
+import type { Quote, WordingEvidence } from "../../detect/evidence/wording.js";
 import type { Sentences } from "../words.js";
+
+const cite = {
+  en: (e: Quote): string => `${e.filename ? ` (in "${e.filename}")` : ""}: "${e.quote}"`,
+  de: (e: Quote): string => `${e.filename ? ` (in „${e.filename}“)` : ""}: „${e.quote}“`,
+  fr: (e: Quote): string => `${e.filename ? ` (dans « ${e.filename} »)` : ""} : « ${e.quote} »`,
+  es: (e: Quote): string => `${e.filename ? ` (en «${e.filename}»)` : ""}: «${e.quote}»`,
+  pt: (e: Quote): string => `${e.filename ? ` (em “${e.filename}”)` : ""}: “${e.quote}”`,
+};
 
 export const wording: Sentences<WordingEvidence> = {
   en: {
-    "wording-credential": (e) => `The wording resembles mail that steals passwords or personal details: "${e.quote}"`,
-    "wording-payment": (e) => `The wording resembles false bills, fees and refunds: "${e.quote}"`,
-    "wording-reward": (e) => `The wording resembles false prizes and offers: "${e.quote}"`,
-    "wording-crypto": (e) => `The wording resembles cryptocurrency scams: "${e.quote}"`,
-    "wording-advance-fee": (e) => `The wording resembles scams that promise money and then ask for a fee: "${e.quote}"`,
-    "wording-callback": (e) => `The wording resembles scams that get you to call a false help line: "${e.quote}"`,
-    "wording-extortion": (e) => `The wording resembles blackmail that is sent to many people at once: "${e.quote}"`,
-    "wording-impersonation": (e) => `The wording resembles mail that poses as a boss or colleague: "${e.quote}"`,
-    "wording-malware": (e) => `The wording resembles mail that gets you to open a harmful file: "${e.quote}"`,
+    "wording-credential": (e) => `The wording resembles mail that steals passwords or personal details${cite.en(e)}`,
+    "wording-payment": (e) => `The wording resembles false bills, fees and refunds${cite.en(e)}`,
+    "wording-reward": (e) => `The wording resembles false prizes and offers${cite.en(e)}`,
+    "wording-crypto": (e) => `The wording resembles cryptocurrency scams${cite.en(e)}`,
+    "wording-advance-fee": (e) => `The wording resembles scams that promise money and then ask for a fee${cite.en(e)}`,
+    "wording-callback": (e) => `The wording resembles scams that get you to call a false help line${cite.en(e)}`,
+    "wording-extortion": (e) => `The wording resembles blackmail that is sent to many people at once${cite.en(e)}`,
+    "wording-impersonation": (e) => `The wording resembles mail that poses as a boss or colleague${cite.en(e)}`,
+    "wording-malware": (e) => `The wording resembles mail that gets you to open a harmful file${cite.en(e)}`,
     "callback-number": (e) => `The message wants you to call ${e.number}, which may not be who it claims.`,
     "wallet-address": (e) => `The message gives a cryptocurrency account, ${e.wallet}. Such payments cannot be undone.`,
     "speaks-of-coins": (e) =>
@@ -28,16 +36,15 @@ export const wording: Sentences<WordingEvidence> = {
     "ordinary-wording": () => "The wording resembles ordinary mail.",
   },
   de: {
-    "wording-credential": (e) => `Der Text ähnelt Mails, die Passwörter oder persönliche Daten stehlen: „${e.quote}“`,
-    "wording-payment": (e) => `Der Text ähnelt gefälschten Rechnungen, Gebühren und Erstattungen: „${e.quote}“`,
-    "wording-reward": (e) => `Der Text ähnelt falschen Gewinnen und Angeboten: „${e.quote}“`,
-    "wording-crypto": (e) => `Der Text ähnelt Betrug mit Kryptowährungen: „${e.quote}“`,
-    "wording-advance-fee": (e) =>
-      `Der Text ähnelt Betrug, der Geld verspricht und dann Gebühren verlangt: „${e.quote}“`,
-    "wording-callback": (e) => `Der Text ähnelt Betrug, der zum Anruf bei einer falschen Hotline drängt: „${e.quote}“`,
-    "wording-extortion": (e) => `Der Text ähnelt massenhaft verschickten Erpressungen: „${e.quote}“`,
-    "wording-impersonation": (e) => `Der Text ähnelt Mails von falschen Vorgesetzten oder Kollegen: „${e.quote}“`,
-    "wording-malware": (e) => `Der Text ähnelt Mails, die zum Öffnen schädlicher Dateien verleiten: „${e.quote}“`,
+    "wording-credential": (e) => `Der Text ähnelt Mails, die Passwörter oder persönliche Daten stehlen${cite.de(e)}`,
+    "wording-payment": (e) => `Der Text ähnelt gefälschten Rechnungen, Gebühren und Erstattungen${cite.de(e)}`,
+    "wording-reward": (e) => `Der Text ähnelt falschen Gewinnen und Angeboten${cite.de(e)}`,
+    "wording-crypto": (e) => `Der Text ähnelt Betrug mit Kryptowährungen${cite.de(e)}`,
+    "wording-advance-fee": (e) => `Der Text ähnelt Betrug, der Geld verspricht und dann Gebühren verlangt${cite.de(e)}`,
+    "wording-callback": (e) => `Der Text ähnelt Betrug, der zum Anruf bei einer falschen Hotline drängt${cite.de(e)}`,
+    "wording-extortion": (e) => `Der Text ähnelt massenhaft verschickten Erpressungen${cite.de(e)}`,
+    "wording-impersonation": (e) => `Der Text ähnelt Mails von falschen Vorgesetzten oder Kollegen${cite.de(e)}`,
+    "wording-malware": (e) => `Der Text ähnelt Mails, die zum Öffnen schädlicher Dateien verleiten${cite.de(e)}`,
     "callback-number": (e) => `Sie sollen ${e.number} anrufen. Wer sich dort meldet, ist ungewiss.`,
     "wallet-address": (e) =>
       `Die Nachricht nennt ein Konto für Kryptowährung, ${e.wallet}. Solche Zahlungen lassen sich nicht zurückholen.`,
@@ -55,16 +62,16 @@ export const wording: Sentences<WordingEvidence> = {
   },
   fr: {
     "wording-credential": (e) =>
-      `Le texte rappelle les messages qui volent mots de passe ou données personnelles : « ${e.quote} »`,
-    "wording-payment": (e) => `Le texte rappelle les fausses factures et les faux remboursements : « ${e.quote} »`,
-    "wording-reward": (e) => `Le texte rappelle les faux gains et les fausses offres : « ${e.quote} »`,
-    "wording-crypto": (e) => `Le texte rappelle les arnaques aux cryptomonnaies : « ${e.quote} »`,
+      `Le texte rappelle les messages qui volent mots de passe ou données personnelles${cite.fr(e)}`,
+    "wording-payment": (e) => `Le texte rappelle les fausses factures et les faux remboursements${cite.fr(e)}`,
+    "wording-reward": (e) => `Le texte rappelle les faux gains et les fausses offres${cite.fr(e)}`,
+    "wording-crypto": (e) => `Le texte rappelle les arnaques aux cryptomonnaies${cite.fr(e)}`,
     "wording-advance-fee": (e) =>
-      `Le texte rappelle les arnaques qui promettent de l'argent puis réclament des frais : « ${e.quote} »`,
-    "wording-callback": (e) => `Le texte rappelle les arnaques au faux service d'assistance : « ${e.quote} »`,
-    "wording-extortion": (e) => `Le texte rappelle les chantages envoyés en masse : « ${e.quote} »`,
-    "wording-impersonation": (e) => `Le texte rappelle les messages d'un faux dirigeant ou collègue : « ${e.quote} »`,
-    "wording-malware": (e) => `Le texte rappelle les messages qui font ouvrir un fichier dangereux : « ${e.quote} »`,
+      `Le texte rappelle les arnaques qui promettent de l'argent puis réclament des frais${cite.fr(e)}`,
+    "wording-callback": (e) => `Le texte rappelle les arnaques au faux service d'assistance${cite.fr(e)}`,
+    "wording-extortion": (e) => `Le texte rappelle les chantages envoyés en masse${cite.fr(e)}`,
+    "wording-impersonation": (e) => `Le texte rappelle les messages d'un faux dirigeant ou collègue${cite.fr(e)}`,
+    "wording-malware": (e) => `Le texte rappelle les messages qui font ouvrir un fichier dangereux${cite.fr(e)}`,
     "callback-number": (e) => `Le message vous pousse à appeler le ${e.number}, sans garantie sur qui répondra.`,
     "wallet-address": (e) =>
       `Le message indique un compte de cryptomonnaie, ${e.wallet}. Ces paiements sont irréversibles.`,
@@ -82,18 +89,18 @@ export const wording: Sentences<WordingEvidence> = {
   },
   es: {
     "wording-credential": (e) =>
-      `El texto se parece al de correos que roban contraseñas o datos personales: «${e.quote}»`,
-    "wording-payment": (e) => `El texto se parece al de facturas, cobros y reembolsos falsos: «${e.quote}»`,
-    "wording-reward": (e) => `El texto se parece al de premios y ofertas falsos: «${e.quote}»`,
-    "wording-crypto": (e) => `El texto se parece al de estafas con criptomonedas: «${e.quote}»`,
+      `El texto se parece al de correos que roban contraseñas o datos personales${cite.es(e)}`,
+    "wording-payment": (e) => `El texto se parece al de facturas, cobros y reembolsos falsos${cite.es(e)}`,
+    "wording-reward": (e) => `El texto se parece al de premios y ofertas falsos${cite.es(e)}`,
+    "wording-crypto": (e) => `El texto se parece al de estafas con criptomonedas${cite.es(e)}`,
     "wording-advance-fee": (e) =>
-      `El texto se parece al de estafas que prometen dinero y luego piden un pago: «${e.quote}»`,
+      `El texto se parece al de estafas que prometen dinero y luego piden un pago${cite.es(e)}`,
     "wording-callback": (e) =>
-      `El texto se parece al de estafas que hacen llamar a un falso servicio de ayuda: «${e.quote}»`,
-    "wording-extortion": (e) => `El texto se parece al de chantajes enviados en masa: «${e.quote}»`,
+      `El texto se parece al de estafas que hacen llamar a un falso servicio de ayuda${cite.es(e)}`,
+    "wording-extortion": (e) => `El texto se parece al de chantajes enviados en masa${cite.es(e)}`,
     "wording-impersonation": (e) =>
-      `El texto se parece al de correos que suplantan a un jefe o a un colega: «${e.quote}»`,
-    "wording-malware": (e) => `El texto se parece al de correos que incitan a abrir un archivo dañino: «${e.quote}»`,
+      `El texto se parece al de correos que suplantan a un jefe o a un colega${cite.es(e)}`,
+    "wording-malware": (e) => `El texto se parece al de correos que incitan a abrir un archivo dañino${cite.es(e)}`,
     "callback-number": (e) => `El mensaje le pide llamar al ${e.number}, que puede no ser de quien dice.`,
     "wallet-address": (e) =>
       `El mensaje indica una cuenta de criptomonedas, ${e.wallet}. Esos pagos no se pueden anular.`,
@@ -108,15 +115,15 @@ export const wording: Sentences<WordingEvidence> = {
     "ordinary-wording": () => "El texto se parece al de un correo normal.",
   },
   pt: {
-    "wording-credential": (e) => `O texto lembra mensagens que roubam senhas ou dados pessoais: “${e.quote}”`,
-    "wording-payment": (e) => `O texto lembra faturas, taxas e reembolsos falsos: “${e.quote}”`,
-    "wording-reward": (e) => `O texto lembra prêmios e ofertas falsos: “${e.quote}”`,
-    "wording-crypto": (e) => `O texto lembra golpes com criptomoedas: “${e.quote}”`,
-    "wording-advance-fee": (e) => `O texto lembra golpes que prometem dinheiro e depois cobram uma taxa: “${e.quote}”`,
-    "wording-callback": (e) => `O texto lembra golpes da falsa central de atendimento: “${e.quote}”`,
-    "wording-extortion": (e) => `O texto lembra chantagens enviadas em massa: “${e.quote}”`,
-    "wording-impersonation": (e) => `O texto lembra mensagens de quem se passa por chefe ou colega: “${e.quote}”`,
-    "wording-malware": (e) => `O texto lembra mensagens que induzem a abrir um arquivo perigoso: “${e.quote}”`,
+    "wording-credential": (e) => `O texto lembra mensagens que roubam senhas ou dados pessoais${cite.pt(e)}`,
+    "wording-payment": (e) => `O texto lembra faturas, taxas e reembolsos falsos${cite.pt(e)}`,
+    "wording-reward": (e) => `O texto lembra prêmios e ofertas falsos${cite.pt(e)}`,
+    "wording-crypto": (e) => `O texto lembra golpes com criptomoedas${cite.pt(e)}`,
+    "wording-advance-fee": (e) => `O texto lembra golpes que prometem dinheiro e depois cobram uma taxa${cite.pt(e)}`,
+    "wording-callback": (e) => `O texto lembra golpes da falsa central de atendimento${cite.pt(e)}`,
+    "wording-extortion": (e) => `O texto lembra chantagens enviadas em massa${cite.pt(e)}`,
+    "wording-impersonation": (e) => `O texto lembra mensagens de quem se passa por chefe ou colega${cite.pt(e)}`,
+    "wording-malware": (e) => `O texto lembra mensagens que induzem a abrir um arquivo perigoso${cite.pt(e)}`,
     "callback-number": (e) => `A mensagem pede que você ligue para ${e.number}, que pode não ser de quem ela diz.`,
     "wallet-address": (e) =>
       `A mensagem indica uma conta de criptomoedas, ${e.wallet}. Esses pagamentos não têm volta.`,

@@ -1,7 +1,10 @@
 // The reason codes about what a message says, with the evidence that each names.
 import type { Lure } from "../lure.js";
 
-export interface WordingEvidence extends Record<`wording-${Lure}`, { quote: string }> {
+/** With the file in which it stands, unless that is the message's own text. */
+export type Quote = { quote: string; filename?: string };
+
+export interface WordingEvidence extends Record<`wording-${Lure}`, Quote> {
   "callback-number": { number: string };
   "wallet-address": { wallet: string };
   "speaks-of-coins": { word: string };

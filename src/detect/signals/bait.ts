@@ -12,16 +12,14 @@ const COVER_NOTE = { most: 250, least: 100 };
 /** Signatures, cards, invitations and the pictures of a letterhead, which nobody is asked to open. */
 const ADDED_BY_CLIENT = /^(?:image\d{3}\.|outlook-|winmail\.dat$)|logo|\.(?:p7[sm]|asc|sig|vcf|ics)$/i;
 
-export function* baitSignals({ message, wording, sender, links, own, strange }: Case): Generator<Signal> {
+export function* baitSignals({ message, text, wording, sender, links, own, strange }: Case): Generator<Signal> {
   if (suspicion(wording) === 0) return;
   const unknown = 1 - standingOf(sender);
   const filenames = message.attachments.map(({ filename }) => filename).filter(Boolean);
 
   // A small exchange writes of little else, but links to its own site.
   if (own.length === 0 || strange.length > 0) {
-    const opening = [message.subject, message.text.slice(0, OPENING_LENGTH), message.from.name, ...filenames].join(
-      "\n",
-    );
+    const opening = [message.subject, text.slice(0, OPENING_LENGTH), message.from.name, ...filenames].join("\n");
     const word = (COINS.exec(opening) ?? COIN_NAME.exec(opening))?.[0];
     const value = unknown * ramp(wording.logOdds, -4, -1);
     if (word) yield { name: "speaks-of-coins", value, finding: { code: "speaks-of-coins", evidence: { word } } };
@@ -29,7 +27,7 @@ export function* baitSignals({ message, wording, sender, links, own, strange }: 
 
   const filename = filenames.find((name) => !ADDED_BY_CLIENT.test(name));
   if (filename && links.length === 0) {
-    const value = unknown * suspicion(wording) * ramp(message.text.length, COVER_NOTE.most, COVER_NOTE.least);
+    const value = unknown * suspicion(wording) * ramp(text.length, COVER_NOTE.most, COVER_NOTE.least);
     yield { name: "attachment-only", value, finding: { code: "attachment-only", evidence: { filename } } };
   }
 }

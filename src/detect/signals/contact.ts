@@ -13,7 +13,7 @@ const WALLET =
 
 /** Lures without a link still need a way back to their author. */
 export function* contactSignals(of: Case, model: LinkModel): Generator<Signal> {
-  const { message, wording, sender } = of;
+  const { message, text, wording, sender } = of;
   const value = suspicion(wording);
   const isFreeMail = (address: string): boolean => model.reputation(domainOf(address)).freeMail;
   const from = message.from.address;
@@ -23,7 +23,7 @@ export function* contactSignals(of: Case, model: LinkModel): Generator<Signal> {
   if (value === 0) return;
 
   const bounced = isBounce(of);
-  const written = bounced ? [] : [...message.mailtoLinks, ...addressesIn(message.text)];
+  const written = bounced ? [] : [...message.mailtoLinks, ...addressesIn(text)];
   const inText = written.map((each) => each.toLowerCase()).find((each) => each !== from && isFreeMail(each));
   // However often it stands in the message, a free mailbox is one piece of evidence.
   const address = [replyTo, inText, bounced ? undefined : from].find((each) => each && isFreeMail(each));
@@ -38,7 +38,7 @@ export function* contactSignals(of: Case, model: LinkModel): Generator<Signal> {
   if (replyTo && replyTo !== address)
     yield { name: "reply-elsewhere", value, finding: { code: "reply-elsewhere", evidence: { address: replyTo } } };
 
-  const number = wording.lures.callback > 0.2 ? PHONE_NUMBER.exec(message.text)?.[1] : undefined;
+  const number = wording.lures.callback > 0.2 ? PHONE_NUMBER.exec(text)?.[1] : undefined;
   if (number) {
     const finding = { code: "callback-number", evidence: { number } } as const;
     yield {
@@ -47,6 +47,6 @@ export function* contactSignals(of: Case, model: LinkModel): Generator<Signal> {
       finding,
     };
   }
-  const wallet = WALLET.exec(message.text)?.[0];
+  const wallet = WALLET.exec(text)?.[0];
   if (wallet) yield { name: "wallet-address", value, finding: { code: "wallet-address", evidence: { wallet } } };
 }

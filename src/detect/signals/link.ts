@@ -1,19 +1,10 @@
 // Signals from a message's links. Each rests on one link, or asks something of them all, so that a crowd of good
 // links cannot outvote a bad one.
 
-import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
-import { isRunBy } from "../brands/ownership.js";
 import { isForged } from "../context.js";
-import { siteOf } from "../links/site.js";
 import type { SignalName } from "./names.js";
 import { type Case, ramp, type ScoredLink, type Signal, standingOf, strangersLure, suspicion } from "./signal.js";
-
-/** In characters. A longer link text is a headline about a brand, not a button that claims to be it. */
-const BUTTON_LENGTH = 50;
-const SHOWN_ADDRESS = /^(?:https?:\/\/|(?=www\.))([a-z\d.-]+\.[a-z]{2,})(?:[/?]\S*)?$/i;
-/** In log-odds. Below this, a link to the sender's own site that says "Pay with PayPal" is a shop's click counter. */
-const DOUBTFUL_OWN_LINK = 0;
 
 function worstOf(links: readonly ScoredLink[]): ScoredLink | undefined {
   return links.reduce<ScoredLink | undefined>(
@@ -72,13 +63,12 @@ export function* linkSignals(of: Case): Generator<Signal> {
   const only = stranger ?? worst ?? worstOwn;
   if (only && message.imageCount > 0) {
     const finding = { code: "picture-only", evidence: { host: only.site.host } } as const;
-    yield { name: `picture-only-${apart}`, value: ramp(message.text.length, 200, 40), finding };
+    yield { name: `picture-only-${apart}`, value: ramp(of.text.length, 200, 40), finding };
   }
 
   if (!isForged(of.context))
     yield* inSendersFavour(of, worstOwn, strange.length > 0 ? 0 : ramp(worst?.logOdds ?? -3, 0, -3));
   yield* lookalikes(of);
-  yield* falseTexts([...strange, ...own.filter(({ logOdds }) => logOdds > DOUBTFUL_OWN_LINK)], of);
 }
 
 /** Anyone can write any address into From, so a good name counts only as far as the links are `harmless`, from 0 to 1. */
@@ -103,23 +93,5 @@ function* lookalikes({ strange, context }: Case): Generator<Signal> {
     if (!lookalike?.deceptive) continue;
     const finding = { code: "lookalike-domain", evidence: { host, brand: lookalike.name } } as const;
     yield { name: "lookalike-link", value: 1, finding };
-  }
-}
-
-/** Links whose text names another place. A mail provider's click counter does so in every newsletter, and is not among `links`. */
-function* falseTexts(links: readonly ScoredLink[], { wording }: Case): Generator<Signal> {
-  const value = suspicion(wording);
-  if (value === 0) return;
-  for (const { link, site, logOdds } of links) {
-    const { host } = site;
-    const shown = SHOWN_ADDRESS.exec(link.text)?.[1];
-    if (shown && siteOf(shown).domain !== site.domain) {
-      const finding = { code: "link-text-address", evidence: { shown, host } } as const;
-      yield { name: "link-text-address", value: value * ramp(logOdds, -7, -2), finding };
-    } else if (link.text.length <= BUTTON_LENGTH && !shown) {
-      const brand = brandsIn(link.text).find(({ brand, ambiguous }) => !ambiguous && !isRunBy(host, brand))?.brand.name;
-      if (brand)
-        yield { name: "link-text-brand", value, finding: { code: "link-text-brand", evidence: { brand, host } } };
-    }
   }
 }

@@ -61,7 +61,7 @@ export function* claimSignals(of: Case): Generator<Signal> {
   if (suspicion(wording) === 0 || brandOwning(site.host)) return;
   for (const [where, text] of [
     ["subject", message.subject],
-    ["text", message.text.slice(0, HEAD_LENGTH)],
+    ["text", of.text.slice(0, HEAD_LENGTH)],
   ] as const) {
     const brand = brandsIn(text).find(({ brand, ambiguous }) => !ambiguous && !isSender(brand))?.brand;
     if (brand && !leadsOnlyTo(brand, of)) {

@@ -8,6 +8,7 @@ import type { ScanContext } from "../context.js";
 import type { Reputation } from "../links/link-model.js";
 import { type Site, siteOf } from "../links/site.js";
 import type { Finding } from "../reason.js";
+import type { JudgedTexts } from "../wording/documents.js";
 import type { Wording } from "../wording/wording-model.js";
 import type { SignalName } from "./names.js";
 
@@ -42,10 +43,9 @@ export interface SortedLinks {
 }
 
 /** All that the judges found, for signals to be drawn from. */
-export interface Case extends SortedLinks {
+export interface Case extends SortedLinks, JudgedTexts {
   readonly message: Message;
   readonly context: ScanContext;
-  readonly wording: Wording;
   readonly sender: Host;
   readonly links: readonly ScoredLink[];
 }

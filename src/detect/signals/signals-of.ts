@@ -1,8 +1,10 @@
 // Gathers the signals of a case. Training exports exactly these.
+
 import type { LinkModel } from "../links/link-model.js";
 import { baitSignals } from "./bait.js";
 import { contactSignals } from "./contact.js";
 import { linkSignals } from "./link.js";
+import { linkTextSignals } from "./link-text.js";
 import type { SignalName } from "./names.js";
 import { addressSignals } from "./sender-address.js";
 import { claimSignals } from "./sender-claims.js";
@@ -20,6 +22,7 @@ export function signalsOf(of: Case, links: LinkModel): Signal[] {
   for (const signals of [
     wordingSignals(of),
     linkSignals(of),
+    linkTextSignals(of),
     baitSignals(of),
     subjectSignals(of),
     addressSignals(of),

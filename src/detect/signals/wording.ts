@@ -18,10 +18,10 @@ function deadEnd({ message, wording: { lures, asks }, links, sender }: Case): nu
 }
 
 export function* wordingSignals(of: Case): Generator<Signal> {
-  const { message, wording, links, sender } = of;
+  const { message, wording, filename, links, sender } = of;
   const live = 1 - deadEnd(of);
   const quote = (wording.sentences[0]?.text ?? message.subject).slice(0, QUOTE_LENGTH);
-  const finding = { code: `wording-${wording.lure}`, evidence: { quote } } as const;
+  const finding = { code: `wording-${wording.lure}`, evidence: { quote, ...(filename ? { filename } : {}) } } as const;
   yield { name: "wording-doubtful", value: ramp(wording.logOdds, -2, 1), finding };
   yield { name: "wording-lure", value: ramp(wording.logOdds, 1, 3), finding };
   yield { name: "wording-certain", value: live * ramp(wording.logOdds, 3, 5), finding };
