@@ -12,7 +12,7 @@ const ADDRESS =
 /** In log-odds. Below this, a link to the sender's own site that says "Pay with PayPal" is a shop's click counter. */
 const DOUBTFUL_OWN_LINK = 0;
 /** In log-odds, and set by reasoning: public mail does not say which site it was sent to. */
-const SHOWS_OUR_ADDRESS = 4;
+const SHOWS_OUR_ADDRESS = 6;
 
 /** The address that a link shows, if it is not where the link leads. "Node.js" and "report.zip" are none. */
 function falseAddress({ link, site }: ScoredLink, { context }: Case): Site | undefined {
