@@ -2,6 +2,7 @@
 // name of its client, so that the site's checks judge it as mail from outside, and its signer leaves it alone.
 import { isAscii } from "node:buffer";
 import type { Config } from "../config/schema.js";
+import type { DsnOf } from "../mail/dsn.js";
 import type { Envelope } from "../mail/envelope.js";
 import { isPrivateAddress } from "../net/networks.js";
 import { Direction, type SiteNetworks } from "../policy/direction.js";
@@ -25,7 +26,7 @@ const OUTSIDER = "192.0.2.0";
  * Rejects with a MailError, and then none has.
  */
 export type Deliver = (
-  envelope: Envelope & { readonly port?: Port },
+  envelope: Envelope & { readonly port?: Port; readonly dsnOf?: DsnOf },
   raw: Buffer,
   refused?: (recipient: string, error: MailError) => void,
 ) => Promise<string>;
@@ -44,7 +45,7 @@ export function openDestination({ relay, maildir, hostname }: Settings, port: Po
 export function createDeliver(settings: Settings & SiteNetworks): Deliver {
   const direction = new Direction(settings);
   return async (envelope, raw, refused) => {
-    const { sender, recipients, port = "release" } = envelope;
+    const { sender, recipients, port = "release", dsnOf } = envelope;
     let destination: Destination | undefined;
     let transaction: Transaction | undefined;
     try {
@@ -56,8 +57,9 @@ export function createDeliver(settings: Settings & SiteNetworks): Deliver {
       const parameters = [
         ...(destination.extensions?.has("8BITMIME") ? ["BODY=8BITMIME"] : []),
         ...(!isPlainEnvelope && destination.extensions?.has("SMTPUTF8") ? ["SMTPUTF8"] : []),
+        ...(dsnOf?.(recipients[0] ?? "")?.mail ?? []),
       ];
-      const paths = recipients.map((address) => ({ address, parameters: [] }));
+      const paths = recipients.map((address) => ({ address, parameters: dsnOf?.(address)?.rcpt ?? [] }));
       const origin = port === "release" && settings.relay?.release ? originOf(envelope, direction) : undefined;
       transaction = destination.begin({ address: sender, parameters }, origin);
       const taken = refused ? await takenAmong(paths, transaction, refused) : paths;

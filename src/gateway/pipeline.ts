@@ -6,6 +6,7 @@ import { asMailError, MailError } from "../delivery/mail-error.js";
 import type { ScanContext } from "../detect/context.js";
 import type { History, JudgedScan } from "../history/history.js";
 import type { Services } from "../jobs/services.js";
+import type { DsnOf } from "../mail/dsn.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Outcome } from "../policy/outcome.js";
 import type { Scanner } from "../scan/scanner.js";
@@ -23,6 +24,7 @@ export interface Arrival {
   readonly raw: Buffer;
   /** Our Received line, for stored copies. */
   readonly trace: () => string;
+  readonly dsnOf?: DsnOf;
   /**
    * One of the site's servers has accepted the message already, so a refusal would become a bounce.
    * If the envelope has no client, that server's Received line is believed.

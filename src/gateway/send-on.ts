@@ -9,6 +9,7 @@ import type { Edit } from "../edit/edit.js";
 import { type Editor, isTooLarge } from "../edit/editor.js";
 import { changesContent } from "../edit/plan-edits.js";
 import type { Policy } from "../live-policy/live-policy.js";
+import type { DsnOf } from "../mail/dsn.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Action, Outcome } from "../policy/outcome.js";
 import type { Scan } from "../scan/scanner.js";
@@ -36,6 +37,7 @@ export interface Judged {
   readonly envelope: Envelope;
   readonly raw: Buffer;
   readonly trace: () => string;
+  readonly dsnOf?: DsnOf;
   /** A refusal would become a bounce from one of the site's own servers. */
   readonly queued: boolean;
   readonly scan: Scan;
@@ -68,6 +70,7 @@ export async function sendOn(message: Judged, handOver: HandOver, account: Accou
       envelope,
       raw,
       trace,
+      dsnOf: message.dsnOf,
       scan,
       authenticated,
       authentication: authenticated?.authentication,

@@ -8,10 +8,12 @@ import { asMailError, type MailError } from "../delivery/mail-error.js";
 import type { Rewriter } from "../edit/editor.js";
 import type { Policy } from "../live-policy/live-policy.js";
 import { domainOf } from "../mail/address.js";
+import type { DsnOf } from "../mail/dsn.js";
 import type { Envelope } from "../mail/envelope.js";
 import { newId, timeOf } from "../store/ids.js";
-import { type Ending, type OutboxItem, type OwnMail, queueOwnMail } from "../store/outbox.js";
+import { type Ending, LEASE_MS, type OutboxItem, type OwnMail, queueOwnMail } from "../store/outbox.js";
 import type { Store } from "../store/store.js";
+import { fromJson } from "../store/tables.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../time.js";
 import { type Letter, letterHtml, letterText } from "./letters/letter.js";
 import { portOfLetter, routeHeaders } from "./letters/route.js";
@@ -28,6 +30,8 @@ const MAX_DEFERRALS = 5;
 const MAX_SENDERS = 3;
 /** Sees out a restart of PostgreSQL, or a moment with a full disk. */
 const KEEP_NOTING_MS = 30 * SECOND_MS;
+/** Several renewals in a row may fail before another attempt can take the items. */
+const RENEW_EVERY_MS = LEASE_MS / 6;
 const SEND_AT_CLOSE_MS = 5 * SECOND_MS;
 
 /** The part of pino that is used here. */
@@ -128,8 +132,11 @@ export class Post {
     const items = await this.parts.store.outbox.lease(batch, now, dueBy);
     const [first] = items;
     if (!first) return undefined;
-    const endings = await this.#transmit(first, items, now);
-    await this.#note(endings, now);
+    const endings = await this.#keepingLease(items, now, async () => {
+      const ended = await this.#transmit(first, items, now);
+      await this.#note(ended, now);
+      return ended;
+    });
     const what = first.copy ? "copy" : first.held_id ? "release" : "letter";
     for (const [{ id, held_id, log_id, recipient }, { state, reply }] of endings) {
       const fields = { id, held: held_id ?? undefined, logId: log_id ?? undefined, recipient, reply };
@@ -137,6 +144,17 @@ export class Post {
       else this.parts.logger.warn(fields, state === "failed" ? `${what} failed` : `${what} deferred`);
     }
     return endings.get(first);
+  }
+
+  async #keepingLease<T>(items: readonly OutboxItem[], since: number, work: () => Promise<T>): Promise<T> {
+    const { outbox } = this.parts.store;
+    const renew = (): void => this.#inBackground(outbox.renew(items, Math.max(since, Date.now())));
+    const timer = setInterval(renew, RENEW_EVERY_MS);
+    try {
+      return await work();
+    } finally {
+      clearInterval(timer);
+    }
   }
 
   #inBackground(work: Promise<unknown>): void {
@@ -163,10 +181,12 @@ export class Post {
   async #transmit(first: OutboxItem, items: readonly OutboxItem[], now: number): Promise<Map<OutboxItem, Ending>> {
     const { deliver, logger } = this.parts;
     const refusals = new Map<string, MailError>();
+    const dsn = new Map(items.map(({ recipient, copy }) => [recipient, copy ? fromJson(copy).dsn : undefined]));
+    const dsnOf: DsnOf = (recipient) => dsn.get(recipient);
     const send = (raw: Buffer, original?: Envelope): Promise<string> => {
       refusals.clear();
       const recipients = items.map(({ recipient }) => recipient);
-      const envelope = { ...(original ?? { sender: first.sender, port: portOfLetter(raw) }), recipients };
+      const envelope = { ...(original ?? { sender: first.sender, port: portOfLetter(raw) }), recipients, dsnOf };
       return deliver(envelope, raw, (recipient, error) => refusals.set(recipient, error));
     };
     const result = await (first.raw ? send(first.raw) : sendStored(first, this.parts, send)).catch(asMailError);

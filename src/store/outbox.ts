@@ -8,8 +8,8 @@ import { type Database, fromJson, type Tables } from "./tables.js";
 import { columnText } from "./text.js";
 import { dropUnused } from "./unused-messages.js";
 
-/** Longer than any SMTP transaction of ours may last. */
-const LEASE_MS = 15 * MINUTE_MS;
+/** An attempt renews it while it lasts, so this is how long a copy waits for a node that has died. */
+export const LEASE_MS = MINUTE_MS;
 /** Whoever queues a copy sees to the first attempt. The job steps in only if they died before it. */
 const FIRST_ATTEMPT_WITHIN_MS = MINUTE_MS;
 
@@ -138,6 +138,20 @@ export class Outbox {
       .where("lease_ends", "<=", now)
       .where("due_at", "<=", dueBy)
       .returningAll()
+      .execute();
+  }
+
+  /** What has been settled meanwhile stays so. */
+  async renew(items: readonly OutboxItem[], now: number): Promise<void> {
+    await this.db
+      .updateTable("outbox")
+      .set({ due_at: now + LEASE_MS, lease_ends: now + LEASE_MS })
+      .where(
+        "id",
+        "in",
+        items.map(({ id }) => id),
+      )
+      .where("lease_ends", ">", 0)
       .execute();
   }
 

@@ -7,6 +7,7 @@ import type { Authenticated } from "../auth/authenticator.js";
 import type { Authentication } from "../detect/context.js";
 import type { Reason } from "../detect/reason.js";
 import type { Edition } from "../edit/editor.js";
+import type { DsnOf } from "../mail/dsn.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Outcome } from "../policy/outcome.js";
 import { reasonsFor } from "../policy/reasons.js";
@@ -52,6 +53,7 @@ export interface HoldInput {
   readonly reply?: string | undefined;
   /** These go to the outbox. */
   readonly ownCopies?: readonly Share[] | undefined;
+  readonly dsnOf?: DsnOf | undefined;
   readonly at?: number | undefined;
 }
 
@@ -118,7 +120,7 @@ function rowsOf(input: HoldInput, message: string, at: number): { held: Tables["
       const batch = newId(at);
       return some.map(heldRow).map((row) => {
         const { sender, recipient, fingerprint } = row;
-        const copy = toJson({ edition, ifRefused: { ...row, fingerprint: null } });
+        const copy = toJson({ edition, dsn: input.dsnOf?.(recipient), ifRefused: { ...row, fingerprint: null } });
         return newItem({ batch, sender, recipient, message, log_id, fingerprint, copy });
       });
     }),

@@ -10,6 +10,7 @@ import type { Lure } from "../detect/lure.js";
 import type { Reason, ReasonCode } from "../detect/reason.js";
 import type { Verdict } from "../detect/verdict.js";
 import type { Edition } from "../edit/editor.js";
+import type { Dsn } from "../mail/dsn.js";
 import type { Client, Envelope } from "../mail/envelope.js";
 import type { DirectoryEntry } from "../policy/directory.js";
 import type { Authority, ListName } from "../policy/list-entry.js";
@@ -46,6 +47,7 @@ export interface Traits {
 
 export interface OwnCopy {
   readonly edition: Edition;
+  readonly dsn?: Dsn | undefined;
   readonly ifRefused: Tables["held_copies"];
 }
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "vitest";
+import { test, vi } from "vitest";
 import { notScanned } from "../../src/detect/assessment.js";
 import { DAY_MS, MINUTE_MS } from "../../src/time.js";
 import { ADMIN, link, mail, openSite, user } from "../support/site.js";
@@ -91,7 +91,26 @@ test("an attempt whose node died is made again once its lease has run out", asyn
   await site.store.outbox.lease(await site.store.quarantine.startRelease(id, "test", null), Date.now());
   await site.run("outbox");
   assert.equal(site.hop.deliveries.length, 0);
-  await site.run("outbox", Date.now() + 20 * MINUTE_MS);
+  await site.run("outbox", Date.now() + MINUTE_MS);
+  assert.equal(site.hop.deliveries.length, 1);
+});
+
+test("an attempt that outlasts its first lease is not made a second time beside it", async (t) => {
+  const site = await openSite(t);
+  const { id } = await site.receive();
+  vi.useFakeTimers({ toFake: ["Date", "setInterval", "clearInterval"] });
+  t.onTestFinished(() => void vi.useRealTimers());
+  site.hop.script = async (command) => {
+    if (command !== "DATA") return undefined;
+    site.hop.script = () => undefined;
+    for (let seconds = 0; seconds < 180; seconds += 30) {
+      vi.advanceTimersByTime(30_000);
+      await site.post.idle();
+      await site.run("outbox");
+    }
+    return undefined;
+  };
+  await site.post.attempt(await site.store.quarantine.startRelease(id, "test", null));
   assert.equal(site.hop.deliveries.length, 1);
 });
 

@@ -105,6 +105,15 @@ test("Postfix", async () => {
   assert.match(await examine(checkPostfix, milter, "mailweir_bypass = yes"), /^FAIL .*postconf mailweir_bypass=no/);
   assert.match(await examine(checkPostfix, milter, `${called}message_size_limit = 0`), /^warn .*limits.messageSize/);
   assert.match(await examine(checkPostfix, { smtp: { listen: hop.address } }), /^FAIL .*also wants port/);
+  const inFront = (enabled: boolean) =>
+    examine(
+      checkPostfix,
+      { smtp: { listen: hop.address }, relay: { to: "127.0.0.1:10025" }, dns: { enabled } },
+      "smtpd_client_restrictions = permit_mynetworks, reject_unknown_client_hostname",
+      "127.0.0.1:10025 inet n - n - - smtpd",
+    );
+  assert.match(await inFront(false), /^FAIL reject_unknown_client_hostname .*dns.enabled: true/);
+  assert.match(await inFront(true), /^ok/);
   const findings = await examine(
     checkPostfix,
     { ...milter, smtp: {} },

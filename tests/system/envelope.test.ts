@@ -1,6 +1,8 @@
 // What Debian's Postfix makes of the envelope and the client that the proxy passes on to it.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { afterAll, test } from "vitest";
+import { parse, stringify } from "yaml";
 import { install, OUTSIDE, startZone } from "../support/installed.js";
 import { POSER } from "../support/postfix.js";
 import { sample } from "../support/samples.js";
@@ -80,4 +82,25 @@ test("in front, Postfix's host name restrictions judge the real client, and defe
     assert.match(await client.send({ raw: sample("clean") }), reply, `203.0.113.${host}`);
     client.close();
   }
+
+  const { gateway, postfix } = site;
+  writeFileSync(
+    gateway.configFile,
+    stringify({ ...parse(readFileSync(gateway.configFile, "utf8")), dns: { enabled: false } }),
+  );
+  gateway.process.kill("SIGTERM");
+  await gateway.exited;
+  await postfix.reconfigure(
+    "postconf smtpd_client_restrictions=reject_unknown_reverse_client_hostname && postfix reload",
+  );
+  await gateway.run();
+  const nameless = await SmtpClient.connect(postfix.port, { localAddress: POSER });
+  await nameless.say("XCLIENT ADDR=203.0.113.7");
+  await nameless.hello("client.example");
+  assert.match(
+    await nameless.send({ raw: sample("clean") }),
+    /^250 /,
+    "with DNS off, no client is refused for its reverse name",
+  );
+  nameless.close();
 });

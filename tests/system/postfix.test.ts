@@ -187,6 +187,24 @@ for (const place of PLACES) {
       assert.deepEqual([ours.length, ours], [1, theirs]);
     });
 
+    test("an own copy gives its sender the delivery notice that was asked for", async () => {
+      const client = await site.connect();
+      for (const line of [
+        "MAIL FROM:<out@elsewhere.example> RET=HDRS ENVID=order+2B17",
+        "RCPT TO:<you@example.org> NOTIFY=NEVER",
+        "RCPT TO:<wary@example.org> NOTIFY=SUCCESS ORCPT=rfc822;first@example.org",
+        "DATA",
+      ]) {
+        assert.match(await client.say(line), /^[23]/);
+      }
+      client.writeData(text("clean", "with a receipt"));
+      assert.match(await client.reply(), /^250 /);
+      client.close();
+      const notice = await arrived("out", "with a receipt");
+      assert.match(notice, /^Original-Envelope-Id: order\+17\r$/m);
+      assert.deepEqual(notice.match(/^Original-Recipient: .*/gm), ["Original-Recipient: rfc822;first@example.org"]);
+    });
+
     test("what its own networks relay outward is never held, and what they bring in still is", async () => {
       const from = (subject: string, to: string[]) => site.send({ raw: text("phishing", subject), to }, APPLICATION);
       assert.match(await from("payment failed", ["out@elsewhere.example"]), /^250 /);

@@ -100,7 +100,7 @@ export class Connection {
         this.#client &&= { address: this.#client.address, name: this.#client.name, helo: stringsOf(packet.data)[0] };
         break;
       case "M":
-        this.#begin(addressIn(stringsOf(packet.data)[0] ?? ""));
+        this.#begin(stringsOf(packet.data));
         break;
       case "R":
         this.#current().addRecipient(packet.data, this.#resolvedRecipient);
@@ -142,11 +142,15 @@ export class Connection {
     else if (this.#receiving) this.#receiving.queueId ||= macros.get("i");
   }
 
-  #begin(sender: string): void {
+  #begin([sender = "", ...parameters]: readonly string[]): void {
     const macros = this.#mailMacros;
     this.#abandon();
-    const origin = { sender, client: this.#client, saslUser: macros?.get("auth_authen") || undefined };
-    this.#receiving = new Transaction(origin, this.parts.spool.open());
+    const origin = {
+      sender: addressIn(sender),
+      client: this.#client,
+      saslUser: macros?.get("auth_authen") || undefined,
+    };
+    this.#receiving = new Transaction(origin, parameters, this.parts.spool.open());
     this.#receiving.queueId = macros?.get("i");
   }
 

@@ -18,7 +18,7 @@ export interface MilterParts {
 }
 
 export async function submit(message: Transaction, parts: MilterParts, handOver: HandOver): Promise<void> {
-  const { envelope, intake } = message;
+  const { envelope, intake, dsnOf } = message;
   const { client, queueId, recipients } = envelope;
   // Postfix hides its own Received line from milters, so a held copy would not say where it came from.
   const trace = (): string =>
@@ -28,7 +28,7 @@ export async function submit(message: Transaction, parts: MilterParts, handOver:
     // With nobody to hold it for or to deliver it to, the message would be discarded.
     if (recipients.length === 0) throw new MailError(451, "4.3.5", "The mail server named no recipient");
     isLogged = true;
-    return parts.pipeline.process({ front: "milter", envelope, raw, trace }, handOver);
+    return parts.pipeline.process({ front: "milter", envelope, raw, trace, dsnOf }, handOver);
   };
   try {
     await intake.use(process).catch((error: unknown) => {

@@ -1,6 +1,7 @@
 // Gathers one message from milter commands: its envelope, and its bytes as the sender signed them.
 // It is made anew at each MAIL, so nothing of one message can reach the next.
 import { envelopeBytes, envelopeText } from "../../delivery/envelope-text.js";
+import { type DsnOf, dsnAmong } from "../../mail/dsn.js";
 import type { Client, Envelope } from "../../mail/envelope.js";
 import type { Intake } from "../spool.js";
 import { MilterProtocolError, stringsOf } from "./packet.js";
@@ -16,12 +17,15 @@ export class Transaction {
   queueId: string | undefined;
   /** Each argument of RCPT, by which alone the mail server deletes that recipient, with its address. */
   readonly #recipients = new Map<string, string>();
+  /** The ESMTP parameters of RCPT, by address. */
+  readonly #parameters = new Map<string, readonly string[]>();
   #recipientBytes = 0;
   #head = "";
   #inBody = false;
 
   constructor(
     private readonly origin: Omit<Envelope, "recipients">,
+    private readonly mailParameters: readonly string[],
     readonly intake: Intake,
   ) {}
 
@@ -30,12 +34,17 @@ export class Transaction {
     return { sender, client, saslUser, recipients: [...new Set(this.#recipients.values())], queueId: this.queueId };
   }
 
+  readonly dsnOf: DsnOf = (recipient) =>
+    dsnAmong(this.mailParameters.map(envelopeText), this.#parameters.get(recipient)?.map(envelopeText) ?? []);
+
   /** `resolved` is the mail server's own reading, which settles an address with comments, a name or a route. */
   addRecipient(data: Buffer, resolved = ""): void {
     this.#recipientBytes += data.length + resolved.length;
     if (this.#recipientBytes > MAX_RECIPIENT_BYTES) throw new MilterProtocolError("too many recipients");
-    const [written = ""] = stringsOf(data);
-    this.#recipients.set(written, addressIn(PLAIN_PATH.test(written) ? written : resolved || written));
+    const [written = "", ...parameters] = stringsOf(data);
+    const address = addressIn(PLAIN_PATH.test(written) ? written : resolved || written);
+    this.#recipients.set(written, address);
+    if (parameters.length > 0) this.#parameters.set(address, parameters);
   }
 
   recipientsOtherThan(kept: readonly string[]): string[] {

@@ -8,6 +8,7 @@ import type { Destination, Origin, Path, Transaction } from "../../delivery/dest
 import { asMailError, clientGone, MailError } from "../../delivery/mail-error.js";
 import { applyEdits } from "../../edit/apply-edits.js";
 import type { Edit } from "../../edit/edit.js";
+import { dsnAmong } from "../../mail/dsn.js";
 import type { Client, Envelope } from "../../mail/envelope.js";
 import type { Journal } from "../journal.js";
 import type { Passage, Pipeline } from "../pipeline.js";
@@ -30,8 +31,12 @@ export interface ProxyParts {
   readonly confirmedName: ((address: string) => Promise<ClientNames>) | undefined;
 }
 
+/** With DNS off. Told that a client has no reverse name, Postfix's common restriction on that would refuse all mail. */
+const NOT_LOOKED_UP: ClientNames = { reverseName: "not-looked-up.invalid" };
+
 interface Mail {
   readonly envelope: Omit<Envelope, "recipients">;
+  readonly sender: Path;
   readonly recipients: Map<string, Path>;
   /** Who is at the other end, which for mail from a relay is not the envelope's client. */
   readonly peer: Client;
@@ -73,6 +78,7 @@ export class Dialogue {
     const envelope = { sender: sender.address, client: queued ? forwarded?.client : peer, saslUser };
     this.#mail = {
       envelope: { ...envelope, queueId: forwarded?.queueId },
+      sender,
       recipients: new Map(),
       peer,
       queued,
@@ -122,6 +128,7 @@ export class Dialogue {
           envelope: { ...envelope, saslUser },
           raw,
           trace: () => trace,
+          dsnOf: (to: string) => dsnAmong(mail.sender.parameters, mail.recipients.get(to)?.parameters ?? []),
           front: "smtp",
           queued: mail.queued,
         } as const;
@@ -159,7 +166,7 @@ export class Dialogue {
   async #namesOf({ address, name }: Client): Promise<ClientNames> {
     if (name || !this.#inFront || this.parts.peers.isLocal(address)) return { name, reverseName: name };
     if (this.#lookup?.address !== address) this.#lookup = { address, names: this.parts.confirmedName?.(address) };
-    return (await this.#lookup.names) ?? {};
+    return (await this.#lookup.names) ?? NOT_LOOKED_UP;
   }
 
   #origin(peer: Client, { reverseName, dnsFailed }: ClientNames, forwarded: Forwarded | undefined): Origin | undefined {

@@ -14,8 +14,10 @@ export const checkPostfix: Check = (site) => {
   if (config.smtp?.mode === "front" && config.smtp.listen.port === port) {
     const disabled = itemsOf(postfix.value("master_service_disable"));
     const rival = postfix.listenersOn(port).find((listener) => !disabled.includes(keyOf(listener)));
-    return rival
-      ? fail(`${keyOf(rival)} also wants port ${port}`, runSetup(site))
+    if (rival) return fail(`${keyOf(rival)} also wants port ${port}`, runSetup(site));
+    const needsNames = config.dns.enabled ? undefined : restrictionOnNames(postfix, config);
+    return needsNames
+      ? fail(`${needsNames} needs the client's name, which is not looked up`, "set dns.enabled: true")
       : ok(`it leaves port ${port} to Mailweir`);
   }
   if (smtpds.length === 0) {
@@ -24,6 +26,14 @@ export const checkPostfix: Check = (site) => {
   const faults = [...smtpds.flatMap((smtpd) => faultsOf(smtpd, postfix, site)), ...sizeFaults(postfix, config)];
   return faults.length > 0 ? faults : ok(`${smtpds.map(keyOf).join(" and ")} hands mail to Mailweir`);
 };
+
+function restrictionOnNames(postfix: Postfix, { relay }: Config): string | undefined {
+  const nextHops = relay?.to && relay.xclient ? postfix.smtpdsOn(relay.to.port) : [];
+  const lists = [...postfix.parameters.keys()].filter((name) => /^smtpd_\w+_restrictions$/.test(name));
+  return nextHops
+    .flatMap((smtpd) => lists.flatMap((list) => itemsOf(postfix.value(list, smtpd))))
+    .find((restriction) => /^(reject_unknown_(reverse_)?client|check_reverse_client_hostname)/.test(restriction));
+}
 
 function faultsOf(smtpd: Service, postfix: Postfix, site: SiteUnderCheck): Finding[] {
   const { milter, smtp } = site.config;
