@@ -13,7 +13,7 @@ export function underBlocks(judge: Judge, entries: readonly ListEntry[], site: S
     ...judge,
     async scan(message) {
       const scan = await judge.scan(message);
-      return { ...scan, assessment: fileUnderBlocks(lists, scan) };
+      return { ...scan, assessment: fileUnderBlocks(lists, [SITE], scan) };
     },
     checkUrl: (url) => urlUnderBlocks(lists, [SITE], judge.checkUrl(url), placesOf(url, site.clickPageUrl)),
   };

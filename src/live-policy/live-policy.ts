@@ -208,8 +208,8 @@ export class Policy {
     return withBlockedLinks(this.#rules.sources.lists, this.#rules.for(recipient).scopes, assessment);
   }
 
-  fileUnderBlocks(scan: Scan): Assessment {
-    return fileUnderBlocks(this.#rules.sources.lists, scan);
+  fileUnderBlocks(scan: Scan, recipient: string): Assessment {
+    return fileUnderBlocks(this.#rules.sources.lists, this.#rules.for(recipient).scopes, scan);
   }
 
   /** It is blocked if it is so for any of the recipients. */

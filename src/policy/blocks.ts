@@ -5,7 +5,7 @@ import type { Reason } from "../detect/reason.js";
 import type { Mailbox } from "../mail/message.js";
 import { blockedAmong, decidingEntry, hostsOf, type Lists } from "./lists.js";
 import { blockedLink, blockedSender, ledBy } from "./reasons.js";
-import { type Scope, SITE } from "./settings.js";
+import type { Scope } from "./settings.js";
 
 /** The risk stays as it was judged. */
 export function withBlockedLinks(lists: Lists, scopes: readonly Scope[], assessment: Assessment): Assessment {
@@ -41,13 +41,14 @@ export function withListedLinks(assessment: Assessment, listed: readonly ListedL
   };
 }
 
-/** A file has no recipient, so only the blocks for the whole site count. */
+/** A file has no envelope, so only its From address and its links can be blocked. */
 export function fileUnderBlocks(
   lists: Lists,
+  scopes: readonly Scope[],
   { from, assessment }: { from: Mailbox; assessment: Assessment },
 ): Assessment {
-  const entry = decidingEntry(lists.matching({ from, envelope: { sender: "", recipients: [] } }), [SITE]);
-  const marked = withBlockedLinks(lists, [SITE], assessment);
+  const entry = decidingEntry(lists.matching({ from, envelope: { sender: "", recipients: [] } }), scopes);
+  const marked = withBlockedLinks(lists, scopes, assessment);
   const reason = entry?.list === "block" ? blockedSender(from) : marked !== assessment && marked.reasons[0];
   if (!reason) return assessment;
   return { ...marked, ...decidedBy(reason, marked), action: marked.action === "none" ? "caution" : marked.action };

@@ -28,11 +28,11 @@ export async function listedOnFile(site: WebParts, urls: readonly string[]): Pro
   return site.scanner.listedLinks(urls, scanContextOf(site));
 }
 
-export async function checkFile(site: WebParts, bytes: Buffer): Promise<Scan> {
+export async function checkFile(site: WebParts, bytes: Buffer, recipient: string = SITE): Promise<Scan> {
   const message = await onlyMessageIn(bytes);
   if ("cause" in message) return unscanned(Buffer.alloc(0), message.cause);
   const scan = await site.history.scan(site.scanner, message.raw, scanContextOf(site));
-  return { ...scan, assessment: site.policy.fileUnderBlocks(scan) };
+  return { ...scan, assessment: site.policy.fileUnderBlocks(scan, recipient) };
 }
 
 /** One verdict on an mbox would say nothing of its later messages. */

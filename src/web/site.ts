@@ -42,4 +42,5 @@ export function scanContextOf({ config, policy }: WebParts): ScanContext {
   return { ownDomains: config.domains, protectedNames: policy.protectedNames, clickPageUrl: clickPageUrlOf(config) };
 }
 
-export const thresholdsOf = ({ policy }: WebParts): Thresholds => thresholdsIn(policy.settingsFor(SITE));
+export const thresholdsOf = ({ policy }: WebParts, recipient: string = SITE): Thresholds =>
+  thresholdsIn(policy.settingsFor(recipient));

@@ -155,6 +155,23 @@ test("a block for one recipient holds their copy alone", async () => {
     await fateOf("pat@plain.example", [LAX, "ed@example.org"], { content }),
     "quarantine blocked-link, deliver threshold",
   );
+  const url = "https://odd.example/";
+  const file = Buffer.from(`From: pat@plain.example\r\nSubject: Notes\r\n\r\nSee ${url}\r\n`);
+  for (const [recipient, isBlocked] of [
+    [LAX, true],
+    ["ed@example.org", false],
+  ] as const) {
+    const answers = [
+      await api(`/check-url?recipient=${recipient}`, { url }),
+      await api(`/scan?recipient=${recipient}`, file),
+    ];
+    assert.deepEqual(
+      answers.map(({ json }) => json.reasons[0]?.code === "blocked-link"),
+      [isBlocked, isBlocked],
+    );
+    assert.equal(/administrator has blocked/.test((await admin.post("/check", { url, recipient })).text), isBlocked);
+  }
+  assert.equal((await admin.post("/check", { url, recipient: "cy at example" })).status, 400);
 });
 
 test("Block sender and Allow sender replace the recipient's contrary entry, or name what overrules them", async () => {

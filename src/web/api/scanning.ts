@@ -4,6 +4,8 @@ import { assessmentJson, urlAssessmentJson } from "../../catalogue/assessment-js
 import { LANGUAGES } from "../../catalogue/words.js";
 import { LURES } from "../../detect/lure.js";
 import { VERDICTS } from "../../detect/verdict.js";
+import { mailAddress } from "../../policy/address.js";
+import { SITE } from "../../policy/settings.js";
 import { pastedUrl } from "../../sources/read-urls.js";
 import { checkFile, checkUrl } from "../checks.js";
 import { thresholdsOf } from "../site.js";
@@ -26,6 +28,7 @@ export const assessment = judgement.extend({
 });
 
 const telling = z.object({
+  recipient: mailAddress.optional().describe("Applies this recipient's blocks and thresholds, besides the site's."),
   language: z.enum(LANGUAGES).default("en"),
   explain: z.stringbool().default(false).describe('"true" adds every contribution and the weightiest sentences.'),
 });
@@ -41,8 +44,8 @@ export const SCAN_OPERATIONS = [
       answer: assessment,
     },
     async ({ site, query, body }) => {
-      const scan = await checkFile(site, body);
-      return assessmentJson(scan.assessment, { ...query, thresholds: thresholdsOf(site) });
+      const scan = await checkFile(site, body, query.recipient);
+      return assessmentJson(scan.assessment, { ...query, thresholds: thresholdsOf(site, query.recipient) });
     },
   ),
   operation(
@@ -55,8 +58,8 @@ export const SCAN_OPERATIONS = [
       answer: judgement.extend({ url: z.string(), target: z.string() }),
     },
     async ({ site, query, body: { url } }) => {
-      const link = await checkUrl(site, pastedUrl(url));
-      return urlAssessmentJson({ ...link, url }, { ...query, thresholds: thresholdsOf(site) });
+      const link = await checkUrl(site, pastedUrl(url), [query.recipient ?? SITE]);
+      return urlAssessmentJson({ ...link, url }, { ...query, thresholds: thresholdsOf(site, query.recipient) });
     },
   ),
 ];
