@@ -6,10 +6,19 @@ const LOOK_EVERY_MS = 20;
 /** Half of a scanner's default memory. */
 const MAX_GROWTH_BYTES = 384 * 1024 * 1024;
 
+/** Most work is over sooner, and asking the system would cost more than the work. */
+const READING_LASTS_MS = 1;
+const reading = { at: Number.NEGATIVE_INFINITY, ms: 0 };
+
 /** Of all threads of this process. */
 export function cpuMs(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
+  const now = performance.now();
+  if (now - reading.at >= READING_LASTS_MS) {
+    const { user, system } = process.cpuUsage();
+    reading.at = now;
+    reading.ms = (user + system) / 1000;
+  }
+  return reading.ms;
 }
 
 export class Meter {
