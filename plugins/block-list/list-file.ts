@@ -26,9 +26,11 @@ export class ListFile {
   constructor(
     readonly path: string,
     private readonly dataDir: string | undefined,
+    /** A download is checked before it appears, and whoever fetches it tells if it is missing. */
+    private readonly isDownload = false,
   ) {
     const name = `${createHash("sha256").update(path).digest("hex").slice(0, 12)}-${basename(path)}`;
-    this.#copy = dataDir && join(dataDir, "block-lists", name);
+    this.#copy = isDownload ? undefined : dataDir && join(dataDir, "block-lists", name);
     const { version, atRest } = stateOf(path);
     if (!atRest) this.#list = this.#copied();
     if (!this.#list) this.#read(atRest ? version : undefined);
@@ -49,9 +51,9 @@ export class ListFile {
     const { version, atRest } = stateOf(this.path);
     if (version === this.#version) return;
     this.#waitingSince ??= Date.now();
-    if (!atRest && Date.now() - this.#waitingSince < PATIENCE_MS) return;
+    if (!atRest && !this.isDownload && Date.now() - this.#waitingSince < PATIENCE_MS) return;
     this.#waitingSince = undefined;
-    this.#read(atRest ? version : undefined);
+    this.#read(atRest || this.isDownload ? version : undefined);
   }
 
   /** Without a version, the file may be half written, and is neither copied nor taken as final. */
@@ -63,16 +65,18 @@ export class ListFile {
       if (version !== undefined && !isWhole && this.#list) return;
       this.#list = list;
       this.#fault = undefined;
+      this.#version = version;
       if (isWhole) this.#keep(bytes);
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
+      this.#version = version;
+      if (this.isDownload && code === "ENOENT") return;
       this.#list ??= this.#copied();
       const cause = code === "ENOENT" ? "no such file" : message.split("\n", 1)[0];
       const meanwhile = this.#list ? "Its last good entries stay in force." : "It blocks nothing until it is mended.";
       this.#fault = `The block list ${this.path} cannot be read (${cause}). ${meanwhile}`;
       process.emitWarning(this.#fault);
     }
-    this.#version = version;
   }
 
   #copied(): BlockList | undefined {
@@ -116,7 +120,7 @@ function stateOf(path: string): { version: string; atRest: boolean } {
   }
 }
 
-function listIn(bytes: Buffer): BlockList {
+export function listIn(bytes: Buffer): BlockList {
   const text = decodeText(bytes);
   if (text.includes("\0")) throw new Error("it is not text; unpack it, or save it as CSV");
   const entries = entriesOf(text);

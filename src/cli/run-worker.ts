@@ -2,6 +2,7 @@
 import { availableParallelism } from "node:os";
 import { loadConfig } from "../config/load-config.js";
 import { queueUrlOf } from "../config/sections/queue.js";
+import { refreshFeeds } from "../feeds/refresh.js";
 import { createServices } from "../jobs/services.js";
 import { openPolicy } from "../live-policy/live-policy.js";
 import { shareJobs } from "../queue/shared-jobs.js";
@@ -30,6 +31,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const links = web && ((user?: string) => reportLinks(new Passes(store), pagesUrlOf(web), user));
   const processes = options.processes ?? availableParallelism();
   const parts = [
+    refreshFeeds(config, logger),
     await shareJobs(url, createServices({ config, store, policy, logger, links }), true),
     await takeBatches(url, { config, store, logger }, processes),
   ];

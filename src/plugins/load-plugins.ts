@@ -6,6 +6,7 @@ import type { Reason } from "../detect/reason.js";
 import type { Message } from "../mail/message.js";
 import { UserError } from "../user-error.js";
 import type { CreatePlugin, FileKind, Plugin } from "./api.js";
+import { blockListsOf } from "./block-lists.js";
 import { PluginFault } from "./errors.js";
 import type { Inspected } from "./findings.js";
 import { Inspection, type InspectionTerms, type Inspector } from "./inspection.js";
@@ -39,7 +40,10 @@ export async function loadPlugins(settings: PluginSettings = {}): Promise<Plugin
   await inspectors.find(({ name }) => name === "qr")?.load?.();
   if (blockLists.length > 0) {
     const { default: create } = await import("../../plugins/block-list/index.js");
-    inspectors.push({ name: "block-list", plugin: await create({ files: blockLists, dataDir: settings.dataDir }) });
+    inspectors.push({
+      name: "block-list",
+      plugin: await create({ files: blockListsOf(settings), dataDir: settings.dataDir }),
+    });
   }
   for (const { module, options = {} } of modules) {
     inspectors.push({ name: module, plugin: await loadModule(module, options), mayWait: true });

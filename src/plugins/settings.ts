@@ -16,7 +16,7 @@ export const DEFAULT_TIME_LIMIT_MS = 8000;
 
 export interface PluginSettings {
   readonly disabled?: readonly BundledPlugin[];
-  /** Paths of files. */
+  /** Paths of files, and URLs of feeds. */
   readonly blockLists?: readonly string[];
   readonly dataDir?: string;
   readonly modules?: readonly { readonly module: string; readonly options?: Record<string, unknown> }[];

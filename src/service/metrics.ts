@@ -1,5 +1,6 @@
 // The Prometheus metrics. No label ever holds text from a message, so their number is fixed.
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
+import type { ListStatus } from "../feeds/list-status.js";
 import type { ScannerPool } from "../scan/pool/pool.js";
 import { type Usage, usageOf } from "../scan/pool/usage.js";
 
@@ -47,6 +48,32 @@ export class Metrics {
     this.sample("mailweir_scans_waiting", "Messages that wait for a scanner.", () => pool.waiting);
     this.sample("mailweir_scanner_failures_total", "Scanner processes that died or were killed.", () => pool.failures);
     this.sample("mailweir_memory_bytes", "Resident memory of all processes.", () => sum((use) => use.residentBytes));
+  }
+
+  /** A list without an age is missing, or has never been downloaded. */
+  watchLists(read: () => readonly ListStatus[]): void {
+    const gauge = (name: string, help: string, figureOf: (status: ListStatus) => number | undefined): Gauge =>
+      new Gauge({
+        name,
+        help,
+        labelNames: ["list"],
+        registers: [this.registry],
+        collect() {
+          this.reset();
+          for (const status of read()) {
+            const figure = figureOf(status);
+            if (figure !== undefined) this.set({ list: status.name }, figure);
+          }
+        },
+      });
+    gauge("mailweir_block_list_age_seconds", "Time since a block list last changed.", ({ ageMs }) =>
+      ageMs === undefined ? undefined : Math.round(ageMs / 1000),
+    );
+    gauge(
+      "mailweir_block_list_up",
+      "0 if a block list is missing, or its last download failed.",
+      ({ ageMs, failure }) => Number(ageMs !== undefined && !failure),
+    );
   }
 
   /** `read` runs at each scrape. A name that ends in _total is a counter. */

@@ -6,6 +6,10 @@ import type { Config } from "../config/schema.js";
 import { queueUrlOf } from "../config/sections/queue.js";
 import { openDestination } from "../delivery/deliver.js";
 import { asMailError } from "../delivery/mail-error.js";
+import { DnsLists } from "../feeds/dns-lists.js";
+import { listStatuses } from "../feeds/list-status.js";
+import { refreshFeeds } from "../feeds/refresh.js";
+import { withDnsLists } from "../feeds/with-dns-lists.js";
 import { watchFaults } from "../jobs/fault-alerts.js";
 import { type RunningJobs, startJobs } from "../jobs/timer.js";
 import { openPolicy } from "../live-policy/live-policy.js";
@@ -61,7 +65,10 @@ async function startParts(
   const policy = own(await openPolicy(config, store, onError));
   // This loads while the first scanner does.
   const webModule = config.web && import("../web/start-web.js");
-  const { pool: scanner, reload } = own(await startScanners(config, logger));
+  const feeds = own(refreshFeeds(config, logger));
+  const { pool, reload } = own(await startScanners(config, logger));
+  const dnsLists = config.dns.blockLists.length > 0 ? new DnsLists(config.dns) : undefined;
+  const scanner = dnsLists ? withDnsLists(pool, dnsLists) : pool;
   const filter = await openFilter({ config, store, policy, scanner, logger });
   const { metrics, services, history } = filter;
   own({ close: () => filter.pipeline.settled().then(() => history.close()) });
@@ -69,7 +76,7 @@ async function startParts(
   const addresses: Partial<Record<keyof Service["addresses"], string>> = {};
   const checks: Record<string, Checks[string]> = {
     serving: () => !isDraining(),
-    scanner: () => scanner.pids.length > 0,
+    scanner: () => pool.pids.length > 0,
     store: () => store.settings.revision("settings"),
   };
 
@@ -102,7 +109,7 @@ async function startParts(
     Object.assign(addresses, { web: web.url, click: web.clickUrl });
   }
   const forJobs = { ...services, links: web?.links };
-  own(watchFaults(forJobs, () => scanner.takeFaults()));
+  own(watchFaults(forJobs, () => [pool, feeds, dnsLists].flatMap((part) => part?.takeFaults() ?? [])));
   const queueUrl = queueUrlOf(config);
   if (queueUrl) {
     const { shareJobs } = await import("../queue/shared-jobs.js");
@@ -111,7 +118,8 @@ async function startParts(
   // Closed before the jobs, which would wait for every copy in the outbox.
   own({ close: () => filter.pipeline.settled().then(() => services.post.close()) });
 
-  metrics.watch(scanner);
+  metrics.watch(pool);
+  metrics.watchLists(() => listStatuses(config));
   if (config.monitoring) {
     addresses.monitoring = own(await startMonitoring(config.monitoring.listen, metrics.registry, checks)).address;
   }

@@ -20,6 +20,7 @@ import { checkRoutes } from "./admin/check.js";
 import { clickLogRoutes } from "./admin/clicks.js";
 import { correspondentRoutes } from "./admin/correspondents.js";
 import { feedbackRoutes } from "./admin/feedback.js";
+import { feedRoutes } from "./admin/feeds.js";
 import { jobRoutes } from "./admin/jobs.js";
 import { listRoutes } from "./admin/lists.js";
 import { logRoutes } from "./admin/log.js";
@@ -45,6 +46,7 @@ const PAGES = [
   thresholdRoutes,
   peopleRoutes,
   feedbackRoutes,
+  feedRoutes,
   correspondentRoutes,
   accessRoutes,
   jobRoutes,

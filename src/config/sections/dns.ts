@@ -1,4 +1,4 @@
-// Settings of the sender checks that need DNS: SPF, DKIM, DMARC and ARC.
+// Settings of the sender checks that need DNS (SPF, DKIM, DMARC and ARC), and of DNS block lists.
 import { isIP } from "node:net";
 import { z } from "zod";
 import { domainName, duration } from "../../values.js";
@@ -21,6 +21,15 @@ export const dnsSection = {
         .prefault("3s")
         .refine((ms) => ms <= 20_000, "Postfix would give up first; use at most 20s")
         .describe("How long all lookups for one message may take together."),
+      blockLists: z
+        .array(
+          domainName.refine(
+            (zone) => !/(?:^|\.)(?:zen|[spx]bl|sbl-xbl)\.(?:dq\.)?spamhaus\./.test(zone),
+            'that zone lists IP addresses; name one for domains, such as "dbl.spamhaus.org"',
+          ),
+        )
+        .default([])
+        .describe("Zones of DNS block lists, which are asked about the domains of senders and links."),
       authservId: domainName
         .optional()
         .describe('Our name in Authentication-Results. Defaults to "mailweir." and the hostname.'),

@@ -1,13 +1,31 @@
 // Settings for the checks that look into attachments, for block lists, and for the user's own plugins.
 import { z } from "zod";
+import { isFeed } from "../../plugins/block-lists.js";
 import { BUNDLED_PLUGINS, DEFAULT_TIME_LIMIT_MS } from "../../plugins/settings.js";
-import { duration, filePath } from "../../values.js";
+import { duration, filePath, size } from "../../values.js";
+
+const blockList = z
+  .string()
+  .trim()
+  .refine(
+    (text) => (isFeed(text) ? URL.canParse(text) : text !== "" && !/^\w+:\/\//.test(text)),
+    "write the path of a file, or a URL that begins with https://",
+  )
+  .transform((text) => (isFeed(text) ? text : filePath.parse(text)));
 
 export const pluginSettings = {
   plugins: z
     .strictObject({
       disabled: z.array(z.enum(BUNDLED_PLUGINS)).default([]).describe("Bundled plugins to turn off."),
-      blockLists: z.array(filePath).default([]).describe("Files of blocked addresses and hosts, read again on change."),
+      blockLists: z.array(blockList).default([]).describe("Files and URLs of blocked addresses and hosts."),
+      feeds: z
+        .strictObject({
+          every: duration.prefault("1h").describe("How often a block list's URL is asked for changes."),
+          maxSize: size.prefault("50MB").describe("The largest download, also once it is unpacked."),
+          maxAge: duration.prefault("7d").describe("A block list that has not changed for this long is stale."),
+        })
+        .prefault({})
+        .describe("How block lists are kept fresh."),
       modules: z
         .array(
           z.strictObject({

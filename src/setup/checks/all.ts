@@ -2,6 +2,7 @@
 // (see check.ts) and list it here.
 import type { Check } from "./check.js";
 import { checkDirectory } from "./directory.js";
+import { checkFeeds } from "./feeds.js";
 import { checkFollowing } from "./following.js";
 import { checkCertificate, checkDns, checkModels, checkStore } from "./machine.js";
 import { checkMilterOrder } from "./milter-order.js";
@@ -16,6 +17,7 @@ export const CHECKS: Readonly<Record<string, Check>> = {
   service: checkService,
   models: checkModels,
   plugins: checkPlugins,
+  "block lists": checkFeeds,
   store: checkStore,
   directory: checkDirectory,
   DNS: checkDns,

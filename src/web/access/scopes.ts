@@ -50,6 +50,7 @@ export const ROUTES_OF_SCOPE: Readonly<Record<TokenScope | "any", readonly strin
     "GET /lists/export",
     "GET /lists/people",
     "GET /lists/feedback",
+    "GET /lists/feeds",
     "GET /correspondents",
     "GET /jobs",
     "GET /api/v1/settings",

@@ -8,6 +8,7 @@ const TABS = [
   ["/lists", "Allowed and blocked"],
   ["/lists/people", "People"],
   ["/lists/feedback", "Feedback"],
+  ["/lists/feeds", "Feeds"],
 ] as const;
 
 export function ListsPage({ children }: { children: ComponentChildren }): VNode {
