@@ -14,11 +14,17 @@ for (const form of document.querySelectorAll("form[data-bulk]")) {
   });
   form.addEventListener("change", update);
   addEventListener("pageshow", update);
+  update();
 }
 
+// The page stays after a download, so a form can be sent again after a moment.
+const DOUBLE_TAP_MS = 1000;
+const sentAt = new WeakMap();
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const isRepeat = performance.now() - sentAt.get(event.target) < DOUBLE_TAP_MS;
+  if (isRepeat || (question && !confirm(question))) event.preventDefault();
+  else sentAt.set(event.target, performance.now());
 });
 
 for (const input of document.querySelectorAll("input.drop")) {

@@ -6,7 +6,6 @@ import { type Changes, checkChanges, type Scope, SITE } from "../policy/settings
 import type { Actor } from "../store/access/audit.js";
 import { columnText } from "../store/text.js";
 import { entryText } from "./admin/terms.js";
-import { Refusal } from "./refusal.js";
 import type { WebParts } from "./site.js";
 
 /** The recipients that a change names anew. What is stored already may stay, and can always be reset. */
@@ -76,15 +75,20 @@ export async function saveEntries(
 export const addEntries = (site: WebParts, by: Actor, entries: readonly WantedEntry[]): Promise<Saved> =>
   saveEntries(site, by, (take) => entries.forEach(take));
 
-/** `among` are the entries that this actor may remove. */
+/** `among` are the entries that this actor may remove. False if it is none of them. */
 export async function removeEntry(
   { policy, audit }: WebParts,
   by: Actor,
   id: string,
   among: readonly ListEntry[],
-): Promise<void> {
+): Promise<boolean> {
   const entry = among.find((candidate) => candidate.id === id);
-  if (!entry) throw new Refusal("missing");
+  if (!entry) return false;
   await policy.removeEntries([id]);
   await audit.record(by, "remove-entry", entryText(entry));
+  return true;
 }
+
+/** The query from which the next page tells of a removal, which somebody else may have made first. */
+export const removalNotice = (removed: boolean): Record<string, string> =>
+  removed ? { done: "saved" } : { done: "delete", skipped: "1" };

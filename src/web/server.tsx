@@ -12,13 +12,13 @@ import { installedPath } from "../installation.js";
 import { HOUR_MS, MINUTE_MS } from "../time.js";
 import { UserError } from "../user-error.js";
 import { PUBLIC } from "./access/guard.js";
-import { AdministratorHint } from "./access/sign-in-pages.js";
 import { isApi } from "./access/visitor.js";
 import { entryText } from "./admin/terms.js";
+import { answerWithError } from "./error-page.js";
+import { pageOfForm, takeCarried } from "./forms/carried.js";
 import { Refusal } from "./refusal.js";
 import type { WebParts } from "./site.js";
-import { SoloPage } from "./ui/frame.js";
-import { createView, useView, ViewContext } from "./ui/view.js";
+import { createView, ViewContext } from "./ui/view.js";
 import { acceptedLanguage } from "./words/page-words.js";
 
 /** The tokens of click links run to 7,100 characters. */
@@ -50,10 +50,13 @@ export async function createServer(site: WebParts): Promise<FastifyInstance> {
   server.decorateReply("page", function (this: FastifyReply, content: VNode, language?: Language) {
     const { request } = this;
     const reader = readerOf(site, request);
-    const view = createView(request.url, request.visitor, language ?? reader.language, reader.timeZone);
+    const answersForm = request.method === "POST";
+    const path = answersForm ? pageOfForm(request) : request.url;
+    const view = createView(path, request.visitor, language ?? reader.language, reader.timeZone);
+    const carried = request.visitor && !answersForm && this.statusCode === 200 ? takeCarried(site, this) : undefined;
     const named = request.visitor?.role === "admin" && view.url.searchParams.get("entry");
     const entry = named ? site.policy.entries.find(({ id }) => id === named) : undefined;
-    const value = { ...view, entry: entry && entryText(entry) };
+    const value = { ...view, carried, entry: entry && entryText(entry) };
     const html = renderToString(<ViewContext.Provider value={value}>{content}</ViewContext.Provider>);
     return this.type("text/html; charset=utf-8").send(`<!doctype html>${html}`);
   });
@@ -79,10 +82,7 @@ export async function createServer(site: WebParts): Promise<FastifyInstance> {
     if (status === 401) reply.header("www-authenticate", "Bearer");
     if (isApi(request))
       return reply.send({ error: status >= 500 ? "The request failed; the service's log says why." : error.message });
-    const { visitor } = request;
-    const couldBeMore =
-      status < 500 && visitor?.role === "user" && site.policy.ownership.isAdministrator(visitor.holder);
-    return reply.page(<ErrorPage error={status >= 500 ? undefined : error} hint={couldBeMore} />);
+    return answerWithError(site, reply, status >= 500 ? undefined : error);
   });
   return server;
 }
@@ -95,26 +95,4 @@ function readerOf(
     return { language: acceptedLanguage(headers["accept-language"]) ?? config.language, timeZone: config.timeZone };
   const { language, timeZone } = policy.settingsFor(visitor.holder);
   return { language: visitor.role === "user" ? language : "en", timeZone };
-}
-
-/** `hint` is for an administrator who came in by a mailed link, and so as a user. */
-function ErrorPage({ error, hint }: { error: Error | undefined; hint: boolean }): VNode {
-  const { words, visitor } = useView();
-  const { errors } = words;
-  const refusals = {
-    missing: [errors.missing, errors.missingHelp],
-    forbidden: [errors.forbidden, ""],
-    unknown: [errors.forbidden, ""],
-    stale: [errors.invalid, errors.stale],
-    tooMany: [errors.invalid, errors.tooMany],
-  } as const;
-  const [title, help] =
-    error instanceof Refusal ? refusals[error.kind] : [errors.invalid, error?.message ?? errors.failed];
-  return (
-    <SoloPage title={title} emblem={["info", "neutral"]}>
-      {help && <p>{help}</p>}
-      {hint && <AdministratorHint />}
-      {visitor && <a href="/">{words.frame.back}</a>}
-    </SoloPage>
-  );
 }

@@ -127,7 +127,7 @@ test("the command line and the pages make tokens and sign-in links, and a revoke
   assert.match((await cli("token", "create", "x", "--days", "soon")).stderr, /^mailweir: days: write a number/);
 
   const admin = await site.stranger().signIn((await cli("sign-in", "Dana")).stdout);
-  const page = await admin.post("/access/tokens", { name: "filter", scope: "scan" });
+  const page = await admin.submit("/access/tokens", { name: "filter", scope: "scan" });
   assert.equal(await statusWith(/mailweir_[\da-f]{64}/.exec(page.text)?.[0] ?? ""), 403);
   assert.doesNotMatch((await admin.get("/access")).body, /mailweir_/);
   assert.equal((await site.audited())[0], "dana create-token");

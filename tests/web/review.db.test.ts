@@ -181,7 +181,7 @@ test("an address that has become shared shows its mail to its reviewers alone, w
   assert.deepEqual(idsOn((await ann.get("/quarantine")).body), []);
   await bob.submit("/quarantine", { action: "block", id });
   const [entry] = idsOn((await bob.get("/preferences")).body);
-  assert.equal((await ann.post("/preferences/remove", { id: entry })).status, 404);
+  assert.match((await ann.submit("/preferences/remove", { id: entry })).text, /Left unchanged: 1/);
   await bob.submit("/preferences/remove", { id: entry });
   assert.deepEqual(site.policy.entries, []);
 });

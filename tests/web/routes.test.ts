@@ -124,7 +124,7 @@ test("staff and tokens reach the routes of their scopes and no other, and only a
   for (const route of Object.values(ROUTES_OF_SCOPE).flat()) assert.ok(routes.has(route), `there is no ${route}`);
   const admin = await site.admin();
   const shownBy = async (path: string, fields: object) =>
-    /Copy the new token.*?<code>(.*?)<|Hand this link.*?<code>(.*?)</.exec((await admin.post(path, fields)).body);
+    /Copy the new token.*?<code>(.*?)<|Hand this link.*?<code>(.*?)</.exec((await admin.submit(path, fields)).body);
   const visitors = [];
   for (const scope of TOKEN_SCOPES) {
     const [, token] = await shownBy("/access/tokens", { name: scope, scope });

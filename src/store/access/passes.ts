@@ -49,8 +49,7 @@ export class Passes {
   async issue(kind: PassKind, { holder, role, scopes = [], origin }: Grant, lifetimeMs: number): Promise<string> {
     // The prefix lets secret scanners recognise a token that has leaked into a repository.
     const secret = (kind === "token" ? "mailweir_" : "") + randomBytes(SECRET_BYTES).toString("hex");
-    const now = Date.now();
-    const times = { created_at: now, expires_at: now + Math.round(lifetimeMs) };
+    const times = timesFor(lifetimeMs);
     await this.db
       .insertInto("passes")
       .values({ id: newId(), hash: hashOf(secret), kind, holder, role, scopes: scopes.join(" "), origin, ...times })
@@ -69,10 +68,14 @@ export class Passes {
     return row && passOf(row);
   }
 
-  /** Of two who bring the same link at once, one gets it. */
-  async spendLink(secret: string): Promise<Pass | undefined> {
-    const pass = await this.find("link", secret);
-    return pass && (await this.revoke("link", { id: pass.id })) > 0 ? pass : undefined;
+  /** Turns a link into a cookie with this secret. Of two who bring the same link at once, one gets it. */
+  async spendLink(id: string, secret: string, lifetimeMs: number): Promise<boolean> {
+    const { numUpdatedRows } = await this.db
+      .updateTable("passes")
+      .set({ id: newId(), kind: "cookie", hash: hashOf(secret), ...timesFor(lifetimeMs) })
+      .where("id", "=", id)
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0;
   }
 
   /** Those that are still valid, newest first. */
@@ -99,6 +102,11 @@ export class Passes {
   async deleteExpired(now: number): Promise<void> {
     await this.db.deleteFrom("passes").where("expires_at", "<=", now).execute();
   }
+}
+
+function timesFor(lifetimeMs: number): { created_at: number; expires_at: number } {
+  const now = Date.now();
+  return { created_at: now, expires_at: now + Math.round(lifetimeMs) };
 }
 
 function passOf(row: Omit<Pass, "scopes"> & { scopes: string }): Pass {

@@ -92,7 +92,7 @@ export function oidcRoutes(server: FastifyInstance, site: WebParts, settings: Pr
 
     const checks = { pkceCodeVerifier, expectedState, expectedNonce, idTokenExpected: true };
     const identity = await provider.identify(new URL(site.publicUrl() + request.url), checks);
-    await signIn(site, request, reply, await grantFor(site, settings, identity));
+    await signIn(site, reply, await grantFor(site, settings, identity));
     return reply.redirect(destinationOf({ next }), 303);
   });
 }

@@ -10,7 +10,7 @@ import { LINK_LIFETIMES_MS } from "./links.js";
 interface SignInProps {
   readonly provider: string | undefined;
   readonly next?: string;
-  readonly problem?: "spent" | "providerFailed";
+  readonly problem?: "spent" | "expired" | "providerFailed";
 }
 
 export function SignInPage({ provider, next = "/", problem }: SignInProps): VNode {

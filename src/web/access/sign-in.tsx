@@ -5,6 +5,7 @@ import { z } from "zod";
 import { signInRoute } from "../../jobs/letters/route.js";
 import type { Grant } from "../../store/access/passes.js";
 import { MINUTE_MS } from "../../time.js";
+import { carriedBy } from "../forms/carried.js";
 import { readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { localPath } from "../ui/view.js";
@@ -12,7 +13,7 @@ import { PAGE_WORDS } from "../words/page-words.js";
 import { FOR_USERS, PUBLIC } from "./guard.js";
 import { issueLink, LINK_LIFETIMES_MS } from "./links.js";
 import { LinkPage, SentPage, SignInPage } from "./sign-in-pages.js";
-import { cookieOf, signIn, visitorOf } from "./visitor.js";
+import { cookieOf, signInByLink, visitorOf } from "./visitor.js";
 
 /** From one browser address, which may be a whole office. */
 export const ATTEMPT_LIMIT = { max: 30, timeWindow: 5 * MINUTE_MS };
@@ -22,7 +23,7 @@ const MAX_ADDRESS_CHARACTERS = 320;
 const MAX_PATH_CHARACTERS = 2000;
 
 const nextForm = z.object({ next: z.string().max(MAX_PATH_CHARACTERS).catch("/").transform(localPath) });
-const linkForm = nextForm.extend({ token: z.string().catch("") });
+const linkForm = nextForm.extend({ token: z.string().catch(""), once: z.uuid().optional().catch(undefined) });
 const askForm = nextForm.extend({ address: z.string().max(MAX_ADDRESS_CHARACTERS).catch("") });
 
 /** The page of ours that was asked for before signing in. */
@@ -74,8 +75,10 @@ export function signInRoutes(server: FastifyInstance, site: WebParts): void {
     reply.redirect(visitorOf(request).role === "user" ? "/quarantine" : "/overview", 303),
   );
 
-  server.get("/sign-in", PUBLIC, (request, reply) =>
-    reply.page(<SignInPage provider={provider} next={destinationOf(request.query)} />),
+  server.get<{ Querystring: { expired?: string } }>("/sign-in", PUBLIC, ({ query }, reply) =>
+    reply.page(
+      <SignInPage provider={provider} next={destinationOf(query)} problem={query.expired ? "expired" : undefined} />,
+    ),
   );
 
   const afterAnswer = async (request: FastifyRequest, { statusCode }: { statusCode: number }): Promise<void> => {
@@ -103,11 +106,12 @@ export function signInRoutes(server: FastifyInstance, site: WebParts): void {
   });
 
   server.post("/sign-in/link", PUBLIC, async (request, reply) => {
-    const { token, next } = readInput(linkForm, request.body);
-    const link = await passes.spendLink(token);
+    const { token, once, next } = readInput(linkForm, request.body);
+    const link = await signInByLink(site, reply, token, once);
     if (!link) return reply.code(410).page(<SignInPage provider={provider} next={next} problem="spent" />);
-    await signIn(site, request, reply, link);
-    return reply.redirect(next, 303);
+    // A link for staff is made elsewhere, and cannot know where this browser was going.
+    const wayBack = next === "/" && link.role !== "user" && carriedBy(site, request)?.page;
+    return reply.redirect(wayBack || next, 303);
   });
 
   server.post("/sign-out", FOR_USERS, async (request, reply) => {

@@ -10,11 +10,13 @@ import { issueLink } from "../access/links.js";
 import { ROLE_NAMES, rightsText, SCOPE_TEXTS } from "../access/scopes.js";
 import { createToken, revokePass, tokenOrder } from "../access/tokens.js";
 import { visitorOf } from "../access/visitor.js";
+import { carry } from "../forms/carried.js";
 import { readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { Card, Foreign, Notice, Table, Time } from "../ui/blocks.js";
-import { Button, Form, Input, Select } from "../ui/controls.js";
+import { Button, Checkbox, Form, Input, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
+import { useView } from "../ui/view.js";
 
 const MAX_ROWS = 100;
 const invitation = z.object({ person: tokenOrder.shape.name.toLowerCase(), role: z.enum(STAFF_ROLES) });
@@ -34,15 +36,17 @@ export function accessRoutes(server: FastifyInstance, site: WebParts): void {
   });
 
   server.post("/access/tokens", async (request, reply) => {
-    const secret = await createToken(site, visitorOf(request), readInput(tokenOrder, request.body));
-    return reply.page(<AccessPage {...(await shown())} secret={secret} />);
+    const token = await createToken(site, visitorOf(request), readInput(tokenOrder, request.body));
+    carry(site, reply, { page: "/access", token });
+    return reply.redirect("/access", 303);
   });
 
   server.post("/access/links", async (request, reply) => {
     const { person, role } = readInput(invitation, request.body);
     const linkTo = await issueLink(passes, site.publicUrl(), person, "invitation", role);
     await site.audit.record(visitorOf(request), "create-link", `for ${person}, as ${role}`);
-    return reply.page(<AccessPage {...(await shown())} link={linkTo()} />);
+    carry(site, reply, { page: "/access", link: linkTo() });
+    return reply.redirect("/access", 303);
   });
 
   server.post("/access/revoke", async (request, reply) => {
@@ -56,17 +60,16 @@ interface Shown {
   readonly holder: string | undefined;
   readonly signIns: readonly Pass[];
   readonly tokens: readonly Pass[];
-  readonly secret?: string;
-  readonly link?: string;
 }
 
-function AccessPage({ holder, signIns, tokens, secret, link }: Shown): VNode {
+function AccessPage({ holder, signIns, tokens }: Shown): VNode {
+  const { token, link } = useView().carried ?? {};
   return (
     <Page title="Access">
-      {secret && (
+      {token && (
         <Notice tone="clean" live>
           <p>Copy the new token now. It is not shown again.</p>
-          <code>{secret}</code>
+          <code>{token}</code>
         </Notice>
       )}
       {link && (
@@ -81,12 +84,9 @@ function AccessPage({ holder, signIns, tokens, secret, link }: Shown): VNode {
             <legend class="label">It may</legend>
             {[...TOKEN_SCOPES, "admin" as const].map((scope) => (
               <div>
-                <label class="tick">
-                  <input type="checkbox" name="scope" value={scope} />
-                  <span>
-                    {scope === "admin" ? "Do everything" : SCOPE_TEXTS[scope]} <code>{scope}</code>
-                  </span>
-                </label>
+                <Checkbox name="scope" value={scope}>
+                  {scope === "admin" ? "Do everything" : SCOPE_TEXTS[scope]} <code>{scope}</code>
+                </Checkbox>
               </div>
             ))}
           </fieldset>

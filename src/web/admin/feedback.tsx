@@ -13,7 +13,8 @@ import { decisions } from "../../review/decisions.js";
 import { timeOf } from "../../store/ids.js";
 import type { Store } from "../../store/store.js";
 import { visitorOf } from "../access/visitor.js";
-import { Refusal, readInput } from "../refusal.js";
+import { removalNotice } from "../changes.js";
+import { readInput } from "../refusal.js";
 import { pageOf, pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
@@ -113,7 +114,7 @@ export function feedbackRoutes(server: FastifyInstance, { policy, store, audit }
   server.post("/lists/feedback/forget", async (request, reply) => {
     const { id } = readInput(z.object({ id: z.string() }), request.body);
     const sender = policy.releasedSenders.find((candidate) => candidate.id === id)?.sender;
-    if (sender === undefined) throw new Refusal("missing");
+    if (sender === undefined) return reply.redirect(withQuery("/lists/feedback", removalNotice(false)), 303);
     await policy.forgetReleased(sender);
     await audit.record(visitorOf(request), "forget-sender", sender);
     const names = namesOf(sender);

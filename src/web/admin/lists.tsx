@@ -10,7 +10,7 @@ import type { Page } from "../../store/paging.js";
 import { UserError } from "../../user-error.js";
 import { isOffered } from "../access/scopes.js";
 import { visitorOf } from "../access/visitor.js";
-import { addEntries, removeEntry, saveEntries } from "../changes.js";
+import { addEntries, removalNotice, removeEntry, saveEntries } from "../changes.js";
 import { readInput } from "../refusal.js";
 import { pageOf, pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
@@ -96,13 +96,9 @@ export function listRoutes(server: FastifyInstance, site: WebParts): void {
   });
 
   server.post("/lists/remove", async (request, reply) => {
-    await removeEntry(
-      site,
-      visitorOf(request),
-      readInput(z.object({ id: z.string() }), request.body).id,
-      policy.entries,
-    );
-    return reply.redirect("/lists?done=saved", 303);
+    const { id, page } = readInput(z.object({ id: z.string(), page: z.string().default("/lists") }), request.body);
+    const removed = await removeEntry(site, visitorOf(request), id, policy.entries);
+    return reply.redirect(withQuery(page, removalNotice(removed)), 303);
   });
 
   server.get("/lists/export", (_, reply) =>

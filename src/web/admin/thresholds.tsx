@@ -89,8 +89,14 @@ export function thresholdRoutes(server: FastifyInstance, site: WebParts): void {
 
   server.post("/settings", async (request, reply) => {
     const { scope, save, reset, shown } = readInput(intent, request.body);
-    const values = readInput(valuesForm.partial(), request.body);
     await policy.refreshStored();
+    const typed = readInput(z.object(byName(() => z.string().default(""))), request.body);
+    const wrong = NAMES.find((name) => typed[name] && !valuesForm.shape[name].safeParse(typed[name]).success);
+    if (wrong) {
+      const problem = `Nothing was saved. ${FIELDS[wrong][0]}: ${FIELDS[wrong][1] ? "choose from the list" : RISK}.`;
+      return reply.code(400).page(await page(scope, { fields: typed, problem }));
+    }
+    const values = readInput(valuesForm.partial(), request.body);
     const stored = storedFields(policy, scope);
     const edited = NAMES.filter((name) => fieldText(values[name]) !== (shown ?? stored)[name]);
     const fields = byName((name) => (edited.includes(name) ? fieldText(values[name]) : stored[name]));
@@ -168,7 +174,7 @@ function Thresholds({ policy, scope, stored, fields, recent, problem }: Shown): 
             </div>
           </Form>
         </Card>
-        <RecentMail {...recent} before={bandsOf(stored)} after={bandsOf(fields)} />
+        <RecentMail {...recent} before={bandsOf(stored)} after={bandsOf(problem ? stored : fields)} />
       </div>
       <Card
         title="Domains, groups and users"

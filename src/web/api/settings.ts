@@ -5,6 +5,7 @@ import type { ListEntry } from "../../policy/list-entry.js";
 import { GLOBAL, readScope, SCOPED, type Scope, SETTING_NAMES, SITE } from "../../policy/settings.js";
 import { entryFields, entryFrom } from "../admin/lists.js";
 import { addEntries, changeSettings, removeEntry } from "../changes.js";
+import { Refusal } from "../refusal.js";
 import { operation } from "./operation.js";
 import { listOf } from "./scanning.js";
 
@@ -73,7 +74,8 @@ export const SETTINGS_OPERATIONS = [
     {
       method: "POST",
       path: "/lists",
-      summary: "Add entries. Each replaces a stored one for the same sender, network and recipients. If one is wrong, none is saved.",
+      summary:
+        "Add entries. Each replaces a stored one for the same sender, network and recipients. If one is wrong, none is saved.",
       body: z.strictObject({ entries: z.array(entryFields.strict()) }),
       answer: z.object({
         changed: z.number().describe("How many took the place of a stored entry."),
@@ -90,7 +92,7 @@ export const SETTINGS_OPERATIONS = [
       answer: z.object({ status: z.literal("done") }),
     },
     async ({ site, visitor, id }) => {
-      await removeEntry(site, visitor, id, site.policy.entries);
+      if (!(await removeEntry(site, visitor, id, site.policy.entries))) throw new Refusal("missing");
       return { status: "done" as const };
     },
   ),

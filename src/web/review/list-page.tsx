@@ -6,7 +6,7 @@ import { LURES } from "../../detect/lure.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import type { Page as Results } from "../../store/paging.js";
 import { Card, Empty, Foreign, Paging, Table, Tabs, Time } from "../ui/blocks.js";
-import { Button, Form, Hidden, Input, type Option, Select } from "../ui/controls.js";
+import { Button, Checkbox, Form, Hidden, Input, type Option, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 import { Risk, Sender } from "../ui/judgement.js";
 import { useView, withQuery } from "../ui/view.js";
@@ -59,7 +59,7 @@ export function ListPage({ query, page, counts, retentionDays, decisions }: List
         {page.items.length === 0 ? (
           <Empty title={list.empty}>{filtered ? list.noMatch : query.state === "held" && list.emptyHelp}</Empty>
         ) : (
-          <Form action="/quarantine" values={{ back: linkWith({}) }} bulk>
+          <Form action="/quarantine" values={{ back: linkWith({}) }} bulk decides>
             <div class="strip row bulk">
               <label class="tick" data-all>
                 <input type="checkbox" />
@@ -91,7 +91,7 @@ function Row({ copy }: { copy: HeldCopy }): VNode {
   return (
     <tr>
       <td class="pick">
-        <input type="checkbox" name="id" value={copy.id} aria-labelledby={`subject-${copy.id}`} />
+        <Checkbox name="id" value={copy.id} labelledBy={`subject-${copy.id}`} />
       </td>
       <td class="lead">
         <a

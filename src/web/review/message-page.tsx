@@ -9,7 +9,7 @@ import { isLimited, lacks } from "../access/scopes.js";
 import { envelopeFacts, MissedEntries } from "../admin/arrival.js";
 import { RULES } from "../admin/terms.js";
 import { Card, Facts, Foreign, Notice, Time } from "../ui/blocks.js";
-import { Button, Form } from "../ui/controls.js";
+import { Button, Checkbox, Form } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 import { Links, Reasons, Risk, Sender, SenderChecks, Sentences } from "../ui/judgement.js";
 import { useView } from "../ui/view.js";
@@ -67,7 +67,7 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
             ],
           ]}
         />
-        <Form action="/quarantine" class="row decide" values={{ id: copy.id, back, single: "true" }}>
+        <Form action="/quarantine" class="row decide" values={{ id: copy.id, back, single: "true" }} decides>
           {decisions.map((decision) => (
             <DecisionButton decision={decision} risky={copy.verdict === "phishing"} />
           ))}
@@ -77,10 +77,9 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
             </Button>
           )}
           {admin && (
-            <label class="tick small">
-              <input type="checkbox" name="recipientOnly" value="true" />
+            <Checkbox name="recipientOnly" value="true">
               Apply feedback, allow and block to this recipient only
-            </label>
+            </Checkbox>
           )}
         </Form>
         {help && <p class="small muted">{help}</p>}

@@ -8,14 +8,15 @@ import { FREQUENCIES, SCOPED, type SettingName, type SettingValues, WEEKDAYS } f
 import type { Pass } from "../../store/access/passes.js";
 import { FOR_USERS } from "../access/guard.js";
 import { visitorOf } from "../access/visitor.js";
-import { changeSettings, removeEntry } from "../changes.js";
+import { changeSettings, removalNotice, removeEntry } from "../changes.js";
 import { readInput, shownFields } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { Badge, Card, Foreign, Time } from "../ui/blocks.js";
 import { Button, Form, type Option, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
-import { useView } from "../ui/view.js";
+import { useView, withQuery } from "../ui/view.js";
 import { LANGUAGE_NAMES } from "../words/page-words.js";
+import { zoneOptions } from "./time-zones.js";
 
 const MAX_SIGN_INS = 20;
 const HOURS = Array.from({ length: 24 }, (_, hour): Option => [String(hour), `${String(hour).padStart(2, "0")}:00`]);
@@ -59,13 +60,9 @@ export function preferenceRoutes(server: FastifyInstance, site: WebParts): void 
 
   server.post("/preferences/remove", FOR_USERS, async (request, reply) => {
     const visitor = visitorOf(request);
-    await removeEntry(
-      site,
-      visitor,
-      readInput(z.object({ id: z.string() }), request.body).id,
-      entriesOf(visitor.holder),
-    );
-    return reply.redirect("/preferences?done=saved", 303);
+    const { id } = readInput(z.object({ id: z.string() }), request.body);
+    const removed = await removeEntry(site, visitor, id, entriesOf(visitor.holder));
+    return reply.redirect(withQuery("/preferences", removalNotice(removed)), 303);
   });
 }
 
@@ -82,13 +79,12 @@ function Preferences({
     words: { preferences: words },
     visitor,
   } = useView();
-  const zones = [...new Set([settings.timeZone, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
   const choices: [keyof z.output<typeof preferencesForm>, string, Option[]][] = [
     ["reports.frequency", words.frequency, FREQUENCIES.map((frequency) => [frequency, words.frequencies[frequency]])],
     ["language", words.language, Object.entries(LANGUAGE_NAMES)],
     ["reports.hour", words.hour, HOURS],
     ["reports.weekday", words.weekday, WEEKDAYS.map((day, index) => [day, words.weekdays[index] ?? day])],
-    ["timeZone", words.timeZone, zones.map((zone) => [zone, zone.replaceAll("_", " ")])],
+    ["timeZone", words.timeZone, zoneOptions(settings.timeZone)],
   ];
   const shown = new URLSearchParams(choices.map(([name]): [string, string] => [name, String(settings[name])]));
   return (

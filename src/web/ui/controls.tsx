@@ -1,7 +1,9 @@
-// Forms and their controls. Every form that changes something carries the sign-in's token against forged requests.
+// Forms and their controls. Every form that changes something carries the sign-in's token against forged requests,
+// and names its page, where it is filled in again if it could not be taken.
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext } from "preact/hooks";
 import { isOffered } from "../access/scopes.js";
+import type { Carried } from "../forms/carried.js";
 import { Icon, type IconName } from "./icon.js";
 import { useView } from "./view.js";
 
@@ -13,14 +15,32 @@ interface FormProps {
   readonly upload?: boolean;
   /** Its rows can be chosen together. */
   readonly bulk?: boolean;
+  /** Its buttons are decisions, of which Enter on a checkbox must not take the first. */
+  readonly decides?: boolean;
   readonly children: ComponentChildren;
 }
 
 /** True inside a form that the visitor may read, but not send. */
 const Locked = createContext(false);
 
-export function Form({ action, class: style, values, upload, bulk, children }: FormProps): VNode {
-  const { visitor } = useView();
+type Typed = NonNullable<Carried["form"]>["fields"];
+/** What was in this form when it could not be taken. */
+const Restored = createContext<Typed | undefined>(undefined);
+
+/** A page may have many forms with one action, which their unseen values tell apart. */
+function restoredIn(
+  { action, values: { shown: _, ...own } = {} }: FormProps,
+  form: Carried["form"],
+): Typed | undefined {
+  const isSame = Object.entries(own).every(([name, value]) => value === undefined || form?.fields[name] === value);
+  return form?.action === action && isSame ? form.fields : undefined;
+}
+
+export function Form(props: FormProps): VNode {
+  const { action, class: style, values, upload, bulk, decides, children } = props;
+  const { visitor, once, carried, linkWith } = useView();
+  const restored = restoredIn(props, carried?.form);
+  const shown = restored?.shown?.toString() ?? values?.shown;
   return (
     <form
       method="post"
@@ -29,8 +49,12 @@ export function Form({ action, class: style, values, upload, bulk, children }: F
       enctype={upload ? "multipart/form-data" : undefined}
       data-bulk={bulk}
     >
-      <Hidden values={{ csrf: visitor?.csrf, ...values }} />
-      <Locked.Provider value={!isOffered(visitor, "POST", action)}>{children}</Locked.Provider>
+      <Hidden values={{ csrf: visitor?.csrf, once, page: visitor && linkWith({}), ...values, shown }} />
+      {/* Enter presses a form's first button, and does nothing if that is disabled (HTML 4.10.21.2). */}
+      {decides && <button type="submit" disabled hidden />}
+      <Locked.Provider value={!isOffered(visitor, "POST", action)}>
+        <Restored.Provider value={restored}>{children}</Restored.Provider>
+      </Locked.Provider>
     </form>
   );
 }
@@ -106,6 +130,28 @@ function useControl({ name, children }: FieldProps): { disabled: boolean; class:
   return { class: "input", id: name, name, disabled: useContext(Locked), ...help };
 }
 
+const useValue = ({ name, value }: FieldProps): FieldProps["value"] =>
+  useContext(Restored)?.[name]?.toString() ?? value;
+
+interface CheckboxProps {
+  readonly name: string;
+  readonly value: string;
+  /** Its label, unless another element is. */
+  readonly children?: ComponentChildren;
+  readonly labelledBy?: string;
+}
+
+export function Checkbox({ name, value, labelledBy, children }: CheckboxProps): VNode {
+  const box = { name, value, checked: [useContext(Restored)?.[name]].flat().includes(value) };
+  if (labelledBy) return <input type="checkbox" {...box} aria-labelledby={labelledBy} />;
+  return (
+    <label class="tick">
+      <input type="checkbox" {...box} />
+      <span>{children}</span>
+    </label>
+  );
+}
+
 interface InputProps extends FieldProps {
   readonly type?: "text" | "search" | "email" | "number";
   readonly placeholder?: string;
@@ -113,7 +159,8 @@ interface InputProps extends FieldProps {
 }
 
 export function Input(props: InputProps): VNode {
-  const { type = "text", value, placeholder, required } = props;
+  const { type = "text", placeholder, required } = props;
+  const value = useValue(props);
   const typed: Record<string, string> = type === "number" ? { type, step: "any", min: "0" } : { type };
   return (
     <Field {...props} control={<input {...useControl(props)} {...typed} {...{ value, placeholder, required }} />} />
@@ -121,7 +168,7 @@ export function Input(props: InputProps): VNode {
 }
 
 export function TextArea(props: InputProps): VNode {
-  const { value, placeholder } = props;
+  const [value, { placeholder }] = [useValue(props), props];
   return (
     <Field
       {...props}
@@ -146,7 +193,7 @@ export function FileDrop(props: FieldProps & { accept: string }): VNode {
 export type Option = readonly [value: string, label: string];
 
 export function Select(props: FieldProps & { options: readonly Option[] }): VNode {
-  const chosen = String(props.value ?? "");
+  const chosen = String(useValue(props) ?? "");
   const options = props.options.map(([value, label]) => (
     <option value={value} selected={value === chosen}>
       {label}

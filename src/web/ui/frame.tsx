@@ -66,7 +66,7 @@ interface PageProps extends Titled {
 
 export function Page({ title, heading, intro, tools, back, children }: PageProps): VNode {
   const view = useView();
-  const { words, visitor, url } = view;
+  const { words, visitor, url, carried } = view;
   const userMenu: MenuItem[] = [
     ["/quarantine", "inbox", words.list.title],
     ["/preferences", "sliders", words.preferences.title],
@@ -112,6 +112,12 @@ export function Page({ title, heading, intro, tools, back, children }: PageProps
             {tools}
           </div>
           {lastAction(view)}
+          {carried?.form && (
+            <Notice tone={carried.problem ? "phishing" : "suspicious"} live>
+              <p>{carried.problem && <Foreign text={carried.problem} />}</p>
+              <p>{words.frame.restored}</p>
+            </Notice>
+          )}
           {children}
         </main>
       </div>

@@ -1,8 +1,10 @@
 // What every component may know about the request that it is rendered for.
+import { randomUUID } from "node:crypto";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Language } from "../../catalogue/words.js";
 import type { Visitor } from "../access/visitor.js";
+import type { Carried } from "../forms/carried.js";
 import { PAGE_WORDS, type PageWords } from "../words/page-words.js";
 
 interface Formats {
@@ -20,6 +22,9 @@ export interface View {
   readonly language: Language;
   readonly words: PageWords;
   readonly formats: Formats;
+  /** Tells the forms of this drawing of the page from those of any other. */
+  readonly once: string;
+  readonly carried?: Carried | undefined;
   /** For administrators, the list entry that the notice of the last action speaks of. */
   readonly entry?: string | undefined;
   /** The address of this page with some of its query changed, and without the notice of the last action. */
@@ -42,7 +47,8 @@ export function useView(): View {
 export function createView(path: string, visitor: Visitor | undefined, language: Language, timeZone: string): View {
   const url = localUrl(path);
   const linkWith: View["linkWith"] = (changes) => withQuery(path, { ...NO_NOTICE, ...changes });
-  return { url, visitor, language, words: PAGE_WORDS[language], formats: formatsOf(language, timeZone), linkWith };
+  const formats = formatsOf(language, timeZone);
+  return { url, visitor, language, words: PAGE_WORDS[language], formats, linkWith, once: randomUUID() };
 }
 
 /** Reads a path that came from a browser. Whatever would lead to another site becomes the start page. */
@@ -53,6 +59,7 @@ function localUrl(path: string): URL {
 }
 
 export const localPath = (path: string): string => withQuery(path, {});
+export const withoutNotice = (path: string): string => withQuery(path, NO_NOTICE);
 
 /** A path of ours with some of its query changed. An empty value removes a parameter. */
 export function withQuery(path: string, changes: Readonly<Record<string, string | undefined>>): string {
