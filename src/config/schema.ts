@@ -5,6 +5,7 @@ import { formatEndpoint } from "../values.js";
 import { arcSection } from "./sections/arc.js";
 import { directorySection } from "./sections/directory.js";
 import { dnsSection } from "./sections/dns.js";
+import { eventsSection } from "./sections/events.js";
 import { milterSection } from "./sections/milter.js";
 import { operationSettings } from "./sections/operation.js";
 import { pluginSettings } from "./sections/plugins.js";
@@ -30,6 +31,7 @@ export const configSchema = z
     ...directorySection,
     ...reportsSection,
     ...storeSection,
+    ...eventsSection,
     ...queueSection,
     ...scanSection,
     ...pluginSettings,

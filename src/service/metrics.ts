@@ -1,8 +1,11 @@
 // The Prometheus metrics. No label ever holds text from a message, so their number is fixed.
+import { setTimeout as wait } from "node:timers/promises";
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { ListStatus } from "../feeds/list-status.js";
 import type { ScannerPool } from "../scan/pool/pool.js";
 import { type Usage, usageOf } from "../scan/pool/usage.js";
+
+const STORE_DEADLINE_MS = 2000;
 
 export class Metrics {
   readonly registry = new Registry();
@@ -74,6 +77,20 @@ export class Metrics {
       "0 if a block list is missing, or its last download failed.",
       ({ ageMs, failure }) => Number(ageMs !== undefined && !failure),
     );
+  }
+
+  /** The figure is NaN while the store is away, which must not cost the other metrics. */
+  watchWebhook(read: () => Promise<{ lagMs: number }>): void {
+    new Gauge({
+      name: "mailweir_webhook_lag_seconds",
+      help: "How long the oldest event has waited for the webhook.",
+      registers: [this.registry],
+      async collect() {
+        const late = wait(STORE_DEADLINE_MS, undefined, { ref: false });
+        const status = await Promise.race([read().catch(() => undefined), late]);
+        this.set(status ? status.lagMs / 1000 : Number.NaN);
+      },
+    });
   }
 
   /** `read` runs at each scrape. A name that ends in _total is a counter. */

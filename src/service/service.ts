@@ -6,6 +6,7 @@ import type { Config } from "../config/schema.js";
 import { queueUrlOf } from "../config/sections/queue.js";
 import { openDestination } from "../delivery/deliver.js";
 import { asMailError } from "../delivery/mail-error.js";
+import { webhookStatus } from "../events/webhook.js";
 import { DnsLists } from "../feeds/dns-lists.js";
 import { listStatuses } from "../feeds/list-status.js";
 import { refreshFeeds } from "../feeds/refresh.js";
@@ -120,6 +121,9 @@ async function startParts(
 
   metrics.watch(pool);
   metrics.watchLists(() => listStatuses(config));
+  if (config.events?.webhook) {
+    metrics.watchWebhook(() => webhookStatus(store));
+  }
   if (config.monitoring) {
     addresses.monitoring = own(await startMonitoring(config.monitoring.listen, metrics.registry, checks)).address;
   }

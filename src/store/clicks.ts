@@ -1,5 +1,6 @@
 // Clicks on rewritten links, kept so that an administrator can learn who followed a link that turns out to be bad.
 import { type RawBuilder, type SqlBool, sql } from "kysely";
+import type { Events } from "./events.js";
 import { newId, timeOf } from "./ids.js";
 import type { MailboxesOf } from "./log-terms.js";
 import { type Page, type PageRequest, readPage } from "./paging.js";
@@ -41,7 +42,10 @@ function meets({ field, text }: Term, mailboxesOf: MailboxesOf = () => []): RawB
 }
 
 export class Clicks {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly events: Events,
+  ) {}
 
   async record({ target, logId, recipient, client, risk, step }: Click): Promise<void> {
     const text = {
@@ -50,10 +54,10 @@ export class Clicks {
       recipient: columnText(recipient),
       client: columnText(client),
     };
-    await this.db
-      .insertInto("clicks")
-      .values({ id: newId(), host: keyText(new URL(target).hostname), ...text, risk, step })
-      .execute();
+    const row = { id: newId(), host: keyText(new URL(target).hostname), ...text, risk, step };
+    await this.events.alongside({ source: "clicks", id: row.id, about: { logId: row.log_id } }, (db) =>
+      db.insertInto("clicks").values(row).execute(),
+    );
   }
 
   /** Newest first. A term is a reader's address, a URL or its beginning, a domain above the link's host, or a part of any. */

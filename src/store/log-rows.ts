@@ -8,6 +8,7 @@ import { ACTIONS, type Outcome } from "../policy/outcome.js";
 import { groundsOf } from "../policy/similar-mail.js";
 import type { Scan } from "../scan/scanner.js";
 import { riskBucket, Tally } from "./counts.js";
+import type { NewEvent } from "./events.js";
 import { newId, timeOf } from "./ids.js";
 import { dayOf, keysOf } from "./log-keys.js";
 import type { Hold } from "./quarantine.js";
@@ -74,6 +75,14 @@ export class LogBatch {
   readonly details: Tables["log_details"][] = [];
   readonly keys: Tables["log_keys"][] = [];
   readonly tally = new Tally();
+  readonly #outgoing = new Set<string>();
+
+  /** Deferred mail has no verdict that lasts: it comes again. */
+  events(): NewEvent[] {
+    return this.log.flatMap(({ id, result }) =>
+      result === "deferred" ? [] : { source: "log", id, about: { outgoing: this.#outgoing.has(id) || undefined } },
+    );
+  }
 
   add(input: LogInput): void {
     const { envelope, scan, result, outcomes = [], id = newId() } = input;
@@ -123,6 +132,7 @@ export class LogBatch {
     });
     for (const key of keys) this.keys.push({ day: dayOf(at), key, log_id: id });
 
+    if (input.outgoing) this.#outgoing.add(id);
     // The counts are of incoming mail. Deferred mail comes again, and is counted then.
     if (input.outgoing || !scan || !verdict || !action || result === "deferred") return;
     const { risk, lure } = scan.assessment;

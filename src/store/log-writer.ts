@@ -2,6 +2,7 @@
 // a crash loses at most the last second of it.
 import { setImmediate as breathe } from "node:timers/promises";
 import { countsInsert } from "./counts.js";
+import type { Events } from "./events.js";
 import { LogBatch, type LogInput } from "./log-rows.js";
 import { PreparedInsert } from "./prepared-insert.js";
 import type { Database, Tables } from "./tables.js";
@@ -21,6 +22,7 @@ export class LogWriter {
 
   constructor(
     private readonly db: Database,
+    private readonly events: Events,
     private readonly onError: (error: unknown) => void,
   ) {
     this.#inserts = {
@@ -82,6 +84,7 @@ export class LogWriter {
       await this.#inserts.details.run(db, batch.details);
       await this.#inserts.keys.run(db, batch.keys);
       await this.#inserts.counts.run(db, batch.tally.rows);
+      if (this.events.isOn) await this.events.add(db, batch.events());
     });
   }
 }

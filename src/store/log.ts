@@ -8,6 +8,7 @@ import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
 import type { Action } from "../policy/outcome.js";
 import type { Grounds } from "../policy/similar-mail.js";
+import type { Events } from "./events.js";
 import { timeOf } from "./ids.js";
 import { LogIndex } from "./log-index.js";
 import { type KeyMatch, lureKey, mailboxKey, nameKey } from "./log-keys.js";
@@ -90,8 +91,8 @@ function entryOf(row: Tables["log"] & Tables["log_details"], mailboxes?: Readonl
 export class Log extends LogWriter {
   readonly #db: Database;
 
-  constructor(db: Database, onError: (error: unknown) => void) {
-    super(db, onError);
+  constructor(db: Database, events: Events, onError: (error: unknown) => void) {
+    super(db, events, onError);
     this.#db = db;
   }
 
@@ -99,6 +100,11 @@ export class Log extends LogWriter {
     await this.flush();
     const [entry] = await this.#entries([id]);
     return entry && { ...entry, outcomes: await this.#withLaterFates(entry) };
+  }
+
+  /** As they were written, newest first. */
+  getAll(ids: readonly string[]): Promise<LogEntry[]> {
+    return this.#entries(ids);
   }
 
   /** An own copy may wait, or be refused and held, long after its entry was written. */

@@ -3,6 +3,7 @@
 
 import { DAY_MS, HOUR_MS } from "../time.js";
 import { deleteInBatches } from "./batches.js";
+import { expireEvents } from "./events.js";
 import { expireHistory } from "./history-rows.js";
 import { firstIdAt } from "./ids.js";
 import { dayOf } from "./log-keys.js";
@@ -98,6 +99,7 @@ export async function expireRecords(db: Database, before: number, now: number, s
     const ended = db.selectFrom("outbox").select("id").where("state", "in", ["sent", "failed"]);
     return counted(db.deleteFrom("outbox").where("id", "in", ended.where("due_at", "<", before).limit(rows)));
   }, signal);
+  await expireEvents(db, before, signal);
   await expireHistory(db, dayOf(now), signal);
   return entries;
 }

@@ -24,6 +24,7 @@ function openFile(file: string): Sqlite.Database {
   database.pragma("journal_mode = wal");
   database.pragma("synchronous = full");
   database.pragma("foreign_keys = on");
+  database.pragma("secure_delete = on");
   database.pragma("temp_store = memory");
   database.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
   return database;
@@ -49,6 +50,7 @@ export function sqliteDialect(dataDir?: string): StoreDialect {
     kysely: kyselyOn(database),
     text: sql`text`,
     keyed: (table) => table.modifyEnd(sql`without rowid`),
+    dropRemains: sql`pragma wal_checkpoint(truncate)`,
     async backUpBefore(migration) {
       if (dataDir) snapshot(database, asideFile(dataDir, migration));
     },

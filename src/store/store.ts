@@ -6,6 +6,7 @@ import { Clicks } from "./clicks.js";
 import { Counts } from "./counts.js";
 import type { StoreDialect } from "./dialect.js";
 import { DirectoryRows } from "./directory-rows.js";
+import { Events } from "./events.js";
 import { HistoryRows } from "./history-rows.js";
 import { Keys } from "./keys.js";
 import { Log } from "./log.js";
@@ -19,6 +20,8 @@ import type { Database, Tables } from "./tables.js";
 export interface StoreSettings {
   readonly dataDir: string;
   readonly store?: { readonly url?: string | undefined } | undefined;
+  /** Events are kept if this is set. */
+  readonly events?: object | undefined;
 }
 
 export interface Store {
@@ -32,6 +35,9 @@ export interface Store {
   readonly directory: DirectoryRows;
   readonly keys: Keys;
   readonly clicks: Clicks;
+  readonly events: Events;
+  /** Clears the last copies of what has been deleted from the store's own files, unless another process is busy there. */
+  dropRemains(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -39,7 +45,7 @@ export interface Store {
 export type ErrorListener = (error: unknown) => void;
 export const warnOf: ErrorListener = (error) => process.emitWarning(error instanceof Error ? error : String(error));
 
-async function openStoreOn(dialect: StoreDialect, onError: ErrorListener): Promise<Store> {
+async function openStoreOn(dialect: StoreDialect, onError: ErrorListener, keepsEvents = false): Promise<Store> {
   const db = new Kysely<Tables>({ dialect: dialect.kysely });
   try {
     await migrate(db, dialect);
@@ -48,7 +54,8 @@ async function openStoreOn(dialect: StoreDialect, onError: ErrorListener): Promi
     await db.destroy();
     throw error;
   }
-  const log = new Log(db, onError);
+  const events = new Events(db, keepsEvents);
+  const log = new Log(db, events, onError);
   return {
     db,
     log,
@@ -59,7 +66,9 @@ async function openStoreOn(dialect: StoreDialect, onError: ErrorListener): Promi
     settings: new Settings(db),
     directory: new DirectoryRows(db),
     keys: new Keys(db),
-    clicks: new Clicks(db),
+    clicks: new Clicks(db, events),
+    events,
+    dropRemains: async () => void (await dialect.dropRemains?.execute(db)),
     async close() {
       await log.close();
       await db.destroy();
@@ -71,11 +80,14 @@ export function openStoreInMemory(): Promise<Store> {
   return openStoreOn(sqliteDialect(), warnOf);
 }
 
-export async function openStore({ dataDir, store }: StoreSettings, onError: ErrorListener = warnOf): Promise<Store> {
+export async function openStore(
+  { dataDir, store, events }: StoreSettings,
+  onError: ErrorListener = warnOf,
+): Promise<Store> {
   const url = store?.url;
   try {
     const dialect = url ? (await import("./postgres.js")).postgresDialect(url, onError) : sqliteDialect(dataDir);
-    return await openStoreOn(dialect, onError);
+    return await openStoreOn(dialect, onError, events !== undefined);
   } catch (cause) {
     if (cause instanceof UserError || !(cause instanceof Error)) throw cause;
     const [where, advice] = url

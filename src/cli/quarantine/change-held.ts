@@ -1,6 +1,7 @@
 // Releases, deletes and confirms held mail for the CLI. It goes on past a copy that fails, and then exits with 1.
 import { everyCopy, releaseAll } from "../../review/bulk-release.js";
 import { described, type Release, type ReleaseOptions } from "../../review/review.js";
+import { aboutCopy } from "../../store/events.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import { counted, jsonLine, safe } from "../../terminal/text.js";
 import { UserError } from "../../user-error.js";
@@ -46,7 +47,9 @@ function change(
 
     let count = 0;
     for await (const { copy, action, result, text, done } of work(copies, session)) {
-      await session.record(action, `${result.status}: ${described(copy)}`);
+      const { status } = result;
+      const about = { ...aboutCopy(copy), status, failed: !done && status !== "queued" };
+      await session.record(action, `${status}: ${described(copy)}`, about);
       if (options.json) process.stdout.write(jsonLine({ id: copy.id, ...result }));
       else if (done) process.stdout.write(`${copy.id} ${text}\n`);
       else process.stderr.write(`mailweir: ${copy.id} ${text}\n`);

@@ -6,6 +6,7 @@ import { Policy } from "../../live-policy/live-policy.js";
 import { type Actor, Review } from "../../review/review.js";
 import { Audit } from "../../store/access/audit.js";
 import { requireStore } from "../../store/backup.js";
+import type { About } from "../../store/events.js";
 import { openStore } from "../../store/store.js";
 import type { ConfigOption } from "./options.js";
 
@@ -13,7 +14,7 @@ export interface Session extends Services {
   readonly review: Review;
   readonly actor: Actor;
   /** Notes in the audit log what the person at this terminal did. */
-  record(action: string, detail?: string): Promise<void>;
+  record(action: string, detail?: string, about?: About): Promise<void>;
 }
 
 function operator(): string {
@@ -36,8 +37,8 @@ export async function withSession(options: ConfigOption, work: (session: Session
     const tell = ({ err }: { err?: unknown }): void => void (err && process.stderr.write(`mailweir: ${err}\n`));
     const services = createServices({ config, store, policy, logger: { info: tell, warn: tell, error: tell } });
     const actor = { name: `cli:${operator()}`, administrator: true };
-    const record: Session["record"] = (action, detail) =>
-      new Audit(store).record({ holder: actor.name, client: "" }, action, detail);
+    const record: Session["record"] = (action, detail, about) =>
+      new Audit(store).record({ holder: actor.name, client: "" }, action, detail, about);
     await work({ ...services, review: new Review(services), actor, record });
   } finally {
     await store.close();

@@ -11,6 +11,7 @@ import { checkNextHop, checkService } from "./ports.js";
 import { checkPostfix } from "./postfix-settings.js";
 import { checkSubmission } from "./submission.js";
 import { checkDirect, checkReinjection, checkRelease } from "./ways-back.js";
+import { checkWebhook } from "./webhook.js";
 
 /** The service comes first, as one that has only just been started has yet to make its store. */
 export const CHECKS: Readonly<Record<string, Check>> = {
@@ -20,6 +21,7 @@ export const CHECKS: Readonly<Record<string, Check>> = {
   "block lists": checkFeeds,
   store: checkStore,
   directory: checkDirectory,
+  webhook: checkWebhook,
   DNS: checkDns,
   certificate: checkCertificate,
   Postfix: checkPostfix,

@@ -2,6 +2,7 @@
 import type { Kysely } from "kysely";
 import { DAY_MS } from "../../time.js";
 import { wholeText } from "../column-text.js";
+import type { About, Events } from "../events.js";
 import { firstIdAt, newId, timeOf } from "../ids.js";
 import { type Page, type PageRequest, readPage } from "../paging.js";
 import type { Store } from "../store.js";
@@ -26,19 +27,22 @@ interface AuditEntry extends Actor {
 
 export class Audit {
   private readonly db: Kysely<AccessTables>;
+  private readonly events: Events;
 
-  constructor(store: Pick<Store, "db">) {
+  constructor(store: Pick<Store, "db" | "events">) {
+    this.events = store.events;
     this.db = store.db.withTables<AccessTables>() as unknown as Kysely<AccessTables>;
   }
 
-  async record({ holder, client }: Actor, action: string, detail = ""): Promise<void> {
+  /** `about` names the message that was acted on, for the stream of events. */
+  async record({ holder, client }: Actor, action: string, detail = "", about?: About): Promise<void> {
     const text = { holder: columnText(holder), client: columnText(client), action, detail: wholeText(detail) };
     // An import names thousands of entries, and `searchText` reads only the start of each part.
     const search = searchText(holder, client, action, ...(detail.match(/.{1,900}(?:\s|$)|.{900}/gs) ?? []));
-    await this.db
-      .insertInto("audit")
-      .values({ id: newId(), ...text, search })
-      .execute();
+    const row = { id: newId(), ...text, search };
+    await this.events.alongside({ source: "audit", id: row.id, about }, (db) =>
+      db.withTables<AccessTables>().insertInto("audit").values(row).execute(),
+    );
   }
 
   search(query: PageRequest & { search?: string }): Promise<Page<AuditEntry>> {

@@ -1,4 +1,4 @@
-// Gives API tokens their scopes, and makes the table that puts events in order.
+// Gives API tokens their scopes, and makes the tables of the events' order and the webhook's progress.
 import type { Kysely } from "kysely";
 import type { StoreDialect } from "../dialect.js";
 import { schemaBuilder } from "./schema-builder.js";
@@ -8,7 +8,15 @@ export async function addEvents(db: Kysely<unknown>, dialect: StoreDialect): Pro
     .alterTable("passes")
     .addColumn("scopes", "text", (added) => added.notNull().defaultTo(""))
     .execute();
-  await schemaBuilder(db, dialect)
-    .keyed("events", ["place"], { place: "bigint", source: "text", id: "text", about: "text" })
-    .execute();
+  const { keyed } = schemaBuilder(db, dialect);
+  await keyed("events", ["place"], { place: "bigint", source: "text", id: "text", about: "text" }).execute();
+  await keyed("webhooks", ["name"], {
+    name: "text",
+    sent: "bigint",
+    pending: "bigint",
+    due_at: "bigint",
+    failures: "integer",
+    failing_since: "bigint",
+    cause: "text",
+  }).execute();
 }
