@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 const ORDER =
-  `cli service setup web sweep gateway queue erasure review jobs events feeds directory live-policy judging history store terminal scan edit delivery
+  `cli service setup web sweep gateway queue erasure review jobs events feeds directory live-policy judging site-rules history store terminal scan edit delivery
   auth config policy plugins models evaluation catalogue detect sources mail net`.split(/\s+/);
 
 const stray = readdirSync("src").find((name) => !name.endsWith(".ts") && !ORDER.includes(name));

@@ -46,7 +46,9 @@ export function bannerWords(language: Language): BannerWords {
 }
 
 function sentence(finding: Finding, language: Language, show: (key: string, value: string) => string): string {
-  const evidence = Object.entries(finding.evidence).map(([key, value]) => [key, show(key, value)]);
+  const text = finding.code === "site-rule" && finding.evidence[language];
+  const given = text ? { ...finding.evidence, text } : finding.evidence;
+  const evidence = Object.entries(given).map(([key, value]) => [key, show(key, value)]);
   // TypeScript cannot see that a finding's code and its evidence belong together.
   const write = REASONS[language][finding.code] as (evidence: unknown) => string;
   return write(Object.fromEntries(evidence));

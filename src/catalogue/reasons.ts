@@ -6,6 +6,7 @@ import { history } from "./reasons/history.js";
 import { links } from "./reasons/links.js";
 import { policy } from "./reasons/policy.js";
 import { sender } from "./reasons/sender.js";
+import { siteRules } from "./reasons/site-rules.js";
 import { standing } from "./reasons/standing.js";
 import { wording } from "./reasons/wording.js";
 import { LANGUAGES, type Language, type Sentences } from "./words.js";
@@ -18,6 +19,7 @@ function reasonsIn(language: Language): Sentences<Evidence>[Language] {
     ...files[language],
     ...standing[language],
     ...policy[language],
+    ...siteRules[language],
     ...history[language],
   };
 }

@@ -9,7 +9,7 @@ import { UserError } from "../user-error.js";
 const COMMANDS = {
   "Filter mail:": ["init", "serve", "doctor", "quarantine", "sign-in"],
   "Judge without a gateway:": ["scan", "check-url", "evaluate", "sweep", "unwrap"],
-  "Adapt to your mail:": ["learn", "export", "train", "models"],
+  "Adapt to your mail:": ["learn", "rules", "export", "train", "models"],
   "Operate:": ["backup", "restore", "token", "directory", "store", "worker"],
 };
 

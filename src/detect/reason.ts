@@ -5,6 +5,7 @@ import type { HistoryEvidence } from "./evidence/history.js";
 import type { LinkEvidence } from "./evidence/links.js";
 import type { PolicyEvidence } from "./evidence/policy.js";
 import type { SenderEvidence } from "./evidence/sender.js";
+import type { SiteRuleEvidence } from "./evidence/site-rules.js";
 import type { StandingEvidence } from "./evidence/standing.js";
 import type { WordingEvidence } from "./evidence/wording.js";
 
@@ -15,6 +16,7 @@ export type Evidence = LinkEvidence &
   FileEvidence &
   StandingEvidence &
   PolicyEvidence &
+  SiteRuleEvidence &
   HistoryEvidence;
 
 export type ReasonCode = keyof Evidence;

@@ -99,7 +99,9 @@ export class Pipeline {
 
     const authenticated: Authenticated | undefined = authenticator && (await authenticator.authenticate(raw, envelope));
     const authentication = authenticated?.authentication;
-    const scan = await this.#scan(raw, { authentication });
+    const rules = policy.ruleBook.inForce;
+    const scanned = await this.#scan(raw, { authentication, ...rules?.context });
+    const scan = rules ? await rules.apply(scanned, { envelope, authentication, size: raw.length }) : scanned;
     const decided = sparing(
       provenance.relayedOutward(arrival.envelope),
       policy.decide({ envelope, scan, authentication }),

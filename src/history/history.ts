@@ -2,13 +2,14 @@
 // While the store is away, mail is judged without it: a message that is not held must not wait for the store.
 
 import { isAuthenticated, type ScanContext } from "../detect/context.js";
-import { isFamiliar } from "../detect/targeted/situation.js";
+import { isFamiliar, Situation } from "../detect/targeted/situation.js";
 import { headersOf, senderIn } from "../mail/first-headers.js";
 import type { Scan, Scanner } from "../scan/scanner.js";
 import { inTurns } from "../store/batches.js";
 import type { HistoryRow, HistoryRows } from "../store/history-rows.js";
 import type { ErrorListener } from "../store/store.js";
 import { DAY_MS, SECOND_MS } from "../time.js";
+import { type Acquaintance, acquaintanceOf } from "./acquaintance.js";
 import { addColleagues, type Colleagues } from "./colleagues.js";
 import { type Consulted, consult } from "./consult.js";
 import { addressKey, HashedKeys } from "./keys.js";
@@ -16,7 +17,10 @@ import type { Lesson } from "./lesson.js";
 import { dealingsIn, furtherKeys, keysFor, type ReadScan, Recall } from "./recall.js";
 import { type HistoryRecord, keptUntil, merge, mergeInto, type Records } from "./record.js";
 
-export type JudgedScan = Scan & Partial<Pick<Consulted, "lesson">>;
+export interface JudgedScan extends Scan, Partial<Pick<Consulted, "lesson">> {
+  /** Only for the site's own rules, and only if the history could be read. */
+  readonly acquaintance?: Acquaintance | undefined;
+}
 
 const WRITE_AFTER_MS = 1000;
 const WRITE_KEYS = 200;
@@ -63,8 +67,11 @@ export class History {
     if (this.colleagues) addColleagues(records, keys, this.colleagues);
     // Without the records, an impostor would look like any new sender, and must not be learnt as one.
     const isInformed = performance.now() >= this.#pausedUntil;
-    const { assessment, lesson } = consult(read, context, new Recall(records, read, this.hashed, today()));
-    return { ...scan, assessment, lesson: isInformed ? lesson : undefined };
+    const known = new Recall(records, read, this.hashed, today());
+    const { assessment, lesson } = consult(read, context, known);
+    const isAsked = context.forRules?.history && isInformed && this.rows;
+    const acquaintance = isAsked ? acquaintanceOf(new Situation(read.facts, scan.subject, context, known)) : undefined;
+    return { ...scan, assessment, lesson: isInformed ? lesson : undefined, acquaintance };
   }
 
   async read(keys: readonly string[]): Promise<Records> {

@@ -9,6 +9,7 @@ import type { ScanContext } from "../detect/context.js";
 import { DEFAULT_THRESHOLDS } from "../detect/verdict.js";
 import { History } from "../history/history.js";
 import type { ListEntry } from "../policy/list-entry.js";
+import type { SiteRule } from "../policy/site-rule.js";
 import { loadScanner } from "../scan/load-scanner.js";
 import type { Scan, Scanner } from "../scan/scanner.js";
 import { unscanned } from "../scan/unscanned.js";
@@ -41,6 +42,7 @@ export interface Terms {
   readonly trustAuth: string | undefined;
   /** The configuration's lists, if they block anything. */
   readonly entries?: readonly ListEntry[] | undefined;
+  readonly rules?: readonly SiteRule[] | undefined;
 }
 
 export async function withJudge<T>(options: JudgingOptions, work: (judge: Judge) => Promise<T>): Promise<T> {
@@ -81,21 +83,26 @@ export async function termsOf(options: JudgingOptions, config: Config | undefine
   const entries = config?.policy.block.length
     ? (await import("../policy/list-entry.js")).fileEntries(config.policy)
     : undefined;
-  return { site: config ? await siteContext(config) : {}, telling, trustAuth: options.trustAuth, entries };
+  const site = config ? await siteContext(config) : {};
+  return { site, telling, trustAuth: options.trustAuth, entries, rules: config?.policy.rules };
 }
 
 /** `onFault` hears of a scan that failed through a fault of ours. */
 export async function judgeWith(
   scanner: Scanner,
-  { site, telling, trustAuth, entries }: Terms,
+  { site, telling, trustAuth, entries, rules = [] }: Terms,
   onFault: () => void,
   history: History = new History(),
 ): Promise<Judge> {
-  const contextOf = await contextReader(site, trustAuth);
+  const siteRules = rules.length > 0 ? new (await import("../site-rules/site-rules.js")).SiteRules(rules) : undefined;
+  const contextOf = await contextReader({ ...site, ...siteRules?.context }, trustAuth);
   const scan = async (message: StoredMessage): Promise<Scan> => {
     if ("cause" in message) return unscanned(Buffer.alloc(0), message.cause);
     try {
-      return await history.scan(scanner, message.raw, contextOf(message.raw));
+      const context = contextOf(message.raw);
+      const scanned = await history.scan(scanner, message.raw, context);
+      const arrival = { authentication: context.authentication, size: message.raw.length };
+      return (await siteRules?.applyToFile(scanned, arrival, telling.thresholds)) ?? scanned;
     } catch (error) {
       onFault();
       return unscanned(message.raw, `the scanner failed (${error instanceof Error ? error.message : error})`);

@@ -34,6 +34,7 @@ import { toJson } from "../store/tables.js";
 import { columnText } from "../store/text.js";
 import { UserError } from "../user-error.js";
 import { type Preview, preview } from "./preview.js";
+import { RuleBook } from "./rule-book.js";
 import { fileSources, type PolicySettings, siteWith, storedSources } from "./sources.js";
 
 const POLL_MS = 2000;
@@ -52,6 +53,7 @@ function requireOrder(before: Rules, after: Rules): void {
 }
 
 export class Policy {
+  readonly ruleBook: RuleBook;
   #rules: Rules;
   readonly #versions = new Map<string, string | number>();
   #refreshing: Promise<void> = Promise.resolve();
@@ -62,6 +64,7 @@ export class Policy {
     private readonly store: Store,
   ) {
     this.#rules = new Rules(fileSources(config));
+    this.ruleBook = new RuleBook(config.policy.rules, store.settings);
   }
 
   decide(mail: ScannedMail): Outcome[] {
@@ -283,6 +286,7 @@ export class Policy {
         this.#rules = new Rules({ ...this.#rules.sources, ...stored });
         this.#versions.set(part, revision);
       }
+      await this.ruleBook.refresh();
       if (this.config.directory) await this.#refreshDirectory();
     });
     this.#refreshing = next.catch(() => undefined);

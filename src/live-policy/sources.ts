@@ -46,7 +46,7 @@ export function fileSources(config: PolicySettings): RuleSources {
 }
 
 export async function storedSources(
-  part: SettingsPart,
+  part: Exclude<SettingsPart, "site_rules">,
   settings: Settings,
   config: PolicySettings,
 ): Promise<Partial<RuleSources>> {

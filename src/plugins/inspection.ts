@@ -49,6 +49,8 @@ export interface Effort {
 export interface InspectionTerms extends Effort {
   /** Whether what has been found so far is phishing beyond doubt. */
   readonly isSettled?: (inspected: Inspected) => Promise<boolean>;
+  /** Told of every file, also of those inside others. */
+  readonly onFile?: ((filename: string, contentType: string) => void) | undefined;
   readonly senderHasHistory?: boolean;
   readonly senderIsAuthenticated?: boolean;
 }
@@ -228,6 +230,7 @@ export class Inspection {
         this.#admit(source, content.length);
         this.#queue({ filename, contentType: "", head: () => content, content: () => content }, source.depth + 1);
       },
+      listed: (filename) => this.terms.onFile?.(filename, ""),
       mail: (filename, mail) => {
         this.#admit(source, Buffer.isBuffer(mail) ? mail.length : 0);
         const { subject, text, links, attachments } = readInnerMail(mail);
@@ -256,6 +259,7 @@ export class Inspection {
 
   #queue(file: Attachment, depth: number): void {
     const kind = kindOf(file);
+    this.terms.onFile?.(file.filename, file.contentType);
     this.#kinds.set(++this.#files, kind);
     this.#unseen.push({ serial: this.#files, depth, file: { ...file, kind } });
   }

@@ -7,6 +7,8 @@ const RISKY_ATTACHMENT_WEIGHT = 3;
 /** Mail that was not scanned may hold any of the others. */
 const CODES: readonly string[] = ["risky-attachment", "blocked-link", "changed-bank-details", "not-scanned"];
 
-export function isInexcusable({ code, weight }: Reason): boolean {
+export function isInexcusable({ code, weight, evidence }: Reason): boolean {
+  // Mail that a rule rejects is held where it cannot be refused.
+  if (code === "site-rule") return evidence.release !== undefined || evidence.action === "reject";
   return CODES.includes(code) || (code.startsWith("attachment-") && weight >= RISKY_ATTACHMENT_WEIGHT);
 }

@@ -12,6 +12,7 @@ export type Rule =
   | "allowed"
   | "blocked"
   | "blocked-link"
+  | "site-rule"
   | "released-before"
   | "exempt"
   | "headers-only"

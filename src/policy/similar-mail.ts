@@ -35,7 +35,7 @@ export interface Grounds {
 }
 
 const isGrave = (code: ReasonCode): boolean =>
-  code.includes("attachment") || ["blocked-link", "qr-code", "reply-elsewhere", "plugin"].includes(code);
+  code.includes("attachment") || ["blocked-link", "qr-code", "reply-elsewhere", "plugin", "site-rule"].includes(code);
 
 function traitsOf({ lure, links, contributions }: AssessmentOutline, fromRisk: number): Likeness {
   const risky = links.filter(({ risk }) => risk >= fromRisk).sort((a, b) => b.risk - a.risk);

@@ -19,7 +19,7 @@ const isPicture = ({ contentType, filename }: Attachment): boolean =>
   contentType.startsWith("image/") && /(?:^|\.(?:png|jpe?g|gif|webp))$/i.test(filename);
 
 /** The end of a name says what kind of file it is, so a long one loses its middle. */
-const shortened = (name: string): string =>
+export const shortened = (name: string): string =>
   name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS - 31)}…${name.slice(-30)}` : name;
 
 /** Pictures come last, so that a row of logos does not push a document out. */

@@ -20,6 +20,7 @@ import { loadPlugins } from "../plugins/load-plugins.js";
 import type { PluginSettings } from "../plugins/settings.js";
 import { UserError } from "../user-error.js";
 import { notesOn } from "./attachments.js";
+import { ContentsReader } from "./contents.js";
 import { fingerprintOf } from "./fingerprint.js";
 import type { Scan, Scanner } from "./scanner.js";
 import { withUnread } from "./unread.js";
@@ -65,8 +66,10 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
       let read: Message | undefined;
       try {
         read = readMessage(raw);
+        const forRules = context.forRules && new ContentsReader(context.forRules.text);
         const inspected = await plugins.inspect(withoutQuotedWarnings(read, context.clickPageUrl), {
           ...effort,
+          onFile: forRules?.onFile,
           senderHasHistory: hasHistory(context),
           senderIsAuthenticated: context.authentication?.alignedDomain !== undefined && !isForged(context),
           isSettled: async (soFar) => (await judge(soFar, context))[1].risk >= SETTLED_RISK,
@@ -77,6 +80,7 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
           assessment: withUnread(assessment, inspected.unread),
           facts: factsOf(of, models.links),
           attachments: notesOn(read.attachments),
+          contents: forRules?.contentsOf(inspected.message),
           fingerprint: fingerprintOf(inspected.message.text),
         };
       } catch (error) {

@@ -6,6 +6,7 @@ import type { Facts } from "../detect/targeted/facts.js";
 import type { Mailbox } from "../mail/message.js";
 import type { Effort } from "../plugins/inspection.js";
 import type { AttachmentNote } from "./attachments.js";
+import type { Contents } from "./contents.js";
 
 export interface Scan {
   readonly from: Mailbox;
@@ -16,6 +17,8 @@ export interface Scan {
   readonly facts?: Facts;
   readonly attachments?: readonly AttachmentNote[];
   readonly fingerprint?: string;
+  /** Only with `forRules`. */
+  readonly contents?: Contents | undefined;
 }
 
 export interface Scanner {

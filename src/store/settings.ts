@@ -1,13 +1,14 @@
-// Settings, list entries and feedback that were saved from the pages, the API or the CLI. Every change raises a
+// Settings, list entries, rules and feedback that were saved from the pages, the API or the CLI. Every change raises a
 // revision in the same transaction, so another process learns of it from one small query.
 import { setImmediate as breathe } from "node:timers/promises";
+import type { SiteRule } from "../policy/site-rule.js";
 import { batchesOf, inTurns, TURN_ROWS } from "./batches.js";
 import { newId } from "./ids.js";
 import { bumpMark, readMark } from "./marks.js";
 import { type Database, type Tables, toJson } from "./tables.js";
 
 /** Apart, so that a user's change of language does not reload long lists. */
-export type SettingsPart = "settings" | "list_entries" | "released_senders";
+export type SettingsPart = "settings" | "list_entries" | "released_senders" | "site_rules";
 
 export class Settings {
   constructor(private readonly db: Database) {}
@@ -83,7 +84,19 @@ export class Settings {
     );
   }
 
-  async remove(part: "list_entries" | "released_senders", ids: readonly string[]): Promise<void> {
+  /** In place of the one with this ID, if one is given. */
+  async saveRule(rule: SiteRule, id: string | undefined, by: string): Promise<void> {
+    const row = { id: id ?? newId(), rule: toJson(rule), changed_by: by };
+    await this.#change("site_rules", (db) =>
+      db
+        .insertInto("site_rules")
+        .values(row)
+        .onConflict((conflict) => conflict.column("id").doUpdateSet(row))
+        .execute(),
+    );
+  }
+
+  async remove(part: Exclude<SettingsPart, "settings">, ids: readonly string[]): Promise<void> {
     await this.#change(part, async (db) => {
       for (const batch of batchesOf(ids)) await db.deleteFrom(part).where("id", "in", batch).execute();
     });

@@ -16,6 +16,7 @@ import type { DirectoryEntry } from "../policy/directory.js";
 import type { Authority, ListName } from "../policy/list-entry.js";
 import type { Action, Outcome, Rule } from "../policy/outcome.js";
 import type { Grounds } from "../policy/similar-mail.js";
+import type { SiteRule } from "../policy/site-rule.js";
 import type { AttachmentNote } from "../scan/attachments.js";
 
 export type Json<T> = string & { readonly holds: T };
@@ -180,6 +181,7 @@ export interface Tables {
     hosts: Json<readonly string[]>;
     codes: Json<readonly ReasonCode[]>;
   };
+  site_rules: { id: string; rule: Json<SiteRule>; changed_by: string };
   directory: { key: string; entry: Json<DirectoryEntry> };
   /** Numbers that only rise: the revision of the settings, and up to when each report has been sent. */
   marks: { name: string; value: number };

@@ -8,7 +8,7 @@ import type { Scan } from "../scan/scanner.js";
 import { unscanned } from "../scan/unscanned.js";
 import { messagesIn, type StoredMessage } from "../sources/read-mail.js";
 import { UserError } from "../user-error.js";
-import { scanContextOf, type WebParts } from "./site.js";
+import { scanContextOf, thresholdsOf, type WebParts } from "./site.js";
 
 /** It is blocked if it is so for any of the recipients. */
 export async function checkUrl(
@@ -31,7 +31,10 @@ export async function listedOnFile(site: WebParts, urls: readonly string[]): Pro
 export async function checkFile(site: WebParts, bytes: Buffer, recipient: string = SITE): Promise<Scan> {
   const message = await onlyMessageIn(bytes);
   if ("cause" in message) return unscanned(Buffer.alloc(0), message.cause);
-  const scan = await site.history.scan(site.scanner, message.raw, scanContextOf(site));
+  const rules = site.policy.ruleBook.inForce;
+  const scanned = await site.history.scan(site.scanner, message.raw, { ...scanContextOf(site), ...rules?.context });
+  const scan =
+    (await rules?.applyToFile(scanned, { size: message.raw.length }, thresholdsOf(site, recipient))) ?? scanned;
   return { ...scan, assessment: site.policy.fileUnderBlocks(scan, recipient) };
 }
 

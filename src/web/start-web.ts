@@ -26,6 +26,7 @@ import { listRoutes } from "./admin/lists.js";
 import { logRoutes } from "./admin/log.js";
 import { overviewRoutes } from "./admin/overview.js";
 import { peopleRoutes } from "./admin/people.js";
+import { ruleRoutes } from "./admin/rules.js";
 import { thresholdRoutes } from "./admin/thresholds.js";
 import { apiRoutes } from "./api/routes.js";
 import { listedOnFile } from "./checks.js";
@@ -44,6 +45,7 @@ const PAGES = [
   logRoutes,
   clickLogRoutes,
   thresholdRoutes,
+  ruleRoutes,
   peopleRoutes,
   feedbackRoutes,
   feedRoutes,

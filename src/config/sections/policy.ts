@@ -6,6 +6,7 @@ import { mailAddress } from "../../policy/address.js";
 import { groupName } from "../../policy/directory.js";
 import { listEntry, simulationEntry } from "../../policy/list-entry.js";
 import { GLOBAL, SCOPED } from "../../policy/settings.js";
+import { siteRules } from "../../policy/site-rule.js";
 import { domainName } from "../../values.js";
 import { aliasSettings } from "../alias-tables.js";
 
@@ -97,6 +98,7 @@ export const policySection = {
         .array(simulationEntry)
         .default([])
         .describe("Networks that send phishing simulations. All their mail is delivered."),
+      rules: siteRules.default([]).describe("The site's own rules for incoming mail, as CEL conditions."),
       exempt: GLOBAL.exempt.default([]).describe("Recipients and domains whose mail is never changed or held."),
       headersOnly: GLOBAL.headersOnly
         .default([])

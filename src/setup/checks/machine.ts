@@ -40,6 +40,7 @@ export const checkStore: Check = ({ config }) =>
     const policy = new Policy(config, store);
     await policy.refresh();
     const faults = existsSync(config.dataDir) ? faultsOf(config.dataDir) : [];
+    for (const fault of policy.ruleBook.inForce?.faults.values() ?? []) faults.push(fail(fault, "edit it under Rules"));
     const where = config.store.url ? "PostgreSQL" : `SQLite in ${config.dataDir}`;
     const isMonitoring = policy.setting(SITE, "monitorOnly").value;
     return faults.length > 0

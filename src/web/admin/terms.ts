@@ -26,6 +26,7 @@ export const RULES: Readonly<Record<Rule, string>> = {
   allowed: "The allow list",
   blocked: "The block list",
   "blocked-link": "A link to a blocked domain",
+  "site-rule": "One of the site’s own rules",
   "released-before": "Similar mail was released as not phishing",
   exempt: "The recipient is exempt",
   "headers-only": "This address gets headers only",

@@ -18,6 +18,7 @@ const ADMIN_MENU: readonly MenuItem[] = [
   ["/check", "search", "Check"],
   ["/settings", "sliders", "Thresholds"],
   ["/lists", "shield", "Lists"],
+  ["/rules", "ban", "Rules"],
   ["/correspondents", "mail", "Correspondents"],
   ["/access", "key", "Access"],
   ["/jobs", "flag", "Jobs"],
