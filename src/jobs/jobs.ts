@@ -7,6 +7,7 @@ import { expireHeld, expireRecords } from "../store/retention.js";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../time.js";
 import { alertOnJump, alertOnLoop } from "./alerts.js";
 import { expireDirectory, updateDirectory } from "./directory.js";
+import { expireRequests, reportRefusedReleases } from "./not-released.js";
 import type { Services } from "./services.js";
 import { queueSummary } from "./summary.js";
 import { queueUserReports } from "./user-reports.js";
@@ -21,6 +22,7 @@ const sendOutbox: Job["run"] = ({ post }, now, signal) => post.sendDue(now, sign
 
 async function applyRetention(services: Services, now: number, signal?: AbortSignal): Promise<void> {
   const { store, config, logger } = services;
+  await expireRequests(services, now - config.retention.held);
   const held = await expireHeld(store.db, now - config.retention.held, signal);
   const logged = await expireRecords(store.db, now - config.retention.log, now, signal);
   await new Passes(store).deleteExpired(now);
@@ -36,5 +38,6 @@ export const JOBS = {
   jump: { everyMs: 5 * MINUTE_MS, run: alertOnJump },
   loop: { everyMs: MINUTE_MS, run: alertOnLoop },
   directory: { everyMs: MINUTE_MS, run: updateDirectory },
+  refusals: { everyMs: MINUTE_MS, run: reportRefusedReleases },
   retention: { everyMs: HOUR_MS, run: applyRetention },
 } as const satisfies Record<string, Job>;

@@ -91,8 +91,10 @@ export async function queueUserReports(services: Services, now: number, signal?:
     let count = 0;
     let copies: HeldCopy[] = [];
     for (const some of batchesOf(mailboxes, MAILBOXES_AT_A_TIME)) {
-      count += await store.quarantine.count({ mailboxes: some, since, until });
-      const { items } = await store.quarantine.list({ mailboxes: some, since, until, limit: MAX_CARDS });
+      // Whoever blocks a sender wants to hear no more of them.
+      const news = { mailboxes: some, since, until, withoutBlocked: true };
+      count += await store.quarantine.count(news);
+      const { items } = await store.quarantine.list({ ...news, limit: MAX_CARDS });
       copies = [...copies, ...items].sort((a, b) => b.at - a.at).slice(0, MAX_CARDS);
     }
     if (copies.length === 0) {

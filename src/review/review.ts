@@ -3,6 +3,7 @@
 
 import { heldCard } from "../jobs/letters/held-card.js";
 import { LETTER_WORDS } from "../jobs/letters/words.js";
+import { declineRequest } from "../jobs/not-released.js";
 import { orPostmaster } from "../jobs/post.js";
 import { lettersTo, type Services } from "../jobs/services.js";
 import { listedAddress } from "../policy/address.js";
@@ -55,7 +56,10 @@ export interface Release {
 
 /** With an obstacle the entry was saved, and mail like this copy will still not be treated as it says. */
 export type Listing =
-  | (({ readonly status: "listed" } | Obstacle) & { readonly replaced: readonly ListEntry[] })
+  | (({ readonly status: "listed" } | Obstacle) & {
+      readonly saved: ListEntry | undefined;
+      readonly replaced: readonly ListEntry[];
+    })
   | { readonly status: "no-sender" | "needs-administrator" | "not-found" };
 
 /** A catch-all gets mail for any number of made-up addresses, and a query can name only so many. */
@@ -143,7 +147,7 @@ export class Review {
     const { store, post, config, policy } = this.services;
     const copy = await this.find(actor, id);
     if (copy?.state !== "held") return "not-found";
-    if (copy.requestedAt !== null) return "already-requested";
+    if (copy.requestedAt !== null || copy.declined) return "already-requested";
 
     const mails = await lettersTo(this.services, orPostmaster(config, policy.ownership.admins), (reader, links) => {
       const words = LETTER_WORDS[reader.language];
@@ -167,13 +171,35 @@ export class Review {
   /** False if there is no such copy, or it is on its way out. */
   async delete(actor: Actor, id: string): Promise<boolean> {
     const copy = await this.find(actor, id);
+    await this.#decline(actor, copy);
     return copy !== undefined && this.services.store.quarantine.delete(copy.id);
   }
 
   /** Labels a held copy as phishing and takes it off the list. It is kept for `export` until it expires. */
   async confirm(actor: Actor, id: string): Promise<boolean> {
     const copy = await this.find(actor, id);
+    await this.#decline(actor, copy);
     return copy !== undefined && this.services.store.quarantine.confirm(copy.id, actor.name);
+  }
+
+  /** A user can take back only their own word. */
+  mayUnconfirm(actor: Actor, { state, changedBy }: HeldCopy): boolean {
+    return state === "confirmed" && (actor.administrator || changedBy === actor.name);
+  }
+
+  async unconfirm(actor: Actor, id: string): Promise<boolean> {
+    const copy = await this.find(actor, id);
+    if (!copy || !this.mayUnconfirm(actor, copy)) return false;
+    return this.services.store.quarantine.unconfirm(copy.id, actor.name);
+  }
+
+  /** Mails those who review the copy, which stays held. False if no request is open. */
+  async decline(actor: Actor, id: string): Promise<boolean> {
+    return this.#decline(actor, await this.find(actor, id));
+  }
+
+  async #decline(actor: Actor, copy: HeldCopy | undefined): Promise<boolean> {
+    return copy !== undefined && seesAll(actor) && declineRequest(this.services, copy, actor.name);
   }
 
   /** Lists the copy's sender, in place of what the same authority has stored to the contrary for its recipient. */
@@ -201,7 +227,7 @@ export class Review {
     );
     if (replaced.length > 0) await policy.removeEntries(replaced.map((old) => old.id));
     const entry = policy.entryLike(written, authority);
-    return { ...((entry && policy.obstacleTo(entry, copy)) ?? { status: "listed" }), replaced };
+    return { ...((entry && policy.obstacleTo(entry, copy)) ?? { status: "listed" }), saved: entry, replaced };
   }
 
   /** False where the same message would be held again. */

@@ -42,6 +42,8 @@ export interface HeldCopy {
   readonly reasons: readonly Reason[];
   /** When its recipient asked for its release. */
   readonly requestedAt: number | null;
+  /** A request was declined, and no other can be made. */
+  readonly declined: boolean;
   readonly label: Label | null;
   readonly changedAt: number;
   readonly changedBy: string | null;
@@ -76,6 +78,8 @@ export interface HeldQuery extends PageRequest {
   readonly lure?: Lure | undefined;
   readonly reason?: ReasonCode | undefined;
   readonly releaseRequested?: boolean | undefined;
+  /** Leaves out the mail of blocked senders. */
+  readonly withoutBlocked?: boolean | undefined;
   readonly labelled?: boolean | undefined;
 }
 
@@ -103,6 +107,7 @@ function copyOf(row: Tables["held_copies"]): HeldCopy {
     logId: row.log_id,
     reasons: fromJson(row.reasons),
     requestedAt: row.requested_at,
+    declined: Boolean(row.declined_at),
     changedAt: row.changed_at,
     changedBy: row.changed_by,
   };
@@ -126,12 +131,13 @@ export class HeldMail {
   constructor(protected readonly db: Database) {}
 
   /** The part of a query that an index answers. */
-  #indexed({ state = "held", mailboxes, releaseRequested }: HeldQuery) {
+  #indexed({ state = "held", mailboxes, releaseRequested, withoutBlocked }: HeldQuery) {
     let rows = this.db.selectFrom("held_copies");
     // As an expression the state cannot choose the index, which a planner without statistics would let it do.
     const stateColumn = mailboxes || releaseRequested ? sql<HeldState>`state || ''` : "state";
     if (state !== "any") rows = rows.where(stateColumn, "=", state);
     if (releaseRequested) rows = rows.where("requested_at", "is not", null);
+    if (withoutBlocked) rows = rows.where("rule", "!=", "blocked");
     // An empty list must match nothing, and PostgreSQL has no empty `in`.
     return mailboxes ? rows.where("mailbox", "in", mailboxes.length > 0 ? mailboxes : [""]) : rows;
   }
@@ -159,7 +165,7 @@ export class HeldMail {
   }
 
   async count(
-    query: Pick<HeldQuery, "state" | "mailboxes" | "releaseRequested" | "since" | "until"> = {},
+    query: Pick<HeldQuery, "state" | "mailboxes" | "releaseRequested" | "withoutBlocked" | "since" | "until"> = {},
   ): Promise<number> {
     let counted = this.#indexed(query).select((row) => row.fn.countAll().as("count"));
     if (query.since !== undefined) counted = counted.where("id", ">=", firstIdAt(query.since));

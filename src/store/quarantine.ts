@@ -226,10 +226,31 @@ export class Quarantine extends HeldMail {
         .where("id", "=", id)
         .where("state", "=", "held")
         .where("requested_at", "is", null)
+        .where("declined_at", "is", null)
         .executeTakeFirstOrThrow();
       if (numUpdatedRows > 0) await alongside(db);
       return numUpdatedRows > 0;
     });
+  }
+
+  /** Closes the request, and runs `alongside` in the same transaction, if one is open. */
+  decline(id: string, by: string | undefined, alongside: (db: Database) => Promise<unknown>): Promise<boolean> {
+    const now = Date.now();
+    return this.db.transaction().execute(async (db) => {
+      const open = db.updateTable("held_copies").where("id", "=", id).where("requested_at", "is not", null);
+      const { numUpdatedRows } = await open
+        .where("state", "=", "held")
+        .set({ requested_at: null, declined_at: now, ...(by && { changed_at: now, changed_by: by }) })
+        .executeTakeFirstOrThrow();
+      if (numUpdatedRows > 0) await alongside(db);
+      return numUpdatedRows > 0;
+    });
+  }
+
+  async unconfirm(id: string, by: string): Promise<boolean> {
+    const confirmed = this.db.updateTable("held_copies").where("id", "=", id).where("state", "=", "confirmed");
+    const undone = confirmed.set({ state: "held", label: null, changed_at: Date.now(), changed_by: by });
+    return (await undone.executeTakeFirstOrThrow()).numUpdatedRows > 0;
   }
 
   async confirm(id: string, by: string): Promise<boolean> {

@@ -125,6 +125,8 @@ export interface Tables {
     size: number;
     reasons: Json<readonly Reason[]>;
     requested_at: number | null;
+    /** When a request for release was declined. A new row leaves it out. */
+    declined_at?: number | null;
     label: Label | null;
     changed_at: number;
     changed_by: string | null;

@@ -4,6 +4,7 @@ import { REASONS } from "../../catalogue/reasons.js";
 import { closest } from "../../config/keys.js";
 import type { ReasonCode } from "../../detect/reason.js";
 import type { HeldFilter } from "../../review/bulk-release.js";
+import { mailboxesOf } from "../../review/own-addresses.js";
 import { UserError } from "../../user-error.js";
 import { duration } from "../../values.js";
 import type { FilterOptions } from "./options.js";
@@ -51,5 +52,7 @@ export async function filterOf(options: FilterOptions, session: Session): Promis
     until: readTime("--until", options.until, timeZone),
     releaseRequested: options.requested,
   };
-  return Object.values(filter).some((value) => value !== undefined) ? filter : undefined;
+  return Object.values(filter).some((value) => value !== undefined)
+    ? { ...filter, mailboxesOf: mailboxesOf(session.policy) }
+    : undefined;
 }

@@ -1,5 +1,5 @@
 // Gives log entries their attachments, requests and fingerprint, and indexes what is stored already as new mail is:
-// by link host, sender's domain and lure, and by words without their accents.
+// by link host, sender's domain and lure, and by words without their accents. A request for release can be declined.
 import { type Kysely, sql } from "kysely";
 import type { StoreDialect } from "../dialect.js";
 import { timeOf } from "../ids.js";
@@ -12,6 +12,7 @@ const PAGE_ROWS = 1000;
 
 export async function indexForSearch(any: Kysely<unknown>, dialect: StoreDialect): Promise<void> {
   await any.schema.alterTable("log_details").addColumn("traits", dialect.text).execute();
+  await any.schema.alterTable("held_copies").addColumn("declined_at", "bigint").execute();
   const db = any as Database;
   await indexLog(db);
   await indexHeldMail(db);

@@ -43,7 +43,13 @@ export const ROUTES_OF_SCOPE: Readonly<Record<TokenScope | "any", readonly strin
   ],
   events: ["GET /audit"],
   mail: ["GET /quarantine/:id/preview", "GET /api/v1/quarantine/:id", "GET /api/v1/quarantine/:id/raw"],
-  release: ["POST /quarantine", "POST /api/v1/quarantine/:id/release", "POST /api/v1/quarantine/:id/confirm"],
+  release: [
+    "POST /quarantine",
+    "POST /api/v1/quarantine/:id/release",
+    "POST /api/v1/quarantine/:id/decline",
+    "POST /api/v1/quarantine/:id/confirm",
+    "POST /api/v1/quarantine/:id/unconfirm",
+  ],
   settings: [
     "GET /settings",
     "GET /lists",

@@ -1,8 +1,9 @@
 // Who went on from the click page, so that an administrator knows whom to call when a link turns out to be bad.
 import type { FastifyInstance } from "fastify";
 import { verdictOf } from "../../detect/verdict.js";
+import { mailboxesOf } from "../../review/own-addresses.js";
 import { readInput } from "../refusal.js";
-import { mailboxesOf, pageQuery } from "../review/queries.js";
+import { pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
 import { Button, Input } from "../ui/controls.js";

@@ -16,6 +16,7 @@ const TITLES: Readonly<Record<string, string>> = {
   jump: "Watching the share of held mail",
   loop: "Watching for mail loops",
   directory: "Reading the directory",
+  refusals: "Telling users of refused releases",
   retention: "Deleting old mail and records",
 } satisfies Record<keyof typeof JOBS, string>;
 

@@ -102,7 +102,7 @@ async function decided(
   decision: Decision,
   options?: z.output<typeof reach>,
 ): Promise<z.output<typeof outcome> & { error?: string }> {
-  const { entry, replaced: _, ...result } = await decide(site, visitor, decision, id, options);
+  const { entry, saved: _saved, replaced: _replaced, ...result } = await decide(site, visitor, decision, id, options);
   if (result.status === "not-found") throw new Refusal("missing");
   if (succeeded(result)) return { ...result, entry: entry && entryJson(entry) };
   reply.code(409);
@@ -120,7 +120,7 @@ export const MAIL_OPERATIONS: Operation[] = [
     },
     async ({ site: { store, policy }, query: { recipient, limit, ...query } }) => {
       const mailboxes = recipient ? policy.ownership.addressesOf(policy.ownership.mailboxOf(recipient)) : undefined;
-      const page = await store.quarantine.list({ ...inStoreTerms(query), mailboxes, limit });
+      const page = await store.quarantine.list({ ...inStoreTerms(query, policy), mailboxes, limit });
       return { items: page.items.map(copyJson), next: page.next };
     },
   ),
@@ -157,9 +157,16 @@ export const MAIL_OPERATIONS: Operation[] = [
     },
     (call) => decided(call, call.body.notPhishing ? "not-phishing" : "release", call.body),
   ),
-  operation(
-    { method: "POST", path: "/quarantine/:id/confirm", summary: "Confirm a held copy as phishing.", answer: outcome },
-    (call) => decided(call, "confirm"),
+  ...(
+    [
+      ["confirm", "Confirm a held copy as phishing."],
+      ["unconfirm", "Undo a confirmation."],
+      ["decline", "Decline the request for a held copy's release, and tell its recipient."],
+    ] as const
+  ).map(([decision, summary]) =>
+    operation({ method: "POST", path: `/quarantine/:id/${decision}`, summary, answer: outcome }, (call) =>
+      decided(call, decision),
+    ),
   ),
   ...(["allow", "block"] as const).map((list) =>
     operation(

@@ -17,7 +17,17 @@ import { entryText } from "../admin/terms.js";
 import { Refusal } from "../refusal.js";
 import type { WebParts } from "../site.js";
 
-export const DECISIONS = ["release", "not-phishing", "request", "confirm", "delete", "allow", "block"] as const;
+export const DECISIONS = [
+  "release",
+  "not-phishing",
+  "request",
+  "decline",
+  "confirm",
+  "unconfirm",
+  "delete",
+  "allow",
+  "block",
+] as const;
 export type Decision = (typeof DECISIONS)[number];
 
 export interface Result extends Omit<Release, "status"> {
@@ -29,6 +39,7 @@ export interface Result extends Omit<Release, "status"> {
     | "too-late";
   /** The entry that overrules the new one. */
   readonly entry?: ListEntry;
+  readonly saved?: ListEntry | undefined;
   readonly replaced?: readonly ListEntry[];
 }
 
@@ -42,8 +53,9 @@ export function actorOf(visitor: Visitor): Actor {
 }
 
 /** The other decisions change the lists or destroy evidence. */
+const FOR_STAFF: readonly Decision[] = ["release", "decline", "confirm", "unconfirm"];
 const mayDecide = (visitor: Visitor, decision: Decision): boolean =>
-  !isLimited(visitor) || (!lacks(visitor, "release") && (decision === "release" || decision === "confirm"));
+  !isLimited(visitor) || (!lacks(visitor, "release") && FOR_STAFF.includes(decision));
 
 /** The decisions that this visitor can take on this copy now. */
 export function openDecisions({ review }: WebParts, visitor: Visitor, copy: HeldCopy): Decision[] {
@@ -53,13 +65,21 @@ export function openDecisions({ review }: WebParts, visitor: Visitor, copy: Held
   const open: Record<Decision, boolean> = {
     release: releasable,
     "not-phishing": releasable,
-    request: held && !trusted && copy.requestedAt === null,
+    request: held && !trusted && copy.requestedAt === null && !copy.declined,
+    decline: held && copy.requestedAt !== null && visitor.role !== "user",
     confirm: held,
+    unconfirm: review.mayUnconfirm(actorOf(visitor), copy),
     delete: copy.state !== "releasing",
     allow: trusted,
     block: true,
   };
   return DECISIONS.filter((decision) => open[decision] && mayDecide(visitor, decision));
+}
+
+/** Whether it is beyond this visitor or, where that is an administrator, beyond its recipient. */
+export function needsAdministrator({ review }: WebParts, visitor: Visitor, copy: HeldCopy): boolean {
+  const actor = { ...actorOf(visitor), administrator: false };
+  return copy.state === "held" && !review.mayRelease(actor, copy);
 }
 
 export async function decide(
@@ -74,12 +94,12 @@ export async function decide(
   const copy = await review.find(actor, id);
   if (!copy) return { status: "not-found" };
   const result = await carryOut(review, actor, decision, id, reach);
-  if (succeeded(result) || result.reply)
-    await audit.record(
-      visitor,
-      decision,
-      result.status === "done" ? described(copy) : `${result.status}: ${described(copy)}`,
-    );
+  const detail = [
+    result.status !== "done" && `${result.status}:`,
+    result.saved && entryText(result.saved),
+    described(copy),
+  ];
+  if (succeeded(result) || result.reply) await audit.record(visitor, decision, detail.filter(Boolean).join(" "));
   for (const entry of result.replaced ?? []) await audit.record(visitor, "remove-entry", entryText(entry));
   return result;
 }
@@ -97,7 +117,9 @@ async function carryOut(
       return review.release(actor, id, { ...reach, notPhishing: decision === "not-phishing" });
     case "request":
       return { status: await review.requestRelease(actor, id) };
+    case "decline":
     case "confirm":
+    case "unconfirm":
     case "delete":
       return { status: (await review[decision](actor, id)) ? "done" : "too-late" };
     case "allow":

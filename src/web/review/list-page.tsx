@@ -2,16 +2,15 @@
 import type { VNode } from "preact";
 import type { z } from "zod";
 import { lureName, reasonText } from "../../catalogue/catalogue.js";
-import { LURES } from "../../detect/lure.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import type { Page as Results } from "../../store/paging.js";
-import { Card, Empty, Foreign, Paging, Table, Tabs, Time } from "../ui/blocks.js";
-import { Button, Checkbox, Form, Hidden, Input, type Option, Select } from "../ui/controls.js";
+import { Badge, Card, Empty, Foreign, Paging, Table, Tabs, Time } from "../ui/blocks.js";
+import { Button, Checkbox, Form, Hidden, Input } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 import { Risk, Sender } from "../ui/judgement.js";
 import { useView, withQuery } from "../ui/view.js";
 import type { Decision } from "./decisions.js";
-import { DecisionButton, PeriodFilter, StateBadge, VerdictFilter } from "./parts.js";
+import { DecisionButton, LureFilter, PeriodFilter, StateBadge, stateOf, VerdictFilter } from "./parts.js";
 import { type heldQuery, STATES } from "./queries.js";
 
 interface ListProps {
@@ -21,10 +20,11 @@ interface ListProps {
   readonly retentionDays: number;
   /** Those that apply to some message on this page. */
   readonly decisions: readonly Decision[];
+  needsAdministrator(copy: HeldCopy): boolean;
 }
 
-export function ListPage({ query, page, counts, retentionDays, decisions }: ListProps): VNode {
-  const { words, language, formats, linkWith } = useView();
+export function ListPage({ query, page, counts, retentionDays, decisions, needsAdministrator }: ListProps): VNode {
+  const { words, formats, linkWith } = useView();
   const { list } = words;
   const tabs = STATES.map((state) => {
     const name = state === "any" ? list.any : words.states[state];
@@ -36,7 +36,6 @@ export function ListPage({ query, page, counts, retentionDays, decisions }: List
     };
   });
   const filtered = Boolean(query.search ?? query.verdict ?? query.lure ?? query.days);
-  const lures = LURES.map((lure): Option => [lure, lureName(lure, language)]);
   return (
     <Page title={list.title} intro={list.intro(retentionDays)}>
       <Tabs label={list.title} tabs={tabs} />
@@ -51,13 +50,15 @@ export function ListPage({ query, page, counts, retentionDays, decisions }: List
           wide
         />
         <VerdictFilter value={query.verdict} verdicts={["suspicious", "phishing"]} />
-        <Select name="lure" label={list.kind} value={query.lure} options={[["", list.any], ...lures]} />
+        <LureFilter value={query.lure} />
         <PeriodFilter days={query.days} />
         <Button icon="search">{list.filter}</Button>
       </form>
       <Card flush>
         {page.items.length === 0 ? (
-          <Empty title={list.empty}>{filtered ? list.noMatch : query.state === "held" && list.emptyHelp}</Empty>
+          <Empty title={list.empty} page={page}>
+            {!query.cursor && (filtered ? list.noMatch : query.state === "held" && list.emptyHelp)}
+          </Empty>
         ) : (
           <Form action="/quarantine" values={{ back: linkWith({}) }} bulk decides>
             <div class="strip row bulk">
@@ -73,7 +74,7 @@ export function ListPage({ query, page, counts, retentionDays, decisions }: List
               heads={[<span class="unseen">{list.chooseAll}</span>, list.message, list.reason, list.risk, list.period]}
             >
               {page.items.map((copy) => (
-                <Row copy={copy} />
+                <Row copy={copy} isBeyondUser={needsAdministrator(copy)} />
               ))}
             </Table>
           </Form>
@@ -84,7 +85,7 @@ export function ListPage({ query, page, counts, retentionDays, decisions }: List
   );
 }
 
-function Row({ copy }: { copy: HeldCopy }): VNode {
+function Row({ copy, isBeyondUser }: { copy: HeldCopy; isBeyondUser: boolean }): VNode {
   const { words, language, visitor, linkWith } = useView();
   const [reason] = copy.reasons;
   const list = linkWith({});
@@ -111,13 +112,14 @@ function Row({ copy }: { copy: HeldCopy }): VNode {
         )}
       </td>
       <td class="small">
-        {copy.lure && <strong>{lureName(copy.lure, language)}</strong>}
+        {copy.lure && copy.rule !== "blocked" && <strong>{lureName(copy.lure, language)}</strong>}
         <div class="muted clamp">{reason && reasonText(reason, language)}</div>
       </td>
       <td class="nowrap">
         <div class="badges">
           <Risk {...copy} />
-          {(copy.state !== "held" || copy.requestedAt !== null) && <StateBadge copy={copy} />}
+          {stateOf(copy) !== "held" && <StateBadge copy={copy} />}
+          {isBeyondUser && <Badge tone="neutral">{words.list.needsAdministrator}</Badge>}
         </div>
       </td>
       <td class="nowrap small muted">

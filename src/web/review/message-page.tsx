@@ -32,7 +32,7 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
   const admin = visitor?.role === "admin";
   const limited = visitor !== undefined && isLimited(visitor);
   const readsText = !limited || !lacks(visitor, "mail");
-  const askHelp = copy.state === "held" && !limited && message.askHelp;
+  const askHelp = copy.state === "held" && !limited && !copy.declined && message.askHelp;
   const help = decisions.includes("not-phishing") ? message.releaseHelp : askHelp;
   return (
     <Page

@@ -5,8 +5,8 @@ import { LURES } from "../../detect/lure.js";
 import { VERDICTS } from "../../detect/verdict.js";
 import type { Policy } from "../../live-policy/live-policy.js";
 import { ACTIONS } from "../../policy/outcome.js";
+import { mailboxesOf } from "../../review/own-addresses.js";
 import type { HeldQuery } from "../../store/held-mail.js";
-import type { MailboxesOf } from "../../store/log-terms.js";
 import type { Page } from "../../store/paging.js";
 import { folded, searchText, searchWords } from "../../store/text.js";
 import { DAY_MS } from "../../time.js";
@@ -30,17 +30,13 @@ export const logQuery = mailQuery.extend({ action: z.enum(ACTIONS).optional() })
 
 export const sinceOf = (days: number | undefined): number | undefined => days && Date.now() - days * DAY_MS;
 
-/** A search for a user also finds what went to their aliases. */
-export function mailboxesOf({ ownership }: Policy): MailboxesOf {
-  return (typed) => {
-    if (typed.indexOf("@") < 1) return [];
-    const mailbox = ownership.mailboxOf(typed);
-    return ownership.addressesOf(mailbox).filter((alias) => ownership.holderOf(alias).owner === mailbox);
+export function inStoreTerms({ state, days, ...query }: z.output<typeof heldQuery>, policy: Policy): HeldQuery {
+  return {
+    ...query,
+    mailboxesOf: mailboxesOf(policy),
+    since: sinceOf(days),
+    ...(state === "requested" ? { releaseRequested: true } : { state }),
   };
-}
-
-export function inStoreTerms({ state, days, ...query }: z.output<typeof heldQuery>): HeldQuery {
-  return { ...query, since: sinceOf(days), ...(state === "requested" ? { releaseRequested: true } : { state }) };
 }
 
 /** Searches and pages a list that is in memory. */

@@ -16,17 +16,19 @@ import {
   DECISIONS,
   type Decision,
   decide,
-  OBSTACLES,
+  needsAdministrator,
   openDecisions,
   type Result,
   succeeded,
 } from "./decisions.js";
 import { ListPage } from "./list-page.js";
 import { MessagePage, NoPreview } from "./message-page.js";
+import { noticeOf } from "./notice.js";
 import { heldQuery, inStoreTerms } from "./queries.js";
 
 const MAX_BULK = 200;
-const NOTED: readonly Result["status"][] = ["refused", "looped", "queued", ...OBSTACLES, "no-sender"];
+/** After these there is more to do, or to undo, on the message's own page. */
+const STAYING: readonly Decision[] = ["request", "decline", "confirm", "unconfirm", "allow", "block"];
 const PREVIEW_POLICY =
   "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
 
@@ -61,28 +63,16 @@ export async function download(site: WebParts, request: FastifyRequest, reply: F
   return raw;
 }
 
-/** The query from which the next page tells what was done. */
-function noticeOf(action: Decision, results: readonly Result[], chosen: number): Record<string, string | undefined> {
-  const count = results.filter(succeeded).length;
-  const noted = results.find(({ status }) => NOTED.includes(status));
-  const notLearnt = action === "not-phishing" && results.some(({ remembered }) => remembered === false);
-  const replaced = results.some((result) => result.replaced?.length);
-  return {
-    done: results.some(({ status }) => OBSTACLES.includes(status)) ? "entered" : action,
-    count: String(count),
-    skipped: String(chosen - count),
-    note: noted?.status ?? (notLearnt ? "notLearnt" : replaced ? "replaced" : undefined),
-    entry: noted?.entry?.id,
-  };
-}
-
 export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
   const { store, review, policy, previews, config } = site;
 
   server.get("/quarantine", FOR_USERS, async (request, reply) => {
     const [visitor, query] = [visitorOf(request), readInput(heldQuery, request.query)];
     const mailboxes = await review.mailboxesOf(actorOf(visitor));
-    const page = await store.quarantine.list({ ...inStoreTerms(query), mailboxes });
+    const page = await store.quarantine.list({ ...inStoreTerms(query, policy), mailboxes });
+    // The last page may just have been emptied.
+    if (query.cursor && page.items.length === 0 && !page.next && "done" in (request.query as object))
+      return reply.redirect(withQuery(request.url, { cursor: undefined }), 303);
     const counts = {
       held: await store.quarantine.count({ mailboxes }),
       requested: await store.quarantine.count({ mailboxes, releaseRequested: true }),
@@ -91,7 +81,11 @@ export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
     const open = new Set(page.items.flatMap((copy) => openDecisions(site, visitor, copy)));
     const decisions = DECISIONS.filter((decision) => open.has(decision) && decision !== "allow");
     return reply.page(
-      <ListPage {...{ query, page, counts, decisions }} retentionDays={Math.floor(config.retention.held / DAY_MS)} />,
+      <ListPage
+        {...{ query, page, counts, decisions }}
+        needsAdministrator={(copy) => needsAdministrator(site, visitor, copy)}
+        retentionDays={Math.floor(config.retention.held / DAY_MS)}
+      />,
     );
   });
 
@@ -105,9 +99,7 @@ export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
     }
     const told = ids.length === 0 ? { done: "noneChosen" } : noticeOf(action, results, new Set(ids).size);
     const stays =
-      single &&
-      results[0]?.status !== "not-found" &&
-      (!results.some(succeeded) || ["request", "allow", "block"].includes(action));
+      single && results[0]?.status !== "not-found" && (!results.some(succeeded) || STAYING.includes(action));
     return reply.redirect(
       stays ? withQuery(`/quarantine/${encodeURIComponent(ids[0] ?? "")}`, { back, ...told }) : withQuery(back, told),
       303,

@@ -6,6 +6,7 @@ import type { Authentication, CheckResult } from "../../detect/context.js";
 import type { Reason } from "../../detect/reason.js";
 import { type Verdict, verdictOf } from "../../detect/verdict.js";
 import type { Mailbox } from "../../mail/message.js";
+import type { Rule } from "../../policy/outcome.js";
 import { Badge, Card, Foreign, Table, type Tone } from "./blocks.js";
 import { type Bar, Bars } from "./charts.js";
 import { useView } from "./view.js";
@@ -20,19 +21,28 @@ const CHECK_TONES: Readonly<Record<CheckResult, Tone>> = {
   unknown: "neutral",
 };
 
-export function Risk({
-  risk,
-  verdict,
-  reasons,
-}: {
-  risk: number;
-  verdict: Verdict;
-  reasons: readonly Reason[];
-}): VNode {
-  const { language, formats } = useView();
+/** These rules decide whatever the risk, so the band that they give a message says nothing about it. */
+const WHATEVER_THE_RISK: Readonly<Partial<Record<Rule, "blockedSender" | "blockedLink">>> = {
+  blocked: "blockedSender",
+  "blocked-link": "blockedLink",
+};
+
+interface RiskProps {
+  readonly risk: number;
+  readonly verdict: Verdict;
+  readonly reasons: readonly Reason[];
+  readonly rule?: Rule | undefined;
+}
+
+export function Risk({ risk, verdict, reasons, rule }: RiskProps): VNode {
+  const { words, language, formats } = useView();
   if (reasons.some(({ code }) => code === "not-scanned"))
     return <Badge tone="neutral">{verdictName("not-scanned", language)}</Badge>;
-  return <Badge tone={verdict}>{`${verdictName(verdict, language)} · ${formats.percent.format(risk)}`}</Badge>;
+  const cause = rule && WHATEVER_THE_RISK[rule];
+  const isHarmless = verdictOf(risk) === "clean";
+  if (cause && isHarmless) return <Badge tone="neutral">{words.list[cause]}</Badge>;
+  const name = cause ? words.list[cause] : verdictName(verdict, language);
+  return <Badge tone={verdict}>{`${name} · ${formats.percent.format(risk)}`}</Badge>;
 }
 
 /** The address comes first where the two might be cut short, as the name is whatever the sender likes. */

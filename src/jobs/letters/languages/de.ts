@@ -21,6 +21,20 @@ export const de: LetterWords = {
   requestSubject: (user: string): string => `${user} bittet um die Freigabe einer Nachricht`,
   requestIntro: "Nur die Administration kann diese Nachricht freigeben. Prüfen Sie zuvor die Gründe.",
   requestCommand: (id: string): string => `Freigabe im Terminal: mailweir quarantine release ${id}`,
+  notReleased: {
+    declined: {
+      subject: "Ihre Bitte um Freigabe wurde abgelehnt",
+      text: "Diese Nachricht wird nicht zugestellt. Wenn Sie sie brauchen, bitten Sie den Absender über eine Ihnen bekannte Adresse oder Nummer, sie erneut zu senden.",
+    },
+    expired: {
+      subject: "Ihre Bitte um Freigabe blieb unbeantwortet",
+      text: "Die Aufbewahrungsfrist dieser Nachricht ist abgelaufen, und sie wird jetzt gelöscht. Wenn Sie sie brauchen, bitten Sie den Absender, sie erneut zu senden.",
+    },
+    refused: {
+      subject: "Eine freigegebene Nachricht konnte nicht zugestellt werden",
+      text: "Der Mailserver hat diese Nachricht abgelehnt, daher liegt sie wieder in der Quarantäne. Ihr Administrator kann den Grund sehen.",
+    },
+  },
 
   summarySubject: (held: string, all: string): string => `Mail-Übersicht: ${held} von ${all} zurückgehalten`,
   summaryPeriod: (from: string, to: string): string => `Von ${from} bis ${to}.`,

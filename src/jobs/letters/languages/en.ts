@@ -20,6 +20,20 @@ export const en = {
   requestSubject: (user: string): string => `${user} asks for the release of a held message`,
   requestIntro: "Only an administrator can release this message. Look at its reasons before you do.",
   requestCommand: (id: string): string => `To release it from a terminal: mailweir quarantine release ${id}`,
+  notReleased: {
+    declined: {
+      subject: "Your request for release was declined",
+      text: "This message will not be delivered. If you need it, ask its sender to send it again, at an address or number that you already know.",
+    },
+    expired: {
+      subject: "Nobody answered your request for release",
+      text: "This message has been held for as long as mail is kept, and is now being deleted. If you need it, ask its sender to send it again.",
+    },
+    refused: {
+      subject: "A released message could not be delivered",
+      text: "The mail server refused this message, so it is back in the quarantine. Your administrator can see why.",
+    },
+  },
 
   summarySubject: (held: string, all: string): string => `Mail summary: ${held} of ${all} held`,
   summaryPeriod: (from: string, to: string): string => `From ${from} to ${to}.`,

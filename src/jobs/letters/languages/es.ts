@@ -21,6 +21,20 @@ export const es: LetterWords = {
   requestSubject: (user: string): string => `${user} pide que se libere un mensaje retenido`,
   requestIntro: "Solo un administrador puede liberar este mensaje. Revise antes los motivos.",
   requestCommand: (id: string): string => `Para liberarlo desde un terminal: mailweir quarantine release ${id}`,
+  notReleased: {
+    declined: {
+      subject: "Su solicitud de liberación fue rechazada",
+      text: "Este mensaje no se entregará. Si lo necesita, pida al remitente que lo envíe de nuevo, por una dirección o un número que ya conozca.",
+    },
+    expired: {
+      subject: "Su solicitud de liberación quedó sin respuesta",
+      text: "El plazo de conservación de este mensaje ha vencido y ahora se elimina. Si lo necesita, pida al remitente que lo envíe de nuevo.",
+    },
+    refused: {
+      subject: "No se pudo entregar un mensaje liberado",
+      text: "El servidor de correo rechazó este mensaje, así que vuelve a estar en cuarentena. Su administrador puede ver el motivo.",
+    },
+  },
 
   summarySubject: (held: string, all: string): string => `Resumen del correo: ${held} de ${all} en cuarentena`,
   summaryPeriod: (from: string, to: string): string => `Del ${from} al ${to}.`,

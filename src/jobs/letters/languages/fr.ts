@@ -23,6 +23,20 @@ export const fr: LetterWords = {
   requestSubject: (user: string): string => `${user} demande la libération d’un message retenu`,
   requestIntro: "Seul un administrateur peut libérer ce message. Examinez d’abord les motifs.",
   requestCommand: (id: string): string => `Pour le libérer depuis un terminal : mailweir quarantine release ${id}`,
+  notReleased: {
+    declined: {
+      subject: "Votre demande de libération a été refusée",
+      text: "Ce message ne sera pas remis. Si vous en avez besoin, demandez à son expéditeur de le renvoyer, à une adresse ou un numéro que vous connaissez déjà.",
+    },
+    expired: {
+      subject: "Votre demande de libération est restée sans réponse",
+      text: "La durée de conservation de ce message est écoulée, et il va être supprimé. Si vous en avez besoin, demandez à son expéditeur de le renvoyer.",
+    },
+    refused: {
+      subject: "Un message libéré n’a pas pu être remis",
+      text: "Le serveur de messagerie a refusé ce message, qui est donc de retour en quarantaine. Votre administrateur peut en voir la raison.",
+    },
+  },
 
   summarySubject: (held: string, all: string): string => `Bilan du courrier : ${held} en quarantaine sur ${all}`,
   summaryPeriod: (from: string, to: string): string => `Du ${from} au ${to}.`,

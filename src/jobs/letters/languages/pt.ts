@@ -21,6 +21,20 @@ export const pt: LetterWords = {
   requestSubject: (user: string): string => `${user} pede a liberação de uma mensagem retida`,
   requestIntro: "Só um administrador pode liberar esta mensagem. Veja antes os motivos.",
   requestCommand: (id: string): string => `Para liberá-la em um terminal: mailweir quarantine release ${id}`,
+  notReleased: {
+    declined: {
+      subject: "Seu pedido de liberação foi recusado",
+      text: "Esta mensagem não será entregue. Se precisar dela, peça ao remetente que a envie de novo, por um endereço ou número que você já conheça.",
+    },
+    expired: {
+      subject: "Seu pedido de liberação ficou sem resposta",
+      text: "O prazo de retenção desta mensagem terminou, e ela será excluída agora. Se precisar dela, peça ao remetente que a envie de novo.",
+    },
+    refused: {
+      subject: "Uma mensagem liberada não pôde ser entregue",
+      text: "O servidor de e-mail recusou esta mensagem, por isso ela voltou para a quarentena. Seu administrador pode ver o motivo.",
+    },
+  },
 
   summarySubject: (held: string, all: string): string => `Resumo dos e-mails: ${held} de ${all} em quarentena`,
   summaryPeriod: (from: string, to: string): string => `De ${from} a ${to}.`,
