@@ -58,7 +58,7 @@ access to * by users read by anonymous auth
 `,
   );
   const accounts = [READER, LIMITED].map(({ bindDn, password }) =>
-    entry(bindDn, { objectClass: "person", cn: bindDn.split(/[=,]/)[1], sn: "x", userPassword: password }),
+    entry(bindDn, { objectClass: "person", cn: bindDn.slice(3, bindDn.indexOf(",")), sn: "x", userPassword: password }),
   );
   const top = entry(BASE, { objectClass: "domain", dc: "example" });
   let server: ChildProcess | undefined;

@@ -28,10 +28,11 @@ export const EXAMPLES: readonly SiteRule[] = [
     when: 'subject.matches("parking (permit|fine)") && !history.known',
     says: "False notices about parking are going round. Facilities never sends a payment link.",
     weight: 6,
+    action: "rewrite",
   },
 ];
 
-const ACTION_OPTIONS: Option[] = Object.entries({ ...ACTION_CHOICES, deliver: "Whatever the risk calls for" }).map(
+const ACTION_OPTIONS: Option[] = Object.entries({ ...ACTION_CHOICES, deliver: "By its risk" }).map(
   ([action, label]) => [action === "deliver" ? "" : action, label],
 );
 const RELEASE_OPTIONS: Option[] = [
@@ -155,7 +156,7 @@ function Vocabulary(): VNode {
       <Table heads={["Fact", "Type", "Meaning"]}>
         {Object.entries(FACTS).map(([name, { type, fields, meaning, values = [] }]) => (
           <tr>
-            <td>
+            <td class="nowrap">
               <code>{name}</code>
             </td>
             <td>

@@ -117,7 +117,7 @@ export const de: PageWords = {
       "Ähnliche Mails können wieder zurückgehalten werden: Das endet nur bei einem bestätigten, nicht gesperrten Absender, und nie bei einem riskanten Anhang, einem gesperrten Link oder geänderten Bankdaten.",
     overruled: "Ein anderer Listeneintrag hat Vorrang, für einige oder alle Mails dieses Absenders.",
     "not-excused":
-      "Solche Mails werden weiter zurückgehalten oder markiert: Diese hat einen riskanten Anhang, einen gesperrten Link oder geänderte Bankdaten, oder sie ließ sich nicht prüfen.",
+      "Solche Mails werden weiter zurückgehalten oder markiert: Diese hat einen riskanten Anhang, einen gesperrten Link oder geänderte Bankdaten, fällt unter eine interne Regel, oder sie ließ sich nicht prüfen.",
     "never-held": "Mails an diesen Empfänger werden nie zurückgehalten, daher kommen die des Absenders weiter an.",
     "no-sender": "Die Nachricht hat keine Absenderadresse, die sich eintragen lässt.",
     replaced: "Ein früherer, gegenteiliger Eintrag wurde entfernt.",

@@ -113,7 +113,7 @@ export const en = {
       "Similar mail may be held again: that stops only for a verified sender who is not blocked, and never for a risky attachment, a blocked link or changed bank details.",
     overruled: "Another list entry takes precedence, for some or all of this sender’s mail.",
     "not-excused":
-      "Mail like this will still be held or marked: it has a risky attachment, a blocked link or changed bank details, or could not be scanned.",
+      "Mail like this will still be held or marked: it has a risky attachment, a blocked link or changed bank details, falls under an internal rule, or could not be scanned.",
     "never-held": "This recipient’s mail is never held, so the sender’s mail will still be delivered.",
     "no-sender": "The message has no sender address that can be listed.",
     replaced: "An earlier entry that said the opposite was removed.",

@@ -114,7 +114,7 @@ export const es: PageWords = {
       "Un correo parecido puede volver a retenerse: eso solo cesa con un remitente verificado y no bloqueado, y nunca con un adjunto peligroso, un enlace bloqueado o datos bancarios cambiados.",
     overruled: "Otra entrada de las listas tiene prioridad, para parte del correo de este remitente o para todo.",
     "not-excused":
-      "Estos mensajes se seguirán reteniendo o marcando: este tiene un adjunto peligroso, un enlace bloqueado o datos bancarios cambiados, o no se pudo analizar.",
+      "Estos mensajes se seguirán reteniendo o marcando: este tiene un adjunto peligroso, un enlace bloqueado o datos bancarios cambiados, se le aplica una regla interna, o no se pudo analizar.",
     "never-held": "El correo de este destinatario nunca se retiene, así que el del remitente se seguirá entregando.",
     "no-sender": "El mensaje no tiene una dirección de remitente que se pueda añadir a la lista.",
     replaced: "Se ha quitado una entrada anterior que decía lo contrario.",

@@ -115,7 +115,7 @@ export const fr: PageWords = {
       "Un message semblable peut être retenu de nouveau : cela ne cesse que pour un expéditeur vérifié et non bloqué, et jamais pour une pièce jointe à risque, un lien bloqué ou des coordonnées bancaires modifiées.",
     overruled: "Une autre entrée de liste l’emporte, pour tout ou partie des messages de cet expéditeur.",
     "not-excused":
-      "De tels messages seront encore retenus ou signalés : celui-ci contient une pièce jointe à risque, un lien bloqué ou des coordonnées bancaires modifiées, ou n’a pas pu être analysé.",
+      "De tels messages seront encore retenus ou signalés : celui-ci contient une pièce jointe à risque, un lien bloqué ou des coordonnées bancaires modifiées, relève d’une règle interne, ou n’a pas pu être analysé.",
     "never-held":
       "Les messages de ce destinataire ne sont jamais retenus : ceux de l’expéditeur seront donc encore remis.",
     "no-sender": "Le message n’a pas d’adresse d’expéditeur qui puisse être inscrite.",

@@ -113,7 +113,7 @@ export const pt: PageWords = {
       "E-mails parecidos podem ser retidos de novo: isso só para com um remetente verificado e não bloqueado, e nunca com um anexo perigoso, um link bloqueado ou dados bancários alterados.",
     overruled: "Outra entrada das listas tem prioridade, para parte dos e-mails deste remetente ou para todos.",
     "not-excused":
-      "Mensagens assim continuarão retidas ou marcadas: esta tem um anexo perigoso, um link bloqueado ou dados bancários alterados, ou não pôde ser analisada.",
+      "Mensagens assim continuarão retidas ou marcadas: esta tem um anexo perigoso, um link bloqueado ou dados bancários alterados, enquadra-se em uma regra interna, ou não pôde ser analisada.",
     "never-held": "Os e-mails deste destinatário nunca são retidos, então os do remetente continuarão sendo entregues.",
     "no-sender": "A mensagem não tem um endereço de remetente que possa entrar na lista.",
     replaced: "Uma entrada anterior que dizia o contrário foi removida.",
