@@ -17,14 +17,12 @@ const MAX_DELIVERY_FILES = 8;
 const IN_PROJECT_WEIGHT = 1.5;
 /** Alone in an archive, a script is the way that malware travels. */
 const LONE_SCRIPT_WEIGHT = 7;
-/** A picture or two may be a QR code in a wrapper. Many are an album, or a real document. */
-const MAX_WRAPPED_PICTURES = 4;
 
 const PAGE = /\.(?:[sxd]?html?|xht|svgz?|mht|mhtml|url|webloc|website)$/i;
 const CONTAINER =
   /\.(?:eml|msg|oft|p7m|one|zipx?|7z|rar|tar|t?[gx]z|t?bz2?|z|zst|cab|arj|lzh|lha|wim|iso|img|udf|vhdx?|fat|ntfs)$|(?:winmail\.dat|\/embeddings\/[^/]+\.bin)$/i;
 const PAPER = /\.(?:pdf|ics|(?:doc|dot|xls|ppt|pps)[xm]?|od[tsp]|rtf|txt)$/i;
-const PICTURE = /\.(?:png|jpe?g|gif|bmp|webp|tiff?)$/i;
+const PICTURE = /\.(?:png|jpe?g|gif|bmp|webp|avif|tiff?)$/i;
 const NO_ENDING = /(?:^|\/)[^./]*$/;
 const RECORDING = /\.(?:heic|mp[34]|mov|wav|csv)$/i;
 const MAC_METADATA = /^__MACOSX\/|(?:^|\/)\.DS_Store$/;
@@ -50,11 +48,12 @@ export function reviewMembers(archive: string, listed: readonly Member[], report
   const isProject =
     !isOffice && members.length - named(PAPER, PICTURE, RECORDING, CONTAINER).length > MAX_DELIVERY_FILES;
 
-  const pictures = named(PICTURE);
+  // Of an album, the small pictures are the cheapest to search and the likeliest to be a QR code.
+  const pictures = named(PICTURE).sort((a, b) => a.size - b.size);
   const active = isProject ? [] : named(PAGE, CONTAINER);
   const passive = isProject
     ? named(PAPER).filter(({ name }) => !/\.txt$/i.test(name))
-    : [...named(PAPER, NO_ENDING), ...(pictures.length > MAX_WRAPPED_PICTURES ? [] : pictures)];
+    : [...named(PAPER, NO_ENDING), ...pictures];
   const wanted: Member[] = [];
   for (const [index, member] of [...active, ...passive].entries()) {
     if (member.size <= MAX_MEMBER_BYTES && wanted.length < MAX_UNPACKED) wanted.push(member);
@@ -65,7 +64,7 @@ export function reviewMembers(archive: string, listed: readonly Member[], report
         `${archive}/${member.name}`,
       );
   }
-  if (isProject && named(PAGE, CONTAINER).length > 0) report.unread("length");
+  if (isProject && named(PAGE, CONTAINER, PICTURE).length > 0) report.unread("length");
 
   for (const member of members) {
     const { name, isLocked } = member;

@@ -11,7 +11,7 @@ const HEADER_BYTES = 36;
 const ENDING = /\.\0(?:[\w-]\0){2,17}\0\0/g;
 const MAX_NAME_BYTES = 200;
 const PICTURE = /^(?:89504e47|ffd8ff|474946|424d|01000000)/;
-const MAX_PICTURES = 4;
+const MAX_PICTURES = 16;
 
 export function readOneNote({ filename, content }: InspectedFile, report: Report): void {
   report.later(2 * costOf(content()), (later) => {
@@ -33,8 +33,8 @@ export function readOneNote({ filename, content }: InspectedFile, report: Report
     const rest = Buffer.concat([...frame, bytes.subarray(end)]);
     readStrings(rest, later);
     if (others.length > 0) for (const name of namesIn(rest)) reportRisky(later, `${filename}/${name}`, weighName(name));
-    for (const file of [...others, ...(pictures.length > MAX_PICTURES ? [] : pictures)])
-      later.file(`${filename}/(embedded)`, file);
+    if (pictures.length > MAX_PICTURES) later.unread("length");
+    for (const file of [...others, ...pictures.slice(0, MAX_PICTURES)]) later.file(`${filename}/(embedded)`, file);
   });
 }
 

@@ -1,5 +1,7 @@
 // Reads the text in pictures and scanned pages. That costs a hundred times as much as the rest of a scan, so it is done
 // only where the picture is the message and the sender has no history, and only for so many letters.
+import { hash } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import {
   type CreatePlugin,
   findTextLinks,
@@ -31,6 +33,8 @@ const BEST_LINE_PX = 22;
 const MAX_READ_PIXELS = 3_000_000;
 /** Of 100. Below it, the letters are a pattern or another script. */
 const MIN_CONFIDENCE = 50;
+/** One picture goes to many recipients, and a banner comes with each mail of its sender. */
+const REMEMBERED_PICTURES = 500;
 
 /** What is left for one message. It counts in estimates, so that a slow machine reads the same words. */
 interface Allowance {
@@ -40,6 +44,7 @@ interface Allowance {
 
 const create: CreatePlugin = () => {
   const thread = new Thread<Uint8Array, Recognised>("#plugins/ocr/reader.js");
+  const remembered = new LRUCache<string, string>({ max: REMEMBERED_PICTURES });
   const allowances = new WeakMap<Message, Allowance>();
 
   function allowanceOf({ message }: Report): Allowance {
@@ -57,20 +62,21 @@ const create: CreatePlugin = () => {
     const scale = Math.min((lookScale * BEST_LINE_PX) / lines.lineHeight, scaleFor(picture, MAX_READ_PIXELS));
     const { width, height: rows, data } = await picture.decode(scale);
     const height = Math.min(rows, Math.ceil((lines.rowsFor(left) * scale) / lookScale));
-    await thread.run(
-      toPgm({ width, height, data: data.subarray(0, width * height) }),
-      report,
-      ({ text, confidence }) => {
-        if (confidence < MIN_CONFIDENCE) return;
-        report.text(text);
-        for (const url of findTextLinks(text)) report.link({ url }, "picture");
-      },
-    );
+    const pgm = toPgm({ width, height, data: data.subarray(0, width * height) });
+    const key = hash("sha256", pgm);
+    if (!remembered.has(key)) {
+      await thread.run(pgm, report, ({ text, confidence }) => {
+        remembered.set(key, confidence < MIN_CONFIDENCE ? "" : text);
+      });
+    }
+    const text = remembered.get(key) ?? "";
+    report.text(text);
+    for (const url of findTextLinks(text)) report.link({ url }, "picture");
   }
 
   return {
     async inspectFile({ filename, content }, report) {
-      if (report.senderHasHistory || content().toString("latin1", 0, 2) === "BM") return;
+      if (report.senderHasHistory) return;
       const needed = Math.max(MIN_LETTERS, MIN_SHARE_OF_BODY * report.message.text.length);
       if (needed > MAX_LETTERS) return;
       const picture = await openPicture(content(), report);

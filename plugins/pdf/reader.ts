@@ -23,7 +23,7 @@ const LINK_PAGES = 2000;
 const [TEXT_PAGES, PICTURE_PAGES] = [20, 6];
 const MAX_FILE_BYTES = 50 * 1024 * 1024;
 /** From fpdfview.h, fpdf_annot.h and fpdf_doc.h. */
-const [ERROR_PASSWORD, ERROR_SECURITY, LINK, FILE_ATTACHMENT, ACTION_URI] = [4, 5, 2, 17, 3];
+const [ERROR_PASSWORD, ERROR_SECURITY, FILE_ATTACHMENT, WIDGET, ACTION_URI] = [4, 5, 17, 20, 3];
 
 const setUp: SetUpThread<PdfJob, PdfFinding> =
   async () =>
@@ -73,13 +73,21 @@ function readAnnotations(document: number, pageIndex: number, send: Send): void 
     const annotation = pdfium.EPDFPage_GetAnnotRaw(document, pageIndex, index);
     const subtype = pdfium.FPDFAnnot_GetSubtype(annotation);
     if (subtype === FILE_ATTACHMENT) readFile(pdfium.FPDFAnnot_GetFileAttachment(annotation), send);
-    const action = subtype === LINK ? pdfium.FPDFLink_GetAction(pdfium.FPDFAnnot_GetLink(annotation)) : 0;
+    const action = pdfium.FPDFLink_GetAction(linkOf(annotation, subtype));
     if (pdfium.FPDFAction_GetType(action) === ACTION_URI) {
       const url = stringFrom((address, size) => pdfium.FPDFAction_GetURIPath(document, action, address, size), "utf8");
       send({ kind: "link", url });
     }
     pdfium.FPDFPage_CloseAnnot(annotation);
   }
+}
+
+/**
+ * A form's button opens an address as a link does, but FPDFAnnot_GetLink refuses it. What that function gives is the
+ * annotation's dictionary, which this build keeps in the second word behind the handle. A test holds it to that.
+ */
+function linkOf(annotation: number, subtype: number): number {
+  return subtype === WIDGET ? (heap.HEAPU32[annotation / 4 + 1] ?? 0) : pdfium.FPDFAnnot_GetLink(annotation);
 }
 
 function readFile(attachment: number, send: Send): void {
@@ -95,7 +103,9 @@ function readFile(attachment: number, send: Send): void {
 function textOf(page: number): string {
   const textPage = pdfium.FPDFText_LoadPage(page);
   const count = Math.max(0, pdfium.FPDFText_CountChars(textPage));
-  const utf16 = bytesFrom((address) => pdfium.FPDFText_GetText(textPage, 0, count, address), 2 * count + 2);
+  const fill = (address: number): number => pdfium.FPDFText_GetText(textPage, 0, count, address);
+  // For a page without text, PDFium writes nothing, not even the final zero.
+  const utf16 = bytesFrom(fill, count > 0 ? 2 * count + 2 : 0);
   pdfium.FPDFText_ClosePage(textPage);
   // U+FFFE stands for a hyphen at the end of a line.
   return (utf16.toString("utf16le").split("\0", 1)[0] ?? "").replaceAll("\ufffe", "-");

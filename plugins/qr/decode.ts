@@ -26,9 +26,9 @@ async function loadZxing(): Promise<typeof readBarcodes> {
   }
 }
 
-/** The text of each code. A Buffer is a BMP file. */
-export async function decodeQrCodes(picture: Grey | Buffer, report: Report): Promise<string[]> {
+/** The text of each code. */
+export async function decodeQrCodes(picture: Grey, report: Report): Promise<string[]> {
   loading ??= loadZxing();
   const read = await report.setUp(loading);
-  return (await read(Buffer.isBuffer(picture) ? picture : toPgm(picture), OPTIONS)).map(({ text }) => text);
+  return (await read(toPgm(picture), OPTIONS)).map(({ text }) => text);
 }

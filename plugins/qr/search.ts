@@ -1,6 +1,6 @@
 // Searches a picture for QR codes at the least cost: first for a sign of one in a small copy, and only then with
 // the decoder, at a size at which a code that can be scanned from a screen is still legible.
-import { type Grey, NotReadError, openPicture, type Picture, type Report } from "../../src/plugins/api.js";
+import { type Grey, openPicture, type Picture, type Report } from "../../src/plugins/api.js";
 import { laterFramesOf } from "./apng.js";
 import { decodeQrCodes } from "./decode.js";
 import { hasFinderPatterns } from "./finder-patterns.js";
@@ -18,7 +18,6 @@ export interface Search {
 const MIN_SIDE_PX = 21;
 const SCAN_PIXELS = 2_200_000;
 const TEST_PIXELS_PER_MS = 400_000;
-const MAX_BMP_PIXELS = 16_000_000;
 const MAX_ALL_FRAMES_PIXELS = 30_000_000;
 const MAX_FRAMES = 100;
 const SVG_SIDE_PX = 1200;
@@ -30,7 +29,6 @@ const JPEG_SHRINKS = [9, 5, 3];
 
 /** Undefined for a picture that cannot hold a code. */
 export async function planSearch(content: Buffer, report: Report): Promise<Search | undefined> {
-  if (content.toString("latin1", 0, 2) === "BM") return bmpSearch(content);
   const picture = await openPicture(content, report);
   const { width, height, format } = picture;
   if (format !== "svg" && Math.min(width, height) < MIN_SIDE_PX) return undefined;
@@ -47,12 +45,6 @@ export async function planSearch(content: Buffer, report: Report): Promise<Searc
       return [...new Set(texts)];
     },
   };
-}
-
-function bmpSearch(content: Buffer): Search {
-  const pixels = Math.abs(content.readInt32LE(18) * content.readInt32LE(22));
-  if (pixels > MAX_BMP_PIXELS) throw new NotReadError("limit");
-  return { cost: pixels / 30_000, partial: false, run: (report) => decodeQrCodes(content, report) };
 }
 
 async function codesIn(picture: Picture, frames: number, report: Report): Promise<string[]> {

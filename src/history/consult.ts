@@ -1,4 +1,5 @@
 // Holds one scan against records that have been looked up: the final assessment, and what the message would teach.
+import { riskAsRead } from "../detect/as-read.js";
 import type { Assessment } from "../detect/assessment.js";
 import type { ScanContext } from "../detect/context.js";
 import type { Reason } from "../detect/reason.js";
@@ -6,7 +7,7 @@ import { objectionsTo, reassess } from "../detect/targeted/reassess.js";
 import { Situation } from "../detect/targeted/situation.js";
 import { verdictOf } from "../detect/verdict.js";
 import type { Unread } from "../plugins/findings.js";
-import { riskAsRead, withUnread } from "../scan/unread.js";
+import { withUnread } from "../scan/unread.js";
 import { type Credence, type Lesson, lessonOf } from "./lesson.js";
 import type { ReadScan, Recall } from "./recall.js";
 

@@ -19,7 +19,10 @@ export type FileKind =
   | "other";
 
 const SIGNATURES: readonly (readonly [FileKind, RegExp])[] = [
-  ["image", /^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|BM.{4}\0{4}|II\*\0|MM\0\*|P5\n\d+ \d+\n)/s],
+  [
+    "image",
+    /^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|\0{3}.ftypavi[fs]|BM.{4}\0{4}|II\*\0|MM\0\*|P5\n\d+ \d+\n)/s,
+  ],
   ["zip", /^PK\x03\x04/],
   // A Windows program, and a Windows shortcut.
   ["program", /^(?:MZ.{0,60}\0\0|L\0\0\0\x01\x14\x02\0)/s],

@@ -2,6 +2,7 @@
 // decoded, and a JPEG is scaled while it is decoded, at a fraction of the cost.
 import type { Metadata, Sharp, SharpOptions } from "sharp";
 import type { Report } from "./api.js";
+import { type Bitmap, openBmp } from "./bmp.js";
 import { NotReadError, PluginFault } from "./errors.js";
 
 /** One byte a pixel, row by row, on white paper. */
@@ -12,7 +13,7 @@ export interface Grey {
 }
 
 export interface Picture {
-  /** As sharp names it, or "pgm". */
+  /** As sharp names it, or "bitmap". */
   readonly format: string;
   /** Of one frame, upright. */
   readonly width: number;
@@ -29,10 +30,14 @@ type OpenSharp = (content: Buffer, options?: SharpOptions) => Sharp;
 
 /** A phone's largest photograph, or an A0 plan at 300 dpi. They pass through in strips. */
 const MAX_PIXELS = 210_000_000;
-/** An interlaced picture is in memory as a whole. */
+/** An interlaced picture, a GIF or an AVIF is in memory as a whole. */
 const MAX_INTERLACED_PIXELS = 50_000_000;
 /** An SVG's cost cannot be told beforehand. The scan goes on long before this, but a command could not exit. */
 const SVG_SECONDS = 60;
+const MAX_BMP_PIXELS = 16_000_000;
+/** By format, beside the time that its bytes take. "heif" is AVIF. */
+const PIXELS_PER_MS: Readonly<Record<string, number>> = { jpeg: 2_000_000, heif: 30_000 };
+const USUAL_PIXELS_PER_MS = 200_000;
 const PGM_HEADER = /^P5\n(\d+) (\d+)\n255\n/;
 
 let loading: Promise<OpenSharp> | undefined;
@@ -54,34 +59,41 @@ export function toPgm({ width, height, data }: Grey): Buffer {
   return Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]);
 }
 
-/** Reads only the header. It throws for a picture that is damaged or too large, and for BMP, which sharp lacks. */
+/** Reads only the header. It throws for a picture that is damaged or too large. */
 export async function openPicture(content: Buffer, report: Report): Promise<Picture> {
-  const [header, width, height] = PGM_HEADER.exec(content.toString("latin1", 0, 32)) ?? [];
-  if (header)
-    return bitmap({ width: Number(width), height: Number(height), data: content.subarray(header.length) }, report);
+  const start = content.toString("latin1", 0, 32);
+  const [header, width, height] = PGM_HEADER.exec(start) ?? [];
+  if (header) {
+    const data = content.subarray(header.length);
+    if (data.length !== Number(width) * Number(height)) throw new NotReadError("damaged");
+    return bitmap({ width: Number(width), height: Number(height), pixels: () => data }, 0, report);
+  }
+  if (start.startsWith("BM")) {
+    const bmp = openBmp(content);
+    if (bmp.width * bmp.height > MAX_BMP_PIXELS) throw new NotReadError("limit");
+    return bitmap(bmp, (bmp.width * bmp.height) / USUAL_PIXELS_PER_MS, report);
+  }
   const open = await report.setUp(loadSharp());
   return encoded(open, content, await open(content).metadata());
 }
 
-function bitmap(grey: Grey, report: Report): Picture {
-  const { width, height, data } = grey;
-  if (data.length !== width * height) throw new NotReadError("damaged");
+function bitmap({ width, height, pixels }: Bitmap, cost: number, report: Report): Picture {
   async function decode(scale: number): Promise<Grey> {
-    if (scale === 1) return grey;
+    if (scale === 1) return { width, height, data: pixels() };
     const open = await report.setUp(loadSharp());
-    return toGrey(resized(open(Buffer.from(data), { raw: { width, height, channels: 1 } }), width, scale));
+    return toGrey(resized(open(Buffer.from(pixels()), { raw: { width, height, channels: 1 } }), width, scale));
   }
   async function* decodeFrames(scale: number): AsyncIterable<Grey> {
     yield decode(scale);
   }
-  return { format: "pgm", width, height, frames: 1, cost: 0, decode, decodeFrames };
+  return { format: "bitmap", width, height, frames: 1, cost, decode, decodeFrames };
 }
 
 function encoded(open: OpenSharp, content: Buffer, metadata: Metadata): Picture {
   const { format, autoOrient, pages = 1, isProgressive } = metadata;
   const { width, height } = autoOrient;
   const pixels = width * height;
-  if (format !== "svg" && pixels > (isProgressive || format === "gif" ? MAX_INTERLACED_PIXELS : MAX_PIXELS)) {
+  if (format !== "svg" && pixels > (isProgressive || /gif|heif/.test(format) ? MAX_INTERLACED_PIXELS : MAX_PIXELS)) {
     throw new NotReadError("limit");
   }
   const decode = (scale: number, options?: SharpOptions): Promise<Grey> =>
@@ -103,7 +115,8 @@ function encoded(open: OpenSharp, content: Buffer, metadata: Metadata): Picture 
       yield { width: roll.width, height: roll.height / count, data: roll.data.subarray(at, at + size) };
     }
   }
-  const cost = format === "svg" ? 20 : content.length / 60_000 + pixels / (format === "jpeg" ? 2_000_000 : 200_000);
+  const cost =
+    format === "svg" ? 20 : content.length / 60_000 + pixels / (PIXELS_PER_MS[format] ?? USUAL_PIXELS_PER_MS);
   return { format, width, height, frames: pages, cost, decode, decodeFrames };
 }
 

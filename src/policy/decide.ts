@@ -1,4 +1,5 @@
 // Decides what happens to a message for each recipient, and says which rule decided. It does no I/O.
+import { riskAsRead } from "../detect/as-read.js";
 import type { Authentication } from "../detect/context.js";
 import { verdictOf } from "../detect/verdict.js";
 import type { Envelope } from "../mail/envelope.js";
@@ -69,7 +70,17 @@ function judged(
   if (alike.some((earlier) => scopes.includes(earlier.scope) && excuses(earlier))) {
     return { verdict: "clean", action: "deliver", rule: "released-before" };
   }
-  return { verdict, action: settings[`actions.${verdict}`], rule: "threshold" };
+  const action = settings[`actions.${verdict}`];
+  const asRead = verdictOf(riskAsRead(assessment), thresholdsIn(settings));
+  // A file that could not be read is enough to tag, never to hold.
+  if (asRead !== verdict && (action === "quarantine" || action === "reject")) {
+    return {
+      verdict: "suspicious",
+      action: asRead === "clean" ? "tag" : settings["actions.suspicious"],
+      rule: "threshold",
+    };
+  }
+  return { verdict, action, rule: "threshold" };
 }
 
 function softened(decision: Decision, { settings, exempt, role, passedOn }: RecipientRules): Decision {

@@ -1,7 +1,7 @@
 // Says in an assessment that a file was not read, whatever the verdict. That can lift a message to where it is
 // tagged, and never further: size or a password is no evidence of phishing.
+import { logOdds } from "../detect/as-read.js";
 import type { Assessment } from "../detect/assessment.js";
-import { probability } from "../detect/fusion.js";
 import type { Reason } from "../detect/reason.js";
 import { DEFAULT_THRESHOLDS } from "../detect/verdict.js";
 import type { Unread } from "../plugins/findings.js";
@@ -23,14 +23,4 @@ export function withUnread(assessment: Assessment, unread: Unread | undefined): 
     contributions: among(assessment.contributions),
     action: lifts && assessment.action === "none" ? "caution" : assessment.action,
   };
-}
-
-/** The risk of what was read. A sender's history grows by this, or one who sends large files would stay a stranger. */
-export function riskAsRead({ risk, contributions }: Assessment): number {
-  const lift = contributions.find(({ code }) => code === "attachment-not-read")?.weight;
-  return lift ? probability(logOdds(risk) - lift) : risk;
-}
-
-function logOdds(risk: number): number {
-  return Math.log(Math.max(risk, Number.MIN_VALUE) / (1 - risk));
 }

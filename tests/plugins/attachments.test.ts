@@ -3,8 +3,7 @@ import { gzipSync } from "node:zlib";
 import { test } from "vitest";
 import { readMessage } from "../../src/mail/read-message.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
-import { word, zip } from "../support/containers.js";
-import { qrCode } from "../support/documents.js";
+import { zip } from "../support/containers.js";
 import { attachment, htmlPart, mail, multipart, part, plainPart } from "../support/mime.js";
 
 const PAGE = "https://evil.example/login";
@@ -24,12 +23,6 @@ async function inspectPart(content, body = "See the attachment.") {
   };
 }
 const inspect = (filename, content, body = undefined) => inspectPart(attachment(filename, content), body);
-
-test("a QR code is read from a picture in a Word file", async () => {
-  const picture = await (await qrCode(PAGE)).picture(4).png().toBuffer();
-  const { links, codes } = await inspect("scan.dat", word("", { "word/media/image1.png": picture }));
-  assert.deepEqual([links, codes], [[`qr ${PAGE}`], ["qr-code"]]);
-});
 
 test("links are read from Word's fields, RTF and OpenDocument", async () => {
   for (const file of [

@@ -2,15 +2,17 @@
 import assert from "node:assert/strict";
 import { afterAll, test } from "vitest";
 import { DEFAULT_THRESHOLDS } from "../../src/detect/verdict.js";
-import { readMessage } from "../../src/mail/read-message.js";
-import { loadPlugins } from "../../src/plugins/load-plugins.js";
 import { loadScanner } from "../../src/scan/load-scanner.js";
-import { mail } from "../support/mime.js";
+import { mail, plainPart } from "../support/mime.js";
+import { pictureOfText, scanOf } from "../support/pictures.js";
 import { attached, FILE_WRAPPINGS, TEXT_WRAPPINGS } from "../support/wrappings.js";
 
-const LURE =
+const LURES = [
   "Your mailbox password expires today. Sign in now to keep your current password, or your account will be closed within 24 hours.\n" +
-  "Confirm your password here: https://mail-keep.verify-login.example/owa/signin.php";
+    "Confirm your password here: https://mail-keep.verify-login.example/owa/signin.php",
+  "Thank you for your order. Your antivirus subscription has been renewed, and $399.99 will be charged to your card today.\n" +
+    "If you did not authorize this payment, call our billing team at +1 888 555 0142 within 24 hours for a refund.",
+];
 const HONEST =
   "Minutes of the site meeting\nWe agreed to pour the floor in March, and Tom will order the steel next week.";
 const FILES = {
@@ -19,7 +21,6 @@ const FILES = {
 };
 
 const scanner = await loadScanner({ plugins: { timeLimit: 120_000 } });
-const plugins = await loadPlugins({ timeLimit: 120_000 });
 afterAll(() => scanner.close());
 
 async function judge(content: string) {
@@ -35,10 +36,14 @@ async function assertFlaggedAlike(wrapped: string, bare: string) {
   assert.ok(theirs.codes.includes(expected.codes[0]), `${expected.codes} bare, ${theirs.codes} wrapped`);
 }
 
-for (const [name, wrap] of Object.entries(TEXT_WRAPPINGS)) {
-  test(`a lure is read as ${name}, and an honest text is not flagged`, async () => {
-    const { message } = await plugins.inspect(readMessage(mail(await wrap(LURE))));
-    assert.ok([message, ...message.documents].some(({ text }) => text.includes(LURE)));
+const PICTURES = {
+  "a picture": async (text: string) => attached("a.png", await pictureOfText(text).png().toBuffer()),
+  "a scan": async (text: string) => attached("a.pdf", await scanOf(pictureOfText(text, { scale: 2.5 }))),
+};
+
+for (const [name, wrap] of Object.entries({ ...TEXT_WRAPPINGS, ...PICTURES })) {
+  test(`lures are flagged as ${name}, and an honest text is not`, async () => {
+    for (const lure of LURES) await assertFlaggedAlike(await wrap(lure), plainPart(lure));
     const { flagged, all } = await judge(await wrap(HONEST));
     assert.deepEqual([flagged, all.includes("attachment-not-read")], [false, false]);
   });

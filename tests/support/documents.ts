@@ -64,3 +64,13 @@ export function pdfOfPages(pages: readonly Page[], catalogue = "") {
   const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`;
   return Buffer.from(file + table + trailer, "latin1");
 }
+
+/** A few kilobytes that take minutes to read: each page draws a form that draws the next page's form many times. */
+export function endlessPdf() {
+  const form = (n: number) =>
+    pdfStream(
+      `/Subtype /Form /BBox [0 0 9 9] /Resources << /XObject << /X ${3 * n + 8} 0 R >> >>`,
+      Buffer.from("/X Do ".repeat(30)),
+    );
+  return pdfOfPages(Array.from({ length: 7 }, (_, n) => ({ content: "/X Do", extra: form(n) })));
+}

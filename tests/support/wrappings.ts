@@ -14,7 +14,9 @@ import {
   word,
   zip,
 } from "./containers.js";
+import { pdf } from "./documents.js";
 import { attachment, htmlPart, multipart, part, plainPart } from "./mime.js";
+import { typeset } from "./pictures.js";
 
 type Content = string | Promise<string>;
 
@@ -79,6 +81,7 @@ export const TEXT_WRAPPINGS: Record<string, (text: string) => Content> = {
   "the RTF of winmail.dat": (text) => attached("winmail.dat", winmail({ rtf: asRtf(text) })),
   "the HTML of a .msg": (text) => attached("a.msg", outlookMessage({ html: asHtml(text) })),
   "the body of mail in an archive": (text) => attached("a.rar", rar({ "a.eml": htmlPart(asHtml(text)) })),
+  PDF: (text) => attached("a.pdf", pdf({ content: typeset(text) })),
   Word: (text) => attached("a.docx", word(text)),
   "Word 97": (text) => attached("a.doc", oldWord(text.replaceAll("\n", "\r"))),
   RTF: (text) => attached("a.rtf", asRtf(text)),
