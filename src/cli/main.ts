@@ -10,7 +10,7 @@ const COMMANDS = {
   "Filter mail:": ["init", "serve", "doctor", "quarantine", "sign-in"],
   "Judge without a gateway:": ["scan", "check-url", "evaluate", "sweep", "unwrap"],
   "Adapt to your mail:": ["learn", "rules", "export", "train", "models"],
-  "Operate:": ["backup", "restore", "token", "directory", "store", "worker"],
+  "Operate:": ["backup", "restore", "erase", "token", "directory", "store", "worker"],
 };
 
 const program = new Command("mailweir")

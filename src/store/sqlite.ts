@@ -1,7 +1,7 @@
 // The store as a SQLite file. A commit has reached the disk when it returns, several processes may share the file,
 // and only the service's user can read it or its backups.
 
-import { closeSync, existsSync, linkSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, linkSync, mkdirSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { DEFAULT_MIGRATION_TABLE, sql } from "kysely";
@@ -38,9 +38,17 @@ function snapshot(database: Sqlite.Database, target: string): void {
   });
 }
 
+const asideFolder = (dataDir: string): string => join(dataDir, "backups");
+
+/** The copies that upgrades and restores have made. */
+export function keptCopies(dataDir: string): string[] {
+  const folder = asideFolder(dataDir);
+  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+}
+
 function asideFile(dataDir: string, event: string): string {
-  mkdirSync(join(dataDir, "backups"), { recursive: true, mode: 0o700 });
-  return join(dataDir, "backups", `before-${event}-${new Date().toISOString().replaceAll(":", "")}.sqlite`);
+  mkdirSync(asideFolder(dataDir), { recursive: true, mode: 0o700 });
+  return join(asideFolder(dataDir), `before-${event}-${new Date().toISOString().replaceAll(":", "")}.sqlite`);
 }
 
 /** Without a folder, the store is in memory. */

@@ -19,6 +19,7 @@ import { auditRoutes } from "./admin/audit.js";
 import { checkRoutes } from "./admin/check.js";
 import { clickLogRoutes } from "./admin/clicks.js";
 import { correspondentRoutes } from "./admin/correspondents.js";
+import { eraseRoutes } from "./admin/erase.js";
 import { feedbackRoutes } from "./admin/feedback.js";
 import { feedRoutes } from "./admin/feeds.js";
 import { jobRoutes } from "./admin/jobs.js";
@@ -53,6 +54,7 @@ const PAGES = [
   accessRoutes,
   jobRoutes,
   auditRoutes,
+  eraseRoutes,
 ];
 const MAX_UPLOAD_FIELDS = 10;
 

@@ -25,6 +25,10 @@ interface AuditEntry extends Actor {
   readonly detail: string;
 }
 
+/** An import names thousands of entries, and `searchText` reads only the start of each part. */
+export const auditSearchText = ({ holder, client }: Actor, action: string, detail: string): string =>
+  searchText(holder, client, action, ...(detail.match(/.{1,900}(?:\s|$)|.{900}/gs) ?? []));
+
 export class Audit {
   private readonly db: Kysely<AccessTables>;
   private readonly events: Events;
@@ -37,9 +41,7 @@ export class Audit {
   /** `about` names the message that was acted on, for the stream of events. */
   async record({ holder, client }: Actor, action: string, detail = "", about?: About): Promise<void> {
     const text = { holder: columnText(holder), client: columnText(client), action, detail: wholeText(detail) };
-    // An import names thousands of entries, and `searchText` reads only the start of each part.
-    const search = searchText(holder, client, action, ...(detail.match(/.{1,900}(?:\s|$)|.{900}/gs) ?? []));
-    const row = { id: newId(), ...text, search };
+    const row = { id: newId(), ...text, search: auditSearchText({ holder, client }, action, detail) };
     await this.events.alongside({ source: "audit", id: row.id, about }, (db) =>
       db.withTables<AccessTables>().insertInto("audit").values(row).execute(),
     );

@@ -21,6 +21,7 @@ const ADMIN_MENU: readonly MenuItem[] = [
   ["/rules", "ban", "Rules"],
   ["/correspondents", "mail", "Correspondents"],
   ["/access", "key", "Access"],
+  ["/erase", "user", "Personal data"],
   ["/jobs", "flag", "Jobs"],
   ["/audit", "clock", "Audit log"],
 ];
