@@ -172,7 +172,10 @@ export class Review {
   async delete(actor: Actor, id: string): Promise<boolean> {
     const copy = await this.find(actor, id);
     await this.#decline(actor, copy);
-    return copy !== undefined && this.services.store.quarantine.delete(copy.id);
+    const { store } = this.services;
+    const isDeleted = copy !== undefined && (await store.quarantine.delete(copy.id));
+    if (isDeleted) await store.dropRemains();
+    return isDeleted;
   }
 
   /** Labels a held copy as phishing and takes it off the list. It is kept for `export` until it expires. */

@@ -10,6 +10,7 @@ import {
   type ReleaseOptions,
   type Review,
 } from "../../review/review.js";
+import { aboutCopy } from "../../store/events.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import { isLimited, lacks } from "../access/scopes.js";
 import type { Visitor } from "../access/visitor.js";
