@@ -68,6 +68,7 @@ export function reviewMembers(archive: string, listed: readonly Member[], report
 
   for (const member of members) {
     const { name, isLocked } = member;
+    report.listed(`${archive}/${name}`);
     if (isOffice && name.endsWith("/vbaProject.bin")) reportRisky(report, archive, WORKING_FILE_WEIGHT);
     const isLoneScript = members.length === 1 && /\.(?:js|jar|ps1|com)$/i.test(name);
     const weight = isLoneScript ? LONE_SCRIPT_WEIGHT : weighName(name, !isLocked && wanted.includes(member));

@@ -49,7 +49,7 @@ export interface Report {
   text(text: string, filename?: string): void;
   /** Adds a file found inside another, for all plugins to inspect. */
   file(filename: string, content: Buffer): void;
-  /** Names a file inside another that is not handed on, so that the site's own rules know of it. */
+  /** Names a file inside another, handed on or not, so that the site's own rules know of it. */
   listed(filename: string): void;
   /** Adds a message found inside a file: its subject and text as the text of `filename`, its links and its files. */
   mail(filename: string, mail: Buffer | MailParts): void;

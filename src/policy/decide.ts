@@ -7,10 +7,11 @@ import type { Mailbox } from "../mail/message.js";
 import { isInexcusable } from "./inexcusable.js";
 import type { Authority, ListEntry } from "./list-entry.js";
 import { blockedAmong, decidingEntry, isAuthentic } from "./lists.js";
-import type { Outcome } from "./outcome.js";
+import { ACTIONS, type Action, type Outcome } from "./outcome.js";
 import type { RecipientRules, Rules } from "./rules.js";
 import { type SettingValues, thresholdsIn } from "./settings.js";
 import { type AssessmentOutline, isLike, type ReleasedSender } from "./similar-mail.js";
+import { demandedAmong } from "./site-rule.js";
 
 export interface ScannedMail {
   readonly envelope: Envelope;
@@ -35,10 +36,12 @@ export function decide(rules: Rules, { envelope, scan, authentication }: Scanned
   const released = (isAuthentic(arrival) && rules.sources.released.get(scan.from.address)) || [];
   const alike = released.filter((earlier) => isLike(scan.assessment, earlier));
   const linked = rules.sources.lists.linkedBy(scan.assessment.links);
+  const demanded = demandedAmong(scan.assessment.contributions);
   return envelope.recipients.map((recipient) => {
     const own = rules.for(recipient);
     const entry = decidingEntry(listed, own.scopes);
-    const decision = byLists(entry, blockedAmong(linked, own.scopes)) ?? judged(scan.assessment, own, entry, alike);
+    const decision =
+      byLists(entry, blockedAmong(linked, own.scopes)) ?? atLeast(demanded, judged(scan.assessment, own, entry, alike));
     return { recipient, mailbox: own.mailbox, ...softened(decision, own) };
   });
 }
@@ -81,6 +84,16 @@ function judged(
     };
   }
   return { verdict, action, rule: "threshold" };
+}
+
+/** The site's own rules only ever make an action stricter. */
+function atLeast(demanded: Action, decision: Decision): Decision {
+  if (ACTIONS.indexOf(demanded) <= ACTIONS.indexOf(decision.action)) return decision;
+  return {
+    verdict: decision.verdict === "clean" ? "suspicious" : decision.verdict,
+    action: demanded,
+    rule: "site-rule",
+  };
 }
 
 function softened(decision: Decision, { settings, exempt, role, passedOn }: RecipientRules): Decision {

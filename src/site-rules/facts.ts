@@ -1,5 +1,6 @@
 // The facts about one message, from its scan or from its entry in the log. Only those that a rule names are worked
 // out. One that is not known is left out, so a condition that hangs on it is neither true nor false.
+import { logOdds } from "../detect/as-read.js";
 import type { Ask } from "../detect/ask.js";
 import type { JudgedLink } from "../detect/assessment.js";
 import { type Authentication, isAuthenticated } from "../detect/context.js";
@@ -142,5 +143,5 @@ export function factsOfEntry(entry: LogEntry & { risk: number }, wanted: Iterabl
 const MAX_LOG_ODDS = 36;
 
 export function shifted(risk: number, weight: number): number {
-  return weight === 0 ? risk : probability(Math.min(MAX_LOG_ODDS, Math.log(risk / (1 - risk))) + weight);
+  return weight === 0 ? risk : probability(Math.min(MAX_LOG_ODDS, logOdds(risk)) + weight);
 }

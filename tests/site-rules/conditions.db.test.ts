@@ -96,6 +96,21 @@ test("mail that a rule stops teaches the history nothing, and mail that it only 
   );
 });
 
+test("weights add up in log-odds, and an allow entry excuses them but no action", async (t) => {
+  const { policy } = await openSite(t, { policy: { allow: ["shop.example"] } });
+  async function fate(aligned: boolean, ...effects: object[]) {
+    const { scan, ...arrival } = mail({ risk: 0.05, aligned });
+    const rules = new SiteRules(effects.map((effect) => rule("true", effect)));
+    const judged = await rules.apply({ ...scan, facts: {} }, arrival);
+    const [outcome] = policy.decide({ ...arrival, scan: judged });
+    return `${judged.assessment.risk.toFixed(2)} ${outcome.action} ${outcome.rule}`;
+  }
+  assert.equal(await fate(false, { weight: 3 }), "0.51 rewrite threshold");
+  assert.equal(await fate(false, { weight: 3 }, { weight: 3, action: "tag" }), "0.96 quarantine threshold");
+  assert.equal(await fate(true, { weight: 6 }), "0.96 deliver allowed");
+  assert.equal(await fate(true, { weight: 6 }, { action: "rewrite" }, { action: "tag" }), "0.96 rewrite site-rule");
+});
+
 test("a trial tells what matches from what hangs on facts that the log lacks", async (t) => {
   const { receive, store } = await openSite(t);
   for (const subject of ["Parking fine", "Parking permit", "Lunch"]) await receive({ subject });

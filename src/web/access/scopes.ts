@@ -52,6 +52,8 @@ export const ROUTES_OF_SCOPE: Readonly<Record<TokenScope | "any", readonly strin
   ],
   settings: [
     "GET /settings",
+    "GET /rules",
+    "GET /rules/edit",
     "GET /lists",
     "GET /lists/export",
     "GET /lists/people",
