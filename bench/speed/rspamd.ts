@@ -44,14 +44,19 @@ export class Rspamd {
     for (const [name, text] of Object.entries(overrides(nameServer)))
       writeFileSync(join(settings, "override.d", name), text);
     const folders = Object.entries({ LOCAL_CONFDIR: settings, DBDIR: data, RUNDIR: state, LOGDIR: state });
-    const rspamd = new Rspamd([
-      spawn("rspamd", ["--no-fork", "--insecure", ...folders.map((pair) => `--var=${pair.join("=")}`)], {
-        stdio: "ignore",
-      }),
-      spawn("redis-server", ["--port", REDIS_PORT, "--bind", "127.0.0.1", "--dir", data], { stdio: "ignore" }),
-    ]);
+    const redis = spawn("redis-server", ["--port", REDIS_PORT, "--bind", "127.0.0.1", "--dir", data]);
+    const processes: ChildProcess[] = [redis];
+    const rspamd = new Rspamd(processes);
     try {
-      await Promise.all(rspamd.processes.map((child) => once(child, "spawn")));
+      let said = "";
+      redis.stdout.on("data", (chunk: Buffer) => (said += chunk));
+      await once(redis, "spawn");
+      // Rspamd goes on without its Bayes filter if Redis is still loading it.
+      await until("Redis", () => said.includes("Ready to accept"));
+      const variables = folders.map((pair) => `--var=${pair.join("=")}`);
+      const filter = spawn("rspamd", ["--no-fork", "--insecure", ...variables], { stdio: "ignore" });
+      processes.unshift(filter);
+      await once(filter, "spawn");
       await until(`Rspamd, which logs to ${state}`, () => fetch(`${CONTROLLER}/ping`).catch(() => undefined));
       await rspamd.#compiled();
       return rspamd;
