@@ -155,12 +155,12 @@ function treatHistory(row: HistoryRow, { person, hashes }: Known, isNamed: boole
 /** That something was done stays on record. A detail may hold their subject or name, so only its ID is kept. */
 function treatAudit(row: AccessTables["audit"], known: Known, isNamed: boolean): Treatment<typeof row> | false {
   const { person } = known;
-  const [start = "", id = ""] = /^(?:[\w-]+: )?([\da-v]{20})\b/.exec(row.detail) ?? [];
+  const [id = ""] = /(?<![^ ])[01][\da-v]{19}(?=[ ,]|$)/.exec(row.detail) ?? [];
   const isOfGoneMail = known.goneIds.has(id);
   if (!isNamed && !isOfGoneMail) return false;
   const isActor = person.isIn(row.holder);
   const isList = row.action === "add-entries" || !(isOfGoneMail || person.isIn(row.detail));
-  const detail = isList ? person.redacted(row.detail) : `${start} ${ERASED}`.trim();
+  const detail = isList ? person.redacted(row.detail) : `${id} ${ERASED}`.trim();
   const [holder, client] = isActor ? [ERASED, ""] : [row.holder, row.client];
   const search = auditSearchText({ holder, client }, row.action, detail);
   return { step: "edit", changes: { holder, client, detail, search }, ...(isActor && { told: row }) };

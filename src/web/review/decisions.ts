@@ -100,7 +100,8 @@ export async function decide(
     result.saved && entryText(result.saved),
     described(copy),
   ];
-  if (succeeded(result) || result.reply) await audit.record(visitor, decision, detail.filter(Boolean).join(" "));
+  const about = { ...aboutCopy(copy), status: result.status, failed: !succeeded(result) };
+  if (succeeded(result) || result.reply) await audit.record(visitor, decision, detail.filter(Boolean).join(" "), about);
   for (const entry of result.replaced ?? []) await audit.record(visitor, "remove-entry", entryText(entry));
   return result;
 }
