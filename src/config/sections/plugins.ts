@@ -21,7 +21,7 @@ export const pluginSettings = {
       feeds: z
         .strictObject({
           every: duration.prefault("1h").describe("How often a block list's URL is asked for changes."),
-          maxSize: size.prefault("50MB").describe("The largest download, also once it is unpacked."),
+          maxSize: size.prefault("20MB").describe("The largest download, unpacked. Each scanner holds it in memory."),
           maxAge: duration.prefault("7d").describe("A block list that has not changed for this long is stale."),
         })
         .prefault({})
