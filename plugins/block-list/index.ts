@@ -1,5 +1,6 @@
 // Checks links against block lists in local files, and reads a file again when it changes.
 // No state of a file stops mail: its last good list stays in force, and the fault is reported.
+import { existsSync } from "node:fs";
 import type { CreatePlugin } from "../../src/plugins/api.js";
 import { ListFile } from "./list-file.js";
 
@@ -13,6 +14,10 @@ interface Options {
 }
 
 const create: CreatePlugin<Options> = ({ files, dataDir }) => {
+  for (const { name, path, url } of files) {
+    if (url && !existsSync(path))
+      process.emitWarning(`The block list ${name} has not been downloaded by a gateway yet.`);
+  }
   const watched = files.map(({ name, path, url }) => ({ name, file: new ListFile(path, dataDir, url !== undefined) }));
   return {
     faults: () => watched.flatMap(({ file }) => file.fault() ?? []),

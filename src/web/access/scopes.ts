@@ -41,7 +41,7 @@ export const ROUTES_OF_SCOPE: Readonly<Record<TokenScope | "any", readonly strin
     "GET /api/v1/quarantine",
     "GET /api/v1/log",
   ],
-  events: ["GET /audit"],
+  events: ["GET /audit", "GET /api/v1/events"],
   mail: ["GET /quarantine/:id/preview", "GET /api/v1/quarantine/:id", "GET /api/v1/quarantine/:id/raw"],
   release: [
     "POST /quarantine",
