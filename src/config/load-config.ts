@@ -2,7 +2,7 @@
 // Whatever is wrong comes out as one line that says where, why and what to write instead.
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parseDocument } from "yaml";
+import { type Document, isScalar, isSeq, parseDocument } from "yaml";
 import type { z } from "zod";
 import { UserError } from "../user-error.js";
 import { withPathsFrom } from "../values.js";
@@ -66,7 +66,18 @@ function readSettings(file: string): Mapping {
     throw new UserError(`${file} is not valid YAML: ${cause}; check the indentation and quotes there`);
   }
   if (!isMapping(settings)) throw new UserError(`${file} holds no settings; write one "key: value" a line`);
+  requireWholeConditions(document, file);
   return settings;
+}
+
+/** YAML takes a leading `!history.known &&` for a tag and an anchor, and what is left would be another valid rule. */
+function requireWholeConditions(document: Document, file: string): void {
+  const rules = document.getIn(["policy", "rules"]);
+  for (const index of isSeq(rules) ? rules.items.keys() : []) {
+    const when = document.getIn(["policy", "rules", index, "when"], true);
+    if (!isScalar(when) || !when.tag?.startsWith("!")) continue;
+    throw new UserError(`${file}: policy.rules.${index}.when begins with "!"; put the condition in single quotes`);
+  }
 }
 
 function isMapping(value: unknown): value is Mapping {

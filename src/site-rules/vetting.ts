@@ -73,8 +73,11 @@ export function vet(root: ASTNode): Set<FactName> {
         return variables.get(node.args) ?? named(node.args, node);
       case ".":
         return fieldOf(inner(node.args[0]), node.args[1], { start: node.pos });
-      case "list":
-        return { ...widest(node.args.map(inner)), items: node.args.length };
+      case "list": {
+        const item = widest(node.args.map(inner));
+        if (item.items > 1) throw new Misfit("a list cannot hold lists; join them with +", node);
+        return { ...item, items: node.args.length };
+      }
       case "!_":
       case "-_":
         inner(node.args);

@@ -92,6 +92,8 @@ for (const [text, environment, message] of [
   ["smtp: { listen: 'localhost' }", {}, /smtp.listen cannot be "localhost"; write it as "host:port"/],
   ["smtp: { tls: { cert: a.pem } }", {}, /smtp.tls.key is missing/],
   ["smtp: { mode: behind }", {}, /write one of front, content_filter/],
+  ["policy:\n  rules:\n    - when: !history.known && size > 1", {}, /rules\.0\.when begins with "!"/],
+  ["policy:\n  rules:\n    - when: ! history.known", {}, /rules\.0\.when begins with "!"; put/],
   ["dns: { enabled: maybe }", {}, /write true or false/],
   ["scanners: { deadline: 20 }", {}, /write a time with its unit/],
   ["limits: { recipients: 0 }", {}, /it must be >0/],

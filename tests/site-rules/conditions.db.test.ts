@@ -58,6 +58,7 @@ test("an error names its place, and says what to write", () => {
     ['cel.bind(a, text + text, a + a) == ""', /can use only/],
     ["links.map(l, text).size() > 0", /column 7.*can use only/],
     ["links.exists(a, links.exists(b, links.exists(c, a.url == c.url)))", /too long/],
+    ["[links].exists(a, a.exists(b, true))", /cannot hold lists/],
     ['links.exists(l, text.matches("a"))', /too long/],
     ['text.matches("[ab]{1000}[bc]{1000}")', /too long/],
     [`${"(".repeat(4000)}true${")".repeat(4000)}`, /maxDepth/],

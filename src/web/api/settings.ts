@@ -13,7 +13,11 @@ const origin = z
   .enum(["file", "store"])
   .describe('"file" includes the defaults; "store" was set by the pages or the API.');
 const scoped = z.object({
-  scope: z.string().default(SITE).transform(readScope).describe("A domain or an address. Without it, the whole site."),
+  scope: z
+    .string()
+    .default(SITE)
+    .transform(readScope)
+    .describe("A domain, an address or group:NAME. Without it, the whole site."),
 });
 const settings = z.record(z.string(), z.object({ value: z.unknown(), origin, scope: z.string() }));
 const changes = z.strictObject(
