@@ -9,10 +9,14 @@ answerRequests(async ({ name }: { name: string }) => {
   const hoard: unknown[] = [];
   return {
     faults: () => [],
-    async scan(raw: Buffer, _context, { quick }) {
+    async scan(raw: Buffer, _context, { quick, fatal, onPlace }) {
       const [order, file] = raw.toString().split("\r\n\r\n")[1].split(" ");
       if (order === "costly" && quick) throw new TooCostly();
       while (order === "spin");
+      if (order === "spin-on-file" && fatal.length === 0) {
+        onPlace?.({ plugin: "pdf", file: 2 });
+        for (;;);
+      }
       while ((order === "wait" || order === "costly") && !existsSync(file));
       while (order === "fill-heap") hoard.push(new Array(100_000).fill(hoard.length));
       while (order === "fill-buffers") if (hoard.length < 40) hoard.push(Buffer.alloc(10_000_000, 1));
@@ -24,7 +28,7 @@ answerRequests(async ({ name }: { name: string }) => {
       const length = order === "links" ? 50_000 : 0;
       const links = Array.from({ length }, (_, n) => ({ url: `u${n}`, target: "t", text: "", risk: n / length }));
       return {
-        subject: `${name} read ${raw.length}`,
+        subject: fatal?.length ? JSON.stringify(fatal) : `${name} read ${raw.length}`,
         messageId: String(process.pid),
         assessment: { risk: order === "nan" ? Number.NaN : 0, links },
       };

@@ -75,6 +75,11 @@ for (const [body, deadline, cause] of [
   });
 }
 
+test("a file over which a scanner must be killed is left out, and the rest of its message is judged", async (t) => {
+  const { subject, assessment } = await (await start(t, { deadline: 200 })).scan(order("spin-on-file"));
+  assert.deepEqual([JSON.parse(subject), assessment.risk], [[{ plugin: "pdf", file: 2, cause: "limit" }], 0]);
+});
+
 test("a scanner that is killed or stopped from outside is not the message's fault", async (t) => {
   const pool = await start(t, { deadline: 1000 });
   for (const fate of ["die", "stall"]) {
