@@ -27,6 +27,7 @@ const filling = loadConfig(undefined, { MAILWEIR_DATA_DIR: dataDir });
 const store = await openStore(filling);
 await fillStore(store, new Policy(filling, store), Number(logged));
 const [old] = (await store.log.search({ until: Date.now() - SPAN_MS + 2 * DAY_MS, limit: 1 })).items;
+const [recent] = (await store.log.search({ verdict: "phishing", limit: 1 })).items;
 const [held] = (await store.quarantine.list({ mailboxes: [BUSY_USER], limit: 1 })).items;
 if (!old || !held) throw new Error(`${dataDir} holds too little mail`);
 
@@ -91,6 +92,10 @@ const PAGES: [name: string, path: string, headers?: Record<string, string>, body
   ["log, an old queue ID", `/log?search=${old.envelope.queueId}`],
   ["log, words that nothing has", "/log?search=zebra"],
   ["logged message", `/log/${old.id}`],
+  ["campaigns", "/campaigns"],
+  ["campaign of an old message", `/campaigns/${old.id}`],
+  ["campaign of a new message", `/campaigns/${recent?.id}`],
+  ["reports", "/reports"],
   ["thresholds", "/settings"],
   ["thresholds of a user", `/settings?scope=${BUSY_USER}`],
   ["preview of a threshold", "/settings", admin, proposal],

@@ -7,7 +7,7 @@ import { UserError } from "../user-error.js";
 
 /** The files in commands/, under their headings in `--help`. What a newcomer needs comes first. */
 const COMMANDS = {
-  "Filter mail:": ["init", "serve", "doctor", "quarantine", "sign-in"],
+  "Filter mail:": ["init", "serve", "doctor", "quarantine", "retract", "sign-in"],
   "Judge without a gateway:": ["scan", "check-url", "evaluate", "sweep", "unwrap"],
   "Adapt to your mail:": ["learn", "rules", "export", "train", "models"],
   "Operate:": ["backup", "restore", "erase", "token", "directory", "store", "worker"],

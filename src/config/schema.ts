@@ -1,4 +1,5 @@
 // The whole configuration: the sections, and the rules that span several of them.
+
 import { z } from "zod";
 import { isLoopback } from "../net/networks.js";
 import { formatEndpoint } from "../values.js";
@@ -6,6 +7,7 @@ import { arcSection } from "./sections/arc.js";
 import { directorySection } from "./sections/directory.js";
 import { dnsSection } from "./sections/dns.js";
 import { eventsSection } from "./sections/events.js";
+import { mailboxesSection } from "./sections/mailboxes.js";
 import { milterSection } from "./sections/milter.js";
 import { operationSettings } from "./sections/operation.js";
 import { pluginSettings } from "./sections/plugins.js";
@@ -30,6 +32,7 @@ export const configSchema = z
     ...policySection,
     ...directorySection,
     ...reportsSection,
+    ...mailboxesSection,
     ...storeSection,
     ...eventsSection,
     ...queueSection,

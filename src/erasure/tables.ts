@@ -202,6 +202,21 @@ export const TABLE_RULES: { readonly [T in keyof AllTables]: TableRule<AllTables
   outbox: { kind: "records of sent mail", key: ["id"], treat: treatOutboxItem },
   held_copies: { kind: "held copies", key: ["id"], treat: treatHeldCopy },
   held_messages: { key: ["id"], isBulky: true, treat: treatHeldMessage },
+  retractions: {
+    kind: "records of retraction",
+    key: ["log_id", "account"],
+    treat: ({ account, log_id }, { person, goneIds }) =>
+      person.is(account) ? DELETE : goneIds.has(log_id) && { ...DELETE, told: {} },
+  },
+  retracted_copies: { key: ["held_id"], treat: ({ held_id }, { goneIds }) => goneIds.has(held_id) && DELETE },
+  phishing_reports: {
+    kind: "reports of phishing",
+    key: ["id"],
+    isBulky: true,
+    treat: ({ reporter, mail, raw }, { person }) =>
+      person.is(reporter) ? DELETE : (person.isIn(mail) || person.isIn(raw)) && { ...DELETE, told: {} },
+  },
+  listed_mail: "impersonal",
   history: { kind: "records of the history", key: ["key"], mark: "history", treat: treatHistory },
   directory: {
     kind: "directory entries",

@@ -1,5 +1,6 @@
 // The way of a message, for both fronts: look up, scan, decide, and see that each recipient gets what was decided.
 // What is stored of it is withdrawn if the front does not accept it, and the outbox sends its copies if it does.
+
 import type { Logger } from "pino";
 import type { Authenticated, Authenticator } from "../auth/authenticator.js";
 import { asMailError, MailError } from "../delivery/mail-error.js";
@@ -14,6 +15,7 @@ import { newId } from "../store/ids.js";
 import type { Entry, Front, Journal } from "./journal.js";
 import { sendOutgoing } from "./outgoing.js";
 import type { Provenance } from "./provenance.js";
+import { takeReport } from "./reports.js";
 import { type Copying, type HandOver, type Judged, sendOn } from "./send-on.js";
 
 export type { HandOver, Passage } from "./send-on.js";
@@ -72,6 +74,8 @@ export class Pipeline {
     const { front, envelope, raw } = arrival;
     const progress: Progress = { id: newId(), front, envelope, size: raw.length };
     try {
+      if (this.parts.config.reportAddress && (await this.#isOnlyReport(arrival, progress)))
+        return await handOver({ recipients: [], edits: [] });
       if (this.isOutgoing(envelope)) progress.outgoing = true;
       progress.reply = progress.outgoing
         ? await sendOutgoing(arrival, handOver, progress, { ...this.parts, scan: this.#scan.bind(this) })
@@ -88,6 +92,23 @@ export class Pipeline {
       progress.ms = performance.now() - started;
       this.parts.journal.message(progress);
     }
+  }
+
+  async #isOnlyReport({ envelope, raw, queued }: Arrival, progress: Progress): Promise<boolean> {
+    const { provenance, policy } = this.parts;
+    const origin = queued && !envelope.client ? provenance.behindRelays(envelope, raw) : envelope;
+    if (!(await takeReport(origin, raw, this.parts))) return false;
+    progress.reply = "Taken as a report of phishing";
+    progress.outcomes = envelope.recipients.map((recipient) => {
+      return {
+        recipient,
+        mailbox: policy.ownership.mailboxOf(recipient),
+        verdict: "clean",
+        action: "deliver",
+        rule: "report",
+      };
+    });
+    return true;
   }
 
   async #judge(arrival: Arrival, progress: Progress): Promise<Judged> {

@@ -3,11 +3,13 @@
 
 import { Audit } from "../store/access/audit.js";
 import { Passes } from "../store/access/passes.js";
+import { expireAfterDelivery } from "../store/after-delivery.js";
 import { expireHeld, expireRecords } from "../store/retention.js";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../time.js";
 import { alertOnJump, alertOnLoop } from "./alerts.js";
 import { expireDirectory, updateDirectory } from "./directory.js";
 import { expireRequests, reportRefusedReleases } from "./not-released.js";
+import { followBlockLists } from "./retraction/newly-listed.js";
 import type { Services } from "./services.js";
 import { queueSummary } from "./summary.js";
 import { queueUserReports } from "./user-reports.js";
@@ -19,12 +21,14 @@ export interface Job {
 }
 
 const sendOutbox: Job["run"] = ({ post }, now, signal) => post.sendDue(now, signal);
+const retractDue: Job["run"] = ({ retractor }, now, signal) => retractor.runDue(now, signal);
 
 async function applyRetention(services: Services, now: number, signal?: AbortSignal): Promise<void> {
   const { store, config, logger } = services;
   await expireRequests(services, now - config.retention.held);
   const held = await expireHeld(store.db, now - config.retention.held, signal);
   const logged = await expireRecords(store.db, now - config.retention.log, now, signal);
+  await expireAfterDelivery(store.db, now - config.retention.log, signal);
   await new Passes(store).deleteExpired(now);
   await new Audit(store).deleteOld(now);
   await expireDirectory(services, now - config.retention.log);
@@ -39,5 +43,7 @@ export const JOBS = {
   loop: { everyMs: MINUTE_MS, run: alertOnLoop },
   directory: { everyMs: MINUTE_MS, run: updateDirectory },
   refusals: { everyMs: MINUTE_MS, run: reportRefusedReleases },
+  retraction: { everyMs: 5 * SECOND_MS, run: retractDue },
+  listed: { everyMs: 15 * SECOND_MS, run: followBlockLists },
   retention: { everyMs: HOUR_MS, run: applyRetention },
 } as const satisfies Record<string, Job>;

@@ -1,4 +1,5 @@
 // What jobs and the operations on held mail work with, and the few steps that several of them share.
+
 import { createDeliver } from "../delivery/deliver.js";
 import type { Rewriter } from "../edit/editor.js";
 import { raiseMark } from "../store/marks.js";
@@ -6,6 +7,7 @@ import { type OwnMail, queueOwnMail } from "../store/outbox.js";
 import type { Reader } from "./letters/held-card.js";
 import type { Letter } from "./letters/letter.js";
 import { Post, type PostParts } from "./post.js";
+import { Retractor } from "./retraction/retractor.js";
 import { rewriterOnDemand } from "./rewriter.js";
 
 export interface ReportLinks {
@@ -15,16 +17,21 @@ export interface ReportLinks {
 
 export interface Services extends Omit<PostParts, "deliver" | "rewriter"> {
   readonly post: Post;
+  readonly retractor: Retractor;
   /** Links to the pages, which sign `user` in if one is named. Absent where no pages are served. */
   readonly links?: ((user?: string) => Promise<ReportLinks>) | undefined;
 }
 
 /** The gateway passes its scanners as `rewriter`. */
 export function createServices(
-  parts: Omit<Services, "post">,
+  parts: Omit<Services, "post" | "retractor">,
   rewriter: Rewriter = rewriterOnDemand(parts.config),
 ): Services {
-  return { ...parts, post: new Post({ ...parts, rewriter, deliver: createDeliver(parts.config) }) };
+  return {
+    ...parts,
+    retractor: new Retractor(parts),
+    post: new Post({ ...parts, rewriter, deliver: createDeliver(parts.config) }),
+  };
 }
 
 export type LetterWriter = (reader: Reader, links: ReportLinks | undefined) => Letter;

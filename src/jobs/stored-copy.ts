@@ -16,6 +16,7 @@ import type { OutboxItem } from "../store/outbox.js";
 import { RELEASED_HEADER } from "../store/quarantine.js";
 import { fromJson } from "../store/tables.js";
 import type { PostParts } from "./post.js";
+import { putBack } from "./retraction/put-back.js";
 
 /** Their mail is held only if the next hop has refused it. */
 const NEVER_EDITED: readonly Rule[] = ["exempt", "headers-only", "monitor"];
@@ -35,6 +36,8 @@ export async function sendStored(
   send: (raw: Buffer, envelope: Envelope) => Promise<string>,
 ): Promise<string> {
   const { config, store, rewriter, logger } = parts;
+  const reply = item.held_id && (await putBack(item.held_id, parts));
+  if (reply) return reply;
   const order = await orderOf(item, parts);
   const stored = order && (await store.quarantine.original(order.message));
   if (!stored) throw new MailError(554, "5.3.0", "The message is no longer in the store");

@@ -94,6 +94,12 @@ export class Policy {
     return this.#rules.for(recipient).settings;
   }
 
+  /** False where even phishing is delivered. */
+  holdsMailFor(recipient: string): boolean {
+    const { settings, exempt, role } = this.#rules.for(recipient);
+    return !settings.monitorOnly && !exempt && !role;
+  }
+
   scopesOf(scope: Scope): readonly Scope[] {
     return this.#rules.scopesOf(scope);
   }

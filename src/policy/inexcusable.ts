@@ -5,7 +5,13 @@ import type { Reason } from "../detect/reason.js";
 /** In log-odds. A saved web page with a frame, or a PDF with a password, weighs less. */
 const RISKY_ATTACHMENT_WEIGHT = 3;
 /** Mail that was not scanned may hold any of the others. */
-const CODES: readonly string[] = ["risky-attachment", "blocked-link", "changed-bank-details", "not-scanned"];
+const CODES: readonly string[] = [
+  "risky-attachment",
+  "blocked-link",
+  "changed-bank-details",
+  "not-scanned",
+  "retracted",
+];
 
 export function isInexcusable({ code, weight, evidence }: Reason): boolean {
   // Mail that a rule rejects is held where it cannot be refused.

@@ -17,7 +17,9 @@ export type Rule =
   | "exempt"
   | "headers-only"
   | "monitor"
-  | "outgoing";
+  | "outgoing"
+  | "report"
+  | "retracted";
 
 export interface Outcome {
   readonly recipient: string;

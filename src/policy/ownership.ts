@@ -33,6 +33,8 @@ interface Holder {
   readonly reviewers: readonly string[];
   /** It goes on to a list or to another site, where a broken DKIM signature would get it refused. */
   readonly passedOn: boolean;
+  /** Where it ends up at this site. */
+  readonly accounts: readonly string[];
 }
 
 /** RFC 2142: these must get complaints, which quote the very mail that we hold. */
@@ -80,6 +82,10 @@ export class Ownership {
   /** By the mailbox's own address: anyone who may edit their entry could give themselves an alias. */
   directoryRolesOf(address: string): DirectoryRole[] {
     return [...this.site.roleHolders].flatMap(([role, holders]) => (holders.has(plainAddress(address)) ? role : []));
+  }
+
+  accountsOf(mailbox: string): readonly string[] {
+    return this.holderOf(mailbox).accounts;
   }
 
   isAdministrator(address: string): boolean {
@@ -138,10 +144,10 @@ export class Ownership {
     const personal =
       inside.length === 1 && (ends.length === 1 || (ends.length === 2 && this.#expand(owner).ends.length === 2));
     if (personal && !listed && !directory.isShared(owner) && named === undefined && isOnePerson(owner)) {
-      return { owner, reviewers: [owner], passedOn };
+      return { owner, reviewers: [owner], passedOn, accounts: inside };
     }
     const chosen = named === undefined ? undefined : reviewers[named];
-    return { owner: undefined, reviewers: chosen?.length ? chosen : admins, passedOn };
+    return { owner: undefined, reviewers: chosen?.length ? chosen : admins, passedOn, accounts: inside };
   }
 
   /** Every address on the way, and those where the mail ends up. */

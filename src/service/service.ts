@@ -72,6 +72,7 @@ async function startParts(
   const scanner = dnsLists ? withDnsLists(pool, dnsLists) : pool;
   const filter = await openFilter({ config, store, policy, scanner, logger });
   const { metrics, services, history } = filter;
+  own(services.retractor);
   own({ close: () => filter.pipeline.settled().then(() => history.close()) });
 
   const addresses: Partial<Record<keyof Service["addresses"], string>> = {};

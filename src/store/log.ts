@@ -98,13 +98,13 @@ export class Log extends LogWriter {
 
   async get(id: string): Promise<LogEntry | undefined> {
     await this.flush();
-    const [entry] = await this.#entries([id]);
+    const [entry] = await this.entries([id]);
     return entry && { ...entry, outcomes: await this.#withLaterFates(entry) };
   }
 
   /** As they were written, newest first. */
   getAll(ids: readonly string[]): Promise<LogEntry[]> {
-    return this.#entries(ids);
+    return this.entries(ids);
   }
 
   /** An own copy may wait, or be refused and held, long after its entry was written. */
@@ -115,6 +115,7 @@ export class Log extends LogWriter {
       .selectFrom("held_copies")
       .select(["recipient", "id"])
       .where("log_id", "=", id)
+      .where("rule", "!=", "retracted")
       .execute();
     const fates = new Map<string, Partial<LoggedOutcome>>();
     for (const { recipient, reply } of waiting) fates.set(recipient, { waiting: reply ?? "" });
@@ -143,7 +144,7 @@ export class Log extends LogWriter {
     if (query.lure) conditions.push([lureKey(query.lure)]);
     const page = await this.#find(query, index, conditions, words);
     const ids = page.items.map(({ id }) => id);
-    return { ...page, items: await this.#entries(ids, query.mailboxes && new Set(query.mailboxes)) };
+    return { ...page, items: await this.entries(ids, query.mailboxes && new Set(query.mailboxes)) };
   }
 
   /** An entry must have a key of each condition. The first one leads the search. */
@@ -183,7 +184,7 @@ export class Log extends LogWriter {
     });
   }
 
-  async #entries(ids: readonly string[], mailboxes?: ReadonlySet<string>): Promise<LogEntry[]> {
+  async entries(ids: readonly string[], mailboxes?: ReadonlySet<string>): Promise<LogEntry[]> {
     if (ids.length === 0) return [];
     const rows = await this.#db
       .selectFrom("log")

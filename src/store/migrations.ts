@@ -8,6 +8,7 @@ import { createTables } from "./migrations/0001-mail.js";
 import { addOwnCopies } from "./migrations/0003-copies.js";
 import { createHistory } from "./migrations/0004-history.js";
 import { indexForSearch } from "./migrations/0005-search.js";
+import { addAfterDelivery } from "./migrations/0006-after-delivery.js";
 import { createDirectoryAndRules } from "./migrations/0007-directory-rules.js";
 import { addEvents } from "./migrations/0008-events.js";
 import type { Database } from "./tables.js";
@@ -21,6 +22,7 @@ export const MIGRATIONS: Migrations = {
   "0003-copies": addOwnCopies,
   "0004-history": createHistory,
   "0005-search": indexForSearch,
+  "0006-after-delivery": addAfterDelivery,
   "0007-directory-rules": createDirectoryAndRules,
   "0008-events": addEvents,
 };

@@ -69,7 +69,24 @@ const oneEach = (outcomes: readonly Outcome[]): Outcome[] => [
 ];
 const codesOf = (reasons: readonly Reason[]): string => ` ${reasons.map(({ code }) => code).join(" ")} `;
 
-function rowsOf(input: HoldInput, message: string, at: number): { held: Tables["held_copies"][]; own: OutboxItem[] } {
+export function messageRowOf(input: HoldInput, message: string): Tables["held_messages"] {
+  return {
+    id: message,
+    message_id: columnText(input.scan.messageId),
+    envelope: toJson(input.envelope),
+    trace: input.trace.replaceAll("\0", ""),
+    authentication: toJson(input.authentication ?? null),
+    assessment: toJson(input.scan.assessment),
+    raw: input.raw,
+    authenticated: input.authenticated ? toJson(input.authenticated) : null,
+  };
+}
+
+export function rowsOf(
+  input: HoldInput,
+  message: string,
+  at: number,
+): { held: Tables["held_copies"][]; own: OutboxItem[] } {
   const { envelope, raw, scan } = input;
   const content = digest(raw);
   const cameFrom = RELEASED_LINE.exec(raw.toString("latin1", 0, RELEASED_WITHIN_BYTES))?.[1] ?? null;
@@ -159,18 +176,7 @@ export class Quarantine extends HeldMail {
     const message = newId(at);
     const { held, own } = rowsOf(input, message, at);
     return this.db.transaction().execute(async (db) => {
-      await this.#insertMessages.run(db, [
-        {
-          id: message,
-          message_id: columnText(input.scan.messageId),
-          envelope: toJson(input.envelope),
-          trace: input.trace.replaceAll("\0", ""),
-          authentication: toJson(input.authentication ?? null),
-          assessment: toJson(input.scan.assessment),
-          raw: input.raw,
-          authenticated: input.authenticated ? toJson(input.authenticated) : null,
-        },
-      ]);
+      await this.#insertMessages.run(db, [messageRowOf(input, message)]);
       const copies = await this.#insertCopies.run(db, held);
       const queued = await this.#insertOwnCopies.run(db, own);
       if (![...copies, ...queued].some((copy) => copy.message === message)) await dropUnused(db, [message]);

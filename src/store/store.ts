@@ -12,7 +12,9 @@ import { Keys } from "./keys.js";
 import { Log } from "./log.js";
 import { migrate } from "./migrations.js";
 import { Outbox } from "./outbox.js";
+import { PhishingReports } from "./phishing-reports.js";
 import { Quarantine } from "./quarantine.js";
+import { Retractions } from "./retractions.js";
 import { Settings } from "./settings.js";
 import { sqliteDialect, storeFile } from "./sqlite.js";
 import type { Database, Tables } from "./tables.js";
@@ -35,6 +37,8 @@ export interface Store {
   readonly directory: DirectoryRows;
   readonly keys: Keys;
   readonly clicks: Clicks;
+  readonly reports: PhishingReports;
+  readonly retractions: Retractions;
   readonly events: Events;
   /** Clears the last copies of what has been deleted from the store's own files, unless another process is busy there. */
   dropRemains(): Promise<void>;
@@ -67,6 +71,8 @@ async function openStoreOn(dialect: StoreDialect, onError: ErrorListener, keepsE
     directory: new DirectoryRows(db),
     keys: new Keys(db),
     clicks: new Clicks(db, events),
+    reports: new PhishingReports(db),
+    retractions: new Retractions(db),
     events,
     dropRemains: async () => void (await dialect.dropRemains?.execute(db)),
     async close() {

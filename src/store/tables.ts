@@ -18,6 +18,7 @@ import type { Action, Outcome, Rule } from "../policy/outcome.js";
 import type { Grounds } from "../policy/similar-mail.js";
 import type { SiteRule } from "../policy/site-rule.js";
 import type { AttachmentNote } from "../scan/attachments.js";
+import type { AfterDeliveryTables } from "./after-delivery.js";
 
 export type Json<T> = string & { readonly holds: T };
 
@@ -52,7 +53,7 @@ export interface OwnCopy {
   readonly ifRefused: Tables["held_copies"];
 }
 
-export interface Tables {
+export interface Tables extends AfterDeliveryTables {
   /** Only what a search filters by, so that a search reads few pages. */
   log: {
     id: string;

@@ -30,6 +30,7 @@ import { peopleRoutes } from "./admin/people.js";
 import { ruleRoutes } from "./admin/rules.js";
 import { thresholdRoutes } from "./admin/thresholds.js";
 import { apiRoutes } from "./api/routes.js";
+import { campaignRoutes } from "./campaigns/routes.js";
 import { listedOnFile } from "./checks.js";
 import { clickRoutes } from "./click-page.js";
 import { Previews } from "./preview/previews.js";
@@ -44,6 +45,7 @@ const PAGES = [
   preferenceRoutes,
   overviewRoutes,
   logRoutes,
+  campaignRoutes,
   clickLogRoutes,
   thresholdRoutes,
   ruleRoutes,

@@ -59,6 +59,12 @@ async function siteWithHer(t: TestContext) {
   await store.directory.replace([], [{ address: HER, aliases: [ALIAS], name: "Zofia", nameKeys: [], groups: [] }]);
   const rule = JSON.stringify({ name: "iso", when: "false", says: "x", weight: 1 });
   await store.db.insertInto("site_rules").values({ id: "1", rule, changed_by: HER }).execute();
+  await store.retractions.request([{ log_id: logId, account: HER }], "admin", null);
+  const taken = { held_id: released.id, log_id: logId, account: HER, digest: "", place: "{}", top: Buffer.from(HER) };
+  await store.db.insertInto("retracted_copies").values(taken).execute();
+  const thanks = { sender: "", recipient: HER, messageId: "", raw: raw("Thanks") };
+  for (const reporter of [HER, BOB])
+    await store.reports.add({ reporter, logId, state: "open", mail: { subject: "x" }, raw: raw(`To ${HER}`) }, thanks);
 
   const history = await openHistory(store);
   const lesson = new Lesson(today());

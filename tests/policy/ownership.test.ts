@@ -61,6 +61,7 @@ test("lists and shared addresses get no sign-in link, and go to their reviewers"
     owner: "cy@example.org",
     reviewers: ["cy@example.org"],
     passedOn: true,
+    accounts: ["cy@example.org"],
   });
 });
 

@@ -33,12 +33,13 @@ export const startZone = () =>
 
 export type Installed = Awaited<ReturnType<typeof install>>;
 
-/** `parameters` are what main.cf had before, and `prepare` adds more of that. */
+/** `parameters` are what main.cf had before, and `prepare` adds more of that. `more` replaces settings. */
 export async function install(
   place: Place,
   dnsServer: string,
   parameters: string[] = [],
   prepare?: (postfix: Postfix) => Promise<void>,
+  more: Record<string, unknown> = {},
 ) {
   const postfix = await Postfix.start(parameters);
   const gateway = new Gateway();
@@ -51,7 +52,7 @@ export async function install(
     const { stderr, code } = await cli("init", ...flags, "--data-dir", join(gateway.folder, "data"));
     assert.equal(code, 0, stderr);
     const [written, script] = await onFreePorts([gateway.configFile, join(gateway.folder, "postfix-setup.sh")], port);
-    const settings = { ...parse(written), dns: { servers: [dnsServer] }, policy: POLICY };
+    const settings = { ...parse(written), dns: { servers: [dnsServer] }, policy: POLICY, ...more };
     if (place === "front") settings.smtp.xclientFrom = [POSER];
     writeFileSync(gateway.configFile, stringify(settings));
     await postfix.reconfigure(script);

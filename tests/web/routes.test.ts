@@ -47,10 +47,22 @@ async function siteWith(t: TestContext, mark: string) {
   const [{ id: logId }] = (await site.store.log.search()).items;
   await site.store.clicks.record({ target, logId, recipient: mark, client: "192.0.2.1", risk: 0.9, step: "continued" });
   await site.passes.issue("token", { holder: mark, role: "scanner", origin: mark }, DAY_MS);
+  const reported = {
+    from: { name: mark, address: mark },
+    subject: mark,
+    links: [target],
+    attachments: [],
+    fingerprint: "",
+    note: mark,
+  };
+  const report = await site.store.reports.add(
+    { reporter: mark, logId, state: "open", mail: reported, raw: Buffer.from(`Subject: ${mark}\r\n\r\n${mark}`) },
+    { sender: "", recipient: mark, messageId: "", raw: Buffer.from(mark) },
+  );
   const ann = await site.user("ann@example.org");
   await ann.post(`/quarantine/${id}/download`);
   const [cookie] = await site.passes.list("cookie", {}, 1);
-  const ids = [id, logId, site.policy.entries[0].id, cookie.id];
+  const ids = [id, logId, report.id, site.policy.entries[0].id, cookie.id];
   const click = clickLink(
     { url: target, message: logId },
     { publicUrl: site.web.url, key: await site.store.keys.secret("click") },
@@ -187,7 +199,7 @@ test("GET changes nothing, and hostile text stays text on every page", async (t)
   const showing = new Set<string>();
   for (const client of clients) {
     for (const search of ["", hostile.slice(0, -1)]) {
-      for await (const { route, answer } of walk(client, site.ids.slice(0, 2), {
+      for await (const { route, answer } of walk(client, site.ids.slice(0, 3), {
         methods: /GET/,
         token: site.clickToken,
         search,
@@ -210,6 +222,8 @@ test("GET changes nothing, and hostile text stays text on every page", async (t)
     ...[
       "/access",
       "/audit",
+      "/campaigns",
+      "/campaigns/:id",
       "/click/:token",
       "/clicks",
       "/lists",
@@ -218,7 +232,7 @@ test("GET changes nothing, and hostile text stays text on every page", async (t)
       "/log",
       "/log/:id",
     ],
-    ...["/quarantine", "/quarantine/:id", "/quarantine/:id/preview"],
+    ...["/quarantine", "/quarantine/:id", "/quarantine/:id/preview", "/reports", "/reports/:id/preview"],
   ]);
   assert.equal(await site.dump(), before);
 });

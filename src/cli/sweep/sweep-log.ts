@@ -1,11 +1,12 @@
 // Runs `mailweir sweep log`: which delivered mail held a link that is now blocked, who got it, and who clicked.
 // It reads a million entries in under a minute, so it needs no workers.
+
 import { DateTime } from "luxon";
 import { loadSettings } from "../../config/load-config.js";
 import type { Config } from "../../config/schema.js";
+import { blockedPart } from "../../jobs/retraction/blocked-links.js";
 import { Policy } from "../../live-policy/live-policy.js";
-import { destinationsOf } from "../../mail/resolve-link.js";
-import { loadPlugins, type Plugins } from "../../plugins/load-plugins.js";
+import { loadPlugins } from "../../plugins/load-plugins.js";
 import { requireStore } from "../../store/backup.js";
 import { type Delivered, deliveredAfter } from "../../store/delivered-links.js";
 import { firstIdAt } from "../../store/ids.js";
@@ -16,22 +17,6 @@ import { counted, jsonLine, safe } from "../../terminal/text.js";
 import { UserError } from "../../user-error.js";
 import type { SweepOptions } from "../commands/sweep.js";
 import { readTime } from "../quarantine/filter.js";
-
-/** With only the links that are blocked, the recipients for whom they are, and the clicks on them. */
-function blockedPart(message: Delivered, plugins: Plugins, policy: Policy): Delivered[] {
-  // The log may have kept only the origin of a link, while a click has all of it.
-  const written = new Set([...message.links, ...message.clicks.map(({ target }) => target)]);
-  const blocked = [...written].flatMap((url) => {
-    const ends = destinationsOf(url).map(({ target }) => ({ url, target }));
-    const onFile = ends.some(({ target }) => plugins.inspectUrl(target).some(({ code }) => code === "blocked-link"));
-    const recipients = onFile ? message.recipients : policy.blockedFor(ends, message.recipients);
-    return recipients.length > 0 ? { url, recipients } : [];
-  });
-  if (blocked.length === 0) return [];
-  const links = blocked.map(({ url }) => url);
-  const recipients = [...new Set(blocked.flatMap((link) => link.recipients))];
-  return [{ ...message, recipients, links, clicks: message.clicks.filter(({ target }) => links.includes(target)) }];
-}
 
 function asJson(message: Delivered): string {
   const dated = <T extends { at: number }>(event: T) => ({ ...event, at: new Date(event.at).toISOString() });

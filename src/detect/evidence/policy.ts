@@ -7,4 +7,6 @@ export interface PolicyEvidence {
   "listed-domain": { domain: string; list: string };
   /** The sender is on a block list of the administrator or the recipient. */
   "blocked-sender": { address: string };
+  /** It was delivered, and taken back from the mailbox. */
+  retracted: { mailbox: string };
 }

@@ -1,10 +1,12 @@
 // The checks of `doctor`, by the name that it prints, in the order in which they run. To add one, write a `Check`
 // (see check.ts) and list it here.
+
 import type { Check } from "./check.js";
 import { checkDirectory } from "./directory.js";
 import { checkFeeds } from "./feeds.js";
 import { checkFollowing } from "./following.js";
 import { checkCertificate, checkDns, checkModels, checkStore } from "./machine.js";
+import { checkMailboxes } from "./mailboxes.js";
 import { checkMilterOrder } from "./milter-order.js";
 import { checkPlugins } from "./plugins.js";
 import { checkNextHop, checkService } from "./ports.js";
@@ -32,4 +34,5 @@ export const CHECKS: Readonly<Record<string, Check>> = {
   "re-injection": checkReinjection,
   release: checkRelease,
   "sign-in": checkDirect,
+  mailboxes: checkMailboxes,
 };

@@ -8,7 +8,7 @@ export const STAFF_ROLES = ["admin", "help-desk", "read-only"] as const;
 export type StaffRole = (typeof STAFF_ROLES)[number];
 /** A "user" sees their own mail. A "scoped" token may do what its scopes say, and a "scanner" has the scope "scan". */
 export type Role = StaffRole | "user" | "scoped" | "scanner";
-export const TOKEN_SCOPES = ["scan", "log", "events", "mail", "release", "settings"] as const;
+export const TOKEN_SCOPES = ["scan", "log", "events", "mail", "release", "report", "retract", "settings"] as const;
 export type TokenScope = (typeof TOKEN_SCOPES)[number];
 
 export type AccessTables = {

@@ -9,6 +9,8 @@ export const SCOPE_TEXTS: Readonly<Record<TokenScope, string>> = {
   events: "Read the event stream",
   mail: "Read and download held mail",
   release: "Release held mail, or confirm it as phishing",
+  report: "Report mail as phishing for a user",
+  retract: "Take delivered mail back, and stop campaigns",
   settings: "Read the settings and lists",
 };
 
@@ -38,11 +40,22 @@ export const ROUTES_OF_SCOPE: Readonly<Record<TokenScope | "any", readonly strin
     "GET /log",
     "GET /log/:id",
     "GET /clicks",
+    "GET /reports",
+    "GET /campaigns",
+    "GET /campaigns/:id",
+    "GET /api/v1/reports",
+    "GET /api/v1/campaigns/:id",
+    "GET /api/v1/log/:id/copies",
     "GET /api/v1/quarantine",
     "GET /api/v1/log",
   ],
   events: ["GET /audit", "GET /api/v1/events"],
-  mail: ["GET /quarantine/:id/preview", "GET /api/v1/quarantine/:id", "GET /api/v1/quarantine/:id/raw"],
+  mail: [
+    "GET /quarantine/:id/preview",
+    "GET /reports/:id/preview",
+    "GET /api/v1/quarantine/:id",
+    "GET /api/v1/quarantine/:id/raw",
+  ],
   release: [
     "POST /quarantine",
     "POST /api/v1/quarantine/:id/release",
@@ -50,6 +63,8 @@ export const ROUTES_OF_SCOPE: Readonly<Record<TokenScope | "any", readonly strin
     "POST /api/v1/quarantine/:id/confirm",
     "POST /api/v1/quarantine/:id/unconfirm",
   ],
+  report: ["POST /api/v1/reports"],
+  retract: ["POST /api/v1/log/:id/retract", "POST /api/v1/campaigns/:id/stop", "POST /api/v1/reports/:id/dismiss"],
   settings: [
     "GET /settings",
     "GET /rules",

@@ -17,6 +17,8 @@ const TITLES: Readonly<Record<string, string>> = {
   loop: "Watching for mail loops",
   directory: "Reading the directory",
   refusals: "Telling users of refused releases",
+  retraction: "Taking mail back from the mailboxes",
+  listed: "Looking for newly listed links in delivered mail",
   retention: "Deleting old mail and records",
 } satisfies Record<keyof typeof JOBS, string>;
 

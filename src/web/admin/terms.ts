@@ -32,6 +32,8 @@ export const RULES: Readonly<Record<Rule, string>> = {
   "headers-only": "This address gets headers only",
   monitor: "Monitor-only mode",
   outgoing: "It is the site’s own outgoing mail",
+  report: "It is a report of phishing, and is under Reports",
+  retracted: "It was taken back from the mailbox",
 };
 
 export const MISSES: Readonly<Record<Miss, string>> = {

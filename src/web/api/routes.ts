@@ -1,7 +1,9 @@
 // Serves the JSON API and its description.
+
 import type { FastifyInstance } from "fastify";
 import { PUBLIC } from "../access/guard.js";
 import type { WebParts } from "../site.js";
+import { CAMPAIGN_OPERATIONS } from "./campaigns.js";
 import { EVENT_OPERATIONS } from "./events.js";
 import { MAIL_OPERATIONS } from "./mail.js";
 import { openApiOf } from "./openapi.js";
@@ -9,7 +11,13 @@ import { API_PATH, RAW_MESSAGE } from "./operation.js";
 import { SCAN_OPERATIONS } from "./scanning.js";
 import { SETTINGS_OPERATIONS } from "./settings.js";
 
-const OPERATIONS = [...SCAN_OPERATIONS, ...MAIL_OPERATIONS, ...SETTINGS_OPERATIONS, ...EVENT_OPERATIONS];
+const OPERATIONS = [
+  ...SCAN_OPERATIONS,
+  ...MAIL_OPERATIONS,
+  ...CAMPAIGN_OPERATIONS,
+  ...SETTINGS_OPERATIONS,
+  ...EVENT_OPERATIONS,
+];
 
 export function apiRoutes(server: FastifyInstance, site: WebParts): void {
   server.removeAllContentTypeParsers();

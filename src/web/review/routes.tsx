@@ -8,6 +8,7 @@ import { DAY_MS } from "../../time.js";
 import { FOR_USERS } from "../access/guard.js";
 import { isLimited } from "../access/scopes.js";
 import { visitorOf } from "../access/visitor.js";
+import type { PreviewOrder } from "../preview/preview-page.js";
 import { Refusal, readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { localPath, withQuery } from "../ui/view.js";
@@ -61,6 +62,16 @@ export async function download(site: WebParts, request: FastifyRequest, reply: F
   const raw = await bytesOf(site, copy);
   reply.type("message/rfc822").header("content-disposition", `attachment; filename="${copy.id}.eml"`);
   return raw;
+}
+
+export async function sendPreview(
+  { previews }: WebParts,
+  reply: FastifyReply,
+  order: () => Promise<PreviewOrder>,
+): Promise<FastifyReply> {
+  const page = await previews.draw(order);
+  reply.header("content-security-policy", PREVIEW_POLICY);
+  return page === undefined ? reply.page(<NoPreview />) : reply.type("text/html; charset=utf-8").send(page);
 }
 
 export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
@@ -125,13 +136,11 @@ export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
     const { sentences, links, action } = copy.assessment;
     // A QR code on the screen is a live link, and mail that was not scanned may hold one.
     const pictures = action !== "not-scanned" && !links.some(({ foundIn }) => foundIn === "qr");
-    const page = await previews.draw(async () => ({
+    return sendPreview(site, reply, async () => ({
       raw: await bytesOf(site, copy),
       sentences: sentences.map(({ text }) => text),
       pictures,
     }));
-    reply.header("content-security-policy", PREVIEW_POLICY);
-    return page === undefined ? reply.page(<NoPreview />) : reply.type("text/html; charset=utf-8").send(page);
   });
 
   server.post("/quarantine/:id/download", FOR_USERS, (request, reply) => download(site, request, reply));

@@ -124,7 +124,13 @@ export function Tabs({
 }
 
 /** Pages by the last ID shown, so that the ten-thousandth page costs what the first does. */
-export function Paging({ page: { next, searchedBackTo } }: { page: Page<unknown> }): VNode | null {
+export function Paging({
+  page: { next, searchedBackTo },
+  ends,
+}: {
+  page: Page<unknown>;
+  ends?: readonly [first: string, next: string];
+}): VNode | null {
   const { words, url, linkWith } = useView();
   const later = url.searchParams.has("cursor");
   if (!later && !next) return null;
@@ -133,7 +139,7 @@ export function Paging({ page: { next, searchedBackTo } }: { page: Page<unknown>
       <span>
         {later && (
           <a class="button" href={linkWith({ cursor: undefined })}>
-            {words.frame.newest}
+            {ends?.[0] ?? words.frame.newest}
           </a>
         )}
       </span>
@@ -144,7 +150,7 @@ export function Paging({ page: { next, searchedBackTo } }: { page: Page<unknown>
       )}
       {next && (
         <a class="button" rel="next" href={linkWith({ cursor: next })}>
-          {words.frame.older}
+          {ends?.[1] ?? words.frame.older}
         </a>
       )}
     </nav>

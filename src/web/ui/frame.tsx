@@ -13,6 +13,8 @@ type MenuItem = readonly [href: string, icon: IconName, text: string];
 const ADMIN_MENU: readonly MenuItem[] = [
   ["/overview", "chart", "Overview"],
   ["/quarantine", "inbox", "Quarantine"],
+  ["/reports", "user", "Reports"],
+  ["/campaigns", "alert", "Campaigns"],
   ["/log", "list", "Message log"],
   ["/clicks", "send", "Clicks"],
   ["/check", "search", "Check"],

@@ -1,0 +1,36 @@
+// Releases a retracted copy: into the folder where it lay, with its bytes, flags and date. A second attempt finds it
+// there and adds nothing. By SMTP it would meet the aliases and the user's rules again.
+import { MailError } from "../../delivery/mail-error.js";
+import type { Place } from "../../store/after-delivery.js";
+import type { PostParts } from "../post.js";
+import { ImapFault, ImapSession, saidIn } from "./imap-session.js";
+import { type Marker, markerIn } from "./marker.js";
+
+/** Gives the reply for the log; undefined if the copy must go by SMTP. */
+export async function putBack(heldId: string, { config, store }: PostParts): Promise<string | undefined> {
+  const origin = await store.retractions.originOf(heldId);
+  if (!origin) return undefined;
+  if (!(await store.retractions.callOff(origin))) throw new MailError(451, "4.2.0", "It is still being taken back");
+  const body = await store.quarantine.raw(heldId);
+  if (!body || !config.mailboxes) return undefined;
+  const raw = Buffer.concat([origin.top, body]);
+  const { place } = origin;
+  let folder: string;
+  try {
+    const session = await ImapSession.open(config.mailboxes, place.login);
+    folder = await restore(session, raw, markerIn(raw, place.arrivedAt), place).finally(() => session.close());
+  } catch (error) {
+    const isGone = error instanceof ImapFault && error.extent === "account" && /authoriz/i.test(error.message);
+    throw isGone ? new MailError(550, "5.1.1", saidIn(error)) : new MailError(451, "4.2.0", saidIn(error));
+  }
+  await store.retractions.restored(origin);
+  return `Put back into ${folder}`;
+}
+
+async function restore(session: ImapSession, raw: Buffer, marker: Marker, place: Place): Promise<string> {
+  const folders = await session.folders();
+  for (const folder of folders) for await (const _ of session.copiesIn(folder, [marker])) return folder;
+  const folder = folders.includes(place.folder) ? place.folder : "INBOX";
+  await session.append(folder, raw, place);
+  return folder;
+}

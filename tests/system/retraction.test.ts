@@ -1,0 +1,278 @@
+// From one user's report to every copy gone, with Debian's Postfix and Dovecot, the files in config/, and Chromium.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { join } from "node:path";
+import { afterAll, beforeAll, test } from "vitest";
+import { type Session, withSession } from "../../src/cli/quarantine/session.js";
+import { loadConfig } from "../../src/config/load-config.js";
+import { JOBS } from "../../src/jobs/jobs.js";
+import { checkMailboxes } from "../../src/setup/checks/mailboxes.js";
+import { Audit } from "../../src/store/access/audit.js";
+import { Passes } from "../../src/store/access/passes.js";
+import { HOUR_MS } from "../../src/time.js";
+import { assertAccessible, launchBrowser } from "../support/browser.js";
+import { compose } from "../support/compose.js";
+import { Dovecot } from "../support/dovecot.js";
+import { attaching } from "../support/forwards.js";
+import { freePort } from "../support/free-port.js";
+import { type Installed, install, startZone } from "../support/installed.js";
+import { sendMail } from "../support/smtp-client.js";
+import { until } from "../support/until.js";
+
+const USERS = Array.from({ length: 40 }, (_, n) => `user${n}@example.org`);
+const ADMIN = "admin@example.org";
+const OFFICE = { address: "198.51.100.7", name: "office.example.org" };
+const dns = await startZone();
+const dovecot = await Dovecot.start([...USERS, ADMIN]);
+
+/** Stands between Mailweir and Dovecot, and swallows a command for which it returns true. */
+let intercept = (_command: string): boolean => false;
+const relay = createServer((client) => {
+  const server = connect(dovecot.imapPort, "127.0.0.1");
+  server.pipe(client);
+  client.on("data", (bytes) => intercept(`${bytes}`) || server.write(bytes));
+  for (const socket of [client, server])
+    socket.on("error", () => {}).on("close", () => [client, server].map((each) => each.end()));
+}).listen(0, "127.0.0.1");
+
+let site: Installed;
+let session: Session;
+let endSession = () => {};
+let sessionEnded: Promise<void>;
+beforeAll(async () => {
+  const parameters = [
+    `virtual_transport = lmtp:inet:127.0.0.1:${dovecot.lmtpPort}`,
+    "virtual_mailbox_maps = static:all",
+    `virtual_alias_maps = inline:{ {phishing@example.org = ${ADMIN}} }`,
+  ];
+  const listen = `127.0.0.1:${await freePort()}`;
+  site = await install("milter", dns.address, parameters, undefined, {
+    web: { listen, publicUrl: `http://${listen}` },
+    outgoingNetworks: [OFFICE.address],
+    reportAddress: "phishing@example.org",
+    mailboxes: {
+      ...dovecot.access,
+      url: `imap://127.0.0.1:${(relay.address() as AddressInfo).port}`,
+      retractListed: true,
+    },
+    // The filter misses everything, and only warns one user.
+    policy: {
+      thresholds: { suspicious: 1, phishing: 1 },
+      users: { [USERS[1]]: { thresholds: { suspicious: 0 } }, [USERS[39]]: { monitorOnly: true } },
+    },
+  });
+  await new Promise<void>((opened) => {
+    sessionEnded = withSession({ config: site.gateway.configFile }, (open) => {
+      session = open;
+      opened();
+      return new Promise((resolve) => (endSession = resolve));
+    });
+  });
+});
+afterAll(async () => {
+  endSession();
+  await sessionEnded;
+  await site?.stop();
+  await Promise.all([dovecot.stop(), dns.close()]);
+  relay.close();
+});
+
+async function deliver(to: string[], from: string, subject: string, text: string, more: string[] = []) {
+  assert.match(await site.send({ from, to, raw: compose({ from, subject, text, more }) }), /^250 /);
+  await site.postfix.settled();
+}
+const arrived = (user: string, text: string) => until(`"${text}" for ${user}`, () => dovecot.copies(user, text)[0]);
+const loggedAs = (subject: string) =>
+  until("the log", async () => (await session.store.log.search({ search: `"${subject}"` })).items[0]);
+const retracted = async (search: string) =>
+  (await session.store.quarantine.list({ state: "any", reason: "retracted", search, limit: 1000 })).items;
+
+test("one report takes a campaign back from 40 mailboxes, although the gateway is killed halfway", async (t) => {
+  const LINK = "payroll-desk.example";
+  const letter = (n: number) =>
+    `The new salary statement for this month is waiting for you. Please confirm your details before Friday at https://${LINK}/in/${n} or it will be delayed.`;
+  const sameId = ["Message-ID: <statement@supplier.example>"];
+  await deliver(USERS.slice(0, 3), "ana@supplier.example", "Lunch", "See you at noon.", sameId);
+  for (let n = 0; n < 4; n++)
+    await deliver(USERS.slice(10 * n, 10 * n + 10), `pay${n}@gmail.com`, `Statement ${n}`, letter(n), sameId);
+  const lay = await Promise.all(USERS.map((user) => arrived(user, "Statement")));
+
+  // One user files it away, one has marked other mail as deleted, one follows the link and one answers.
+  await dovecot.as(USERS[0], async (imap) => {
+    await imap.mailboxCreate("Bücher");
+    await imap.messageFlagsAdd({ subject: "Statement" }, ["\\Flagged", "\\Seen"]);
+    await imap.messageMove({ subject: "Statement" }, "Bücher");
+  });
+  await dovecot.as(USERS[2], (imap) => imap.messageFlagsAdd({ subject: "Lunch" }, ["\\Deleted"]));
+  const click = /http:\S+\/click\/[\w.-]+/.exec(lay[1].mail.replaceAll("=\n", ""))?.[0] ?? "";
+  assert.equal((await fetch(click, { method: "POST", redirect: "manual" })).status, 303);
+  const inside = (from: string, to: string, raw: Buffer) => sendMail(site.postfix.port, { from, to: [to], raw });
+  await inside(USERS[3], "pay0@gmail.com", compose({ from: USERS[3], subject: "Re: your mail", text: "Done." }));
+  assert.match(await inside(USERS[35], "phishing@example.org", attaching(USERS[35], [lay[35].mail])), /^250 /);
+  await arrived(USERS[35], "Thank you for your report");
+  await arrived(ADMIN, "A user has reported phishing");
+  await loggedAs("Re: your mail");
+  assert.ok(USERS.every((user) => dovecot.copies(user, "Subject: ").some(({ mail }) => mail.includes("Statement"))));
+
+  const browser = await launchBrowser();
+  t.onTestFinished(() => browser.close());
+  const context = await browser.newContext();
+  let page = await context.newPage();
+  await page.goto(/http\S+/.exec((await site.cli("sign-in")).stdout)?.[0] ?? "");
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await page.getByRole("link", { name: "Reports" }).click();
+  await assertAccessible(page);
+  await page.getByRole("link", { name: "Statement 3" }).click();
+  await assertAccessible(page);
+  const tiles = () => page.locator(".tile").allTextContents();
+  assert.deepEqual(await tiles(), ["Delivered40"]);
+  assert.match(await page.locator("#copies tr", { hasText: USERS[1] }).innerText(), /Clicked/);
+  assert.match(await page.locator("#copies tr", { hasText: USERS[3] }).innerText(), /Answered/);
+  await page.frameLocator("iframe").getByText("The new salary statement").waitFor();
+  const address = page.url();
+
+  // This copy is in the quarantine and still in its mailbox; seven others are at any point.
+  let removals = 0;
+  intercept = (command) => /UID STORE/.test(command) && ++removals === 20 && site.gateway.process.kill("SIGKILL");
+  await page.getByRole("button", { name: "Block and take back" }).click({ noWaitAfter: true });
+  await site.gateway.exited;
+  await page.close();
+  const phishOf = (user: string) =>
+    dovecot.copies(user, "statement@supplier.example").filter(({ mail }) => mail.includes("Statement"));
+  const left = USERS.filter((user) => phishOf(user).length > 0);
+  const kept = (await retracted(LINK)).map(({ recipient }) => recipient);
+  assert.ok(left.length > 0 && left.some((user) => kept.includes(user)));
+  assert.deepEqual(new Set([...left, ...kept]), new Set(USERS));
+
+  await site.gateway.run();
+  await until("the job", async () =>
+    (await session.store.retractions.of(await idsOf(LINK))).every(({ state }) => state === "retracted"),
+  );
+  page = await context.newPage();
+  await page.goto(address);
+  assert.deepEqual(await tiles(), ["Taken back40"]);
+  assert.deepEqual(USERS.flatMap(phishOf), []);
+  const copies = await retracted(LINK);
+  assert.deepEqual(copies.map(({ recipient }) => recipient).sort(), USERS.toSorted());
+  assert.ok(copies.every(({ label }) => label === "phishing"));
+  for (const user of USERS.slice(0, 3)) assert.equal(dovecot.copies(user, "See you at noon").length, 1);
+  await arrived(USERS[35], "The message that you reported is phishing");
+  const audited = (await new Audit(session.store).search({ limit: 1000 })).items.map(
+    ({ holder, action }) => `${holder} ${action}`,
+  );
+  assert.ok(audited.includes(`${USERS[35]} report`) && audited.includes("administrator retract"));
+
+  await deliver([USERS[5]], "new@gmail.com", "Second wave", letter(5));
+  await deliver([USERS[5]], "friend@gmail.com", "Holiday", "Back on Monday.");
+  assert.deepEqual(
+    [dovecot.copies(USERS[5], "Second wave").length, dovecot.copies(USERS[5], "Holiday").length],
+    [0, 1],
+  );
+
+  const { id } = copies.find(({ recipient }) => recipient === USERS[0]);
+  assert.equal(
+    (await session.review.release({ name: USERS[0], administrator: false }, id)).status,
+    "needs-administrator",
+  );
+  assert.equal((await session.review.release(session.actor, id)).status, "delivered");
+  const [back, ...others] = phishOf(USERS[0]);
+  assert.deepEqual([back.mail, others], [lay[0].mail, []]);
+  assert.match(back.file, /^\.B&APw-cher\/cur\/.*:2,FS$/);
+});
+
+async function idsOf(host: string) {
+  return (await session.store.log.search({ search: `link:${host}` })).items.map(({ id }) => id);
+}
+
+test("the command gives a result for each mailbox, and the gateway tries again where Dovecot was away", async () => {
+  const users = USERS.slice(10, 13);
+  await deliver(users, "desk@parcels.example", "Customs fee", "Pay the fee.");
+  await loggedAs("Customs fee");
+  await dovecot.as(users[2], (imap) => imap.messageDelete({ subject: "Customs fee" }));
+  await dovecot.halt();
+  const { code, stdout } = await site.cli("retract", "--search", "customs fee");
+  await dovecot.run();
+  assert.equal(code, 1);
+  assert.match(
+    stdout,
+    /user10@example.org +Could not be taken back: The IMAP server .* cannot be used.*Could not be taken back: 3\./s,
+  );
+
+  await JOBS.retraction.run(session, Date.now() + 20_000);
+  const again = await site.cli("retract", "--search", "from:desk@parcels.example", "--json");
+  assert.equal(again.code, 0);
+  assert.deepEqual(
+    again.stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).state),
+    ["retracted", "retracted", "absent"],
+  );
+  assert.deepEqual(
+    (await retracted("customs")).map(({ state }) => state),
+    ["held", "held"],
+  );
+  assert.deepEqual(
+    users.flatMap((user) => dovecot.copies(user, "Customs fee")),
+    [],
+  );
+});
+
+test("the site's own mail, which gets no ID of ours, is taken back too, and stays in its sender's Sent folder", async () => {
+  const raw = compose({
+    from: USERS[20],
+    subject: "Taken over",
+    text: "Sign in here.",
+    more: ["Message-ID: <own@example.org>"],
+  });
+  await dovecot.as(USERS[20], (imap) => imap.append("Sent", raw));
+  assert.match(await site.send({ from: USERS[20], to: USERS.slice(20, 22), raw }, OFFICE), /^250 /);
+  await site.postfix.settled();
+  const { id, outcomes } = await loggedAs("Taken over");
+  assert.equal(outcomes[0].rule, "outgoing");
+  assert.match((await site.cli("retract", id)).stdout, /Taken back: 2\./);
+  assert.deepEqual(
+    USERS.slice(20, 22).flatMap((user) => dovecot.copies(user, "Taken over").map(({ file }) => file.split("/")[0])),
+    [".Sent"],
+  );
+});
+
+test("moving mail to the folder Phishing reports it, and a link that is then blocked takes it back by itself", async () => {
+  const users = USERS.slice(37);
+  await deliver(users, "desk@prizes.example", "Your prize", "See https://claim.prizes.example/now");
+  await loggedAs("Your prize");
+  const token = await new Passes(session.store).issue(
+    "token",
+    { holder: "dovecot", role: "scoped", scopes: ["report"], origin: "test" },
+    HOUR_MS,
+  );
+  const lines = `url = "${site.gateway.addresses.web}/api/v1/reports"\nheader = "Authorization: Bearer ${token}"\n`;
+  writeFileSync(join(dovecot.folder, "mailweir/report.curl"), lines);
+  await dovecot.as(users[0], (imap) => imap.messageMove({ subject: "Your prize" }, "Phishing"));
+  const [report] = (await session.store.reports.list({ state: "open" })).items;
+  assert.deepEqual([report?.reporter, report?.logId], [users[0], (await loggedAs("Your prize")).id], dovecot.log);
+  const prizes = () => users.map((user) => dovecot.copies(user, "claim.prizes.example/now").length);
+  assert.deepEqual(prizes(), [1, 1, 1]);
+
+  await session.policy.addEntries(
+    [{ list: "block", sender: "prizes.example", network: "", for: "", note: "" }],
+    "test",
+  );
+  await JOBS.listed.run(session, Date.now());
+  await JOBS.retraction.run(session, Date.now());
+  // The last of them is only being monitored.
+  await until("the retraction", () => prizes().join() === "0,0,1");
+});
+
+test("doctor tries the master user's access", async () => {
+  const config = loadConfig(site.gateway.configFile, {});
+  const check = async (recipient?: string, changes = {}) =>
+    checkMailboxes({ config: { ...config, mailboxes: { ...config.mailboxes, ...changes } }, recipient } as never);
+  assert.match(JSON.stringify(await check()), /"ok".*opens the mailbox of admin@example.org/);
+  assert.match(
+    JSON.stringify(await check("nobody@example.org")),
+    /"FAIL".*opens no mailbox for nobody@example.org.*--to/,
+  );
+  assert.match(JSON.stringify(await check(undefined, { password: "wrong" })), /"FAIL".*refuses the master user/);
+});
