@@ -20,7 +20,7 @@ export default defineConfig({
           globalSetup: "tests/support/shared-postgres.ts",
         },
       },
-      { test: { ...shared, name: "system", include: ["tests/system/**/*.test.ts"], fileParallelism: false } },
+      { test: { ...shared, name: "system", include: ["tests/system/**/*.test.ts"] } },
     ],
   },
 });

@@ -118,7 +118,7 @@ function summaryOf({ counts }: Replayed, skipped: number, changed: number): stri
   const left = [
     [counts.unproven, "neither authenticated nor answered, or objected to"],
     [counts.flagged, "flagged"],
-    [skipped, "unreadable or without a date"],
+    [skipped, "unreadable, or with a date that is missing or still to come"],
   ] as const;
   return [
     `Learnt from ${counted(counts.sent, "sent message")} and ${counted(counts.received, "received message")}.`,

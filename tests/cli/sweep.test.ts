@@ -68,7 +68,7 @@ test("a file that cannot be read or written, and a worker without a queue, each 
   for (const [args, said] of [
     [["sweep", "urls", "missing.txt"], /cannot read missing.txt/],
     [["sweep", "urls", "-o", "no/folder", "-"], /cannot write no\/folder/],
-    [["sweep", "log"], /no block list/],
+    [["sweep", "log"], /no store/],
     [["worker"], /needs a queue/],
     [["store", "copy"], /set store.url/],
   ] as const) {

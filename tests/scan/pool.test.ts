@@ -11,7 +11,7 @@ import { ScannerPool } from "../../src/scan/pool/pool.js";
 import { CLICK, PLAN } from "../support/edited.js";
 
 const folder = mkdtempSync(join(tmpdir(), "mailweir-"));
-const program = ["--import", "tsx", fileURLToPath(new URL("moody-scanner.ts", import.meta.url))];
+const program = [fileURLToPath(new URL("moody-scanner.mjs", import.meta.url))];
 const order = (body: string) => Buffer.from(`From: Ann <ann@a.example>\r\nSubject: Plans\r\n\r\n${body}`);
 afterAll(() => rmSync(folder, { recursive: true }));
 

@@ -146,7 +146,7 @@ test("--update keeps the site's settings, comments, socket and own ports, and a 
   const socket = "{unix:/run/mailweir/milter.sock, default_action=accept}";
   const main = `mailweir_bypass = no\nmailweir_milter = ${socket}\nsmtpd_milters = ${socket}\nmynetworks = 10.0.0.0/8\n`;
   const master = `${MASTER}465 inet n - y - - smtpd -o smtpd_milters=inet:dkim:1\n10026 inet n - y - - smtpd\n`;
-  const { run, file, folder } = machine(t, main, master);
+  const { run, file, folder, env } = machine(t, main, master);
   mkdirSync(join(folder, "etc"));
   const own =
     "\uFEFF# Ours\r\ndomains: example.org\r\nmilter: { listen: /run/mailweir/milter.sock }\r\nrelay: { reinject: 10026 }\r\n";
@@ -160,7 +160,7 @@ test("--update keeps the site's settings, comments, socket and own ports, and a 
   assert.ok(stdout.includes("'mailweir_milters_of_465 = inet:dkim:1, $mailweir_outgoing_milter'"));
   const updated = readFileSync(file, "utf8");
   assert.match(updated, /^\uFEFF?# Ours/);
-  await run("--update");
+  assert.equal((await runCli(["init", "--update"], { env: { ...env, MAILWEIR_CONFIG: file } })).code, 0);
   assert.deepEqual([readFileSync(file, "utf8"), statSync(file).mode & 0o777], [updated, 0o600]);
 });
 

@@ -5,6 +5,7 @@ import { startDnsStub } from "../support/dns-stub.js";
 import { ANY_PORT } from "../support/gateway.js";
 import { relaying } from "../support/relaying.js";
 import { largeMessage, sample } from "../support/samples.js";
+import { until } from "../support/until.js";
 
 const raw = sample("clean");
 const dns = await startDnsStub({
@@ -102,8 +103,11 @@ describe("in front", () => {
       await client.send({ raw: sample("phishing") });
       client.close();
     }
-    assert.equal(site.hop.deliveries.length, 2);
-    for (const delivery of site.hop.deliveries) assert.doesNotMatch(delivery.raw.toString(), /X-Mailweir/);
+    const alerts = () => site.hop.deliveries.filter(({ sender }) => sender === "");
+    await until("an alert on each", () => alerts().length === 2);
+    const passed = site.hop.deliveries.filter(({ sender }) => sender !== "");
+    assert.equal(passed.length, 2);
+    for (const delivery of passed) assert.doesNotMatch(delivery.raw.toString(), /X-Mailweir/);
     assert.match(site.hop.commands.join(), /XCLIENT ADDR=203.0.113.9 .*LOGIN=ann/);
   });
 

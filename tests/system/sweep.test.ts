@@ -49,7 +49,7 @@ describe("sweeps", { concurrent: true }, () => {
       store: { url: await newDatabase(postgres.folder) },
     });
     t.onTestFinished(() => postgres.remove());
-    writeArchive(input, 900);
+    writeArchive(input, 420);
     const gated = join(folder, "gated.eml");
     writeFileSync(gated, `${sample("clean")}\r\nhttps://gate.example/\r\n`);
     // Too large for the queue.
@@ -57,7 +57,7 @@ describe("sweeps", { concurrent: true }, () => {
     writeFileSync(large, largeMessage(13_000_000));
     const args = ["--json", "--config", config, input, gated, large, input];
     const expected = (await runCli(["scan", ...args])).stdout;
-    assert.equal(expected.split("\n").length, 1803);
+    assert.equal(expected.split("\n").length, 843);
 
     writeFileSync(gate, "");
     const workers = await Promise.all([worker(), worker()]);

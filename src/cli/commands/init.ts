@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .option("--place <place>", `${PLACES.join(", ")} (default: milter)`)
     .option("--port <port>", "the port on which mail from outside arrives", readPort, SMTP_PORT)
     .option("--data-dir <folder>", "where held mail is kept (default: /var/lib/mailweir)")
-    .option("--config <file>", "the file to write", USUAL_CONFIG_FILE)
+    .option("--config <file>", "the file to write", process.env.MAILWEIR_CONFIG || USUAL_CONFIG_FILE)
     .option("--force", "replace files that exist, and keep the old ones beside them")
     .addOption(
       new Option(

@@ -1,15 +1,16 @@
 // A scanner process for the pool's tests. The body of a message tells it how to misbehave.
+// It is plain JavaScript on the built code, as it is started some forty times.
 import { existsSync, writeFileSync } from "node:fs";
-import { TooCostly } from "../../src/plugins/errors.js";
-import { answerRequests } from "../../src/scan/pool/answer-requests.js";
-import { UserError } from "../../src/user-error.js";
+import { TooCostly } from "../../dist/src/plugins/errors.js";
+import { answerRequests } from "../../dist/src/scan/pool/answer-requests.js";
+import { UserError } from "../../dist/src/user-error.js";
 
-answerRequests(async ({ name }: { name: string }) => {
+answerRequests(async ({ name }) => {
   if (name === "broken") throw new UserError("no model");
-  const hoard: unknown[] = [];
+  const hoard = [];
   return {
     faults: () => [],
-    async scan(raw: Buffer, _context, { quick, fatal, onPlace }) {
+    async scan(raw, _context, { quick, fatal, onPlace }) {
       const [order, file] = raw.toString().split("\r\n\r\n")[1].split(" ");
       if (order === "costly" && quick) throw new TooCostly();
       while (order === "spin");
@@ -33,7 +34,7 @@ answerRequests(async ({ name }: { name: string }) => {
         assessment: { risk: order === "nan" ? Number.NaN : 0, links },
       };
     },
-    checkUrl(url: string) {
+    checkUrl(url) {
       throw new UserError(`${url} is no web address`);
     },
   };
