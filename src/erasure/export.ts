@@ -27,8 +27,10 @@ export async function* exportLines(store: Store, person: Person): AsyncGenerator
     if (!kind || Object.keys(record).length === 0) continue;
     const id = record.id === undefined ? undefined : String(record.id);
     if (table === "held_copies" && id) record.raw = await store.quarantine.raw(id);
-    const fields = Object.entries({ ...record, ...(id && { stored_at: timeOf(id) }) });
-    const shown = fields.filter(([column, value]) => value !== null && !INTERNAL.test(column)).map(readable);
+    const fields: [string, unknown][] = Object.entries({ ...record, ...(id && { stored_at: timeOf(id) }) });
+    const shown = fields
+      .filter(([column, value]) => value !== null && value !== "null" && !INTERNAL.test(column))
+      .map(readable);
     yield jsonLine({ among: kind, ...Object.fromEntries(shown) });
   }
 }

@@ -21,6 +21,8 @@ export interface Known {
   readonly naming: ReadonlySet<string>;
   /** Of the log entries and held copies that go. */
   readonly goneIds: Set<string>;
+  /** Of the held copies that stay. */
+  readonly keptIds: Set<string>;
   /** The recipients that are left, for each log entry that stays and named them. */
   readonly leftRecipients: Map<string, readonly string[]>;
   /** Stored messages with a copy that stays. */
@@ -53,9 +55,18 @@ export interface TableRule<Row> {
 const DELETE = { step: "delete" } as const;
 const deleteIfNamed = (_: unknown, __: Known, isNamed: boolean): typeof DELETE | false => isNamed && DELETE;
 const deleteIfIs =
-  <Column extends string>(...columns: Column[]) =>
+  <Column extends string>(column: Column) =>
   (row: Record<Column, unknown>, { person }: Known): typeof DELETE | false =>
-    columns.some((column) => person.is(row[column])) && DELETE;
+    person.is(row[column]) && DELETE;
+
+/** A sender is not told who listed them, or with what note. */
+function treatListed<Row extends { id: string; sender: string; scope: string }>(
+  row: Row,
+  { person }: Known,
+): Treatment<Row> | false {
+  if (person.is(row.scope)) return DELETE;
+  return person.is(row.sender) && { ...DELETE, told: { id: row.id, sender: row.sender } as Partial<Row> };
+}
 
 /** Texts for searching have no accents. */
 const searchWithout = (person: Person, text: string): string =>
@@ -122,6 +133,7 @@ function treatHeldCopy(row: Tables["held_copies"], known: Known, isNamed: boolea
       ? { ...DELETE, kind: "held copies from them to others" }
       : { ...DELETE, told: {}, kind: "released copies that name them" };
   }
+  known.keptIds.add(row.id);
   known.needed.add(row.message);
   if (goes) return { step: "keep" };
   return (
@@ -208,7 +220,12 @@ export const TABLE_RULES: { readonly [T in keyof AllTables]: TableRule<AllTables
     treat: ({ account, log_id }, { person, goneIds }) =>
       person.is(account) ? DELETE : goneIds.has(log_id) && { ...DELETE, told: {} },
   },
-  retracted_copies: { key: ["held_id"], treat: ({ held_id }, { goneIds }) => goneIds.has(held_id) && DELETE },
+  retracted_copies: {
+    key: ["held_id"],
+    // It says where a copy goes back to, so it stays whole for as long as that copy does.
+    treat: ({ held_id }, { goneIds, keptIds }, isNamed) =>
+      goneIds.has(held_id) ? DELETE : isNamed && (keptIds.has(held_id) ? { step: "keep" } : DELETE),
+  },
   phishing_reports: {
     kind: "reports of phishing",
     key: ["id"],
@@ -229,13 +246,13 @@ export const TABLE_RULES: { readonly [T in keyof AllTables]: TableRule<AllTables
     kind: "allow and block entries",
     key: ["id"],
     mark: "revision list_entries",
-    treat: deleteIfIs("sender", "scope"),
+    treat: treatListed,
   },
   released_senders: {
     kind: "remembered releases",
     key: ["id"],
     mark: "revision released_senders",
-    treat: deleteIfIs("sender", "scope"),
+    treat: treatListed,
   },
   site_rules: {
     kind: "site rules",

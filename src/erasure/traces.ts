@@ -44,7 +44,15 @@ export async function* tracesOf(store: Store, person: Person): AsyncGenerator<Tr
   }
   const hashed = new HashedKeys(await store.keys.secret("history"));
   const hashes = person.addresses.map((address) => hashed.hash(address));
-  const known: Known = { person, hashes, naming, goneIds: new Set(), leftRecipients: new Map(), needed: new Set() };
+  const known: Known = {
+    person,
+    hashes,
+    naming,
+    goneIds: new Set(),
+    keptIds: new Set(),
+    leftRecipients: new Map(),
+    needed: new Set(),
+  };
 
   for (const [table, rule] of Object.entries(TABLE_RULES) as [string, TableRule<Row> | "impersonal"][]) {
     if (rule === "impersonal") continue;

@@ -13,6 +13,7 @@ import { followBlockLists } from "./retraction/newly-listed.js";
 import type { Services } from "./services.js";
 import { queueSummary } from "./summary.js";
 import { queueUserReports } from "./user-reports.js";
+import { feedWebhook } from "./webhook.js";
 
 export interface Job {
   readonly everyMs: number;
@@ -32,6 +33,7 @@ async function applyRetention(services: Services, now: number, signal?: AbortSig
   await new Passes(store).deleteExpired(now);
   await new Audit(store).deleteOld(now);
   await expireDirectory(services, now - config.retention.log);
+  await store.dropRemains();
   if (held + logged > 0) logger.info({ held, logged }, "expired mail and log entries deleted");
 }
 
@@ -45,5 +47,6 @@ export const JOBS = {
   refusals: { everyMs: MINUTE_MS, run: reportRefusedReleases },
   retraction: { everyMs: 5 * SECOND_MS, run: retractDue },
   listed: { everyMs: 15 * SECOND_MS, run: followBlockLists },
+  events: { everyMs: 5 * SECOND_MS, run: feedWebhook },
   retention: { everyMs: HOUR_MS, run: applyRetention },
 } as const satisfies Record<string, Job>;

@@ -173,6 +173,23 @@ test("mail that has yet to reach others stays whole, is reported, and goes once 
   assert.deepEqual((await tablesNaming(site, ANY_TRACE)).naming, []);
 });
 
+test("a correspondent's mail and block entry go, and their export does not say who blocked them", async (t) => {
+  const site = await openWeb(t);
+  const admin = await site.admin();
+  const address = "zofia@shop.example";
+  await site.receive({ to: [BOB], from: address, subject: "hersecret" });
+  await site.policy.addEntries(
+    [{ list: "block", sender: address, network: "", for: "ann@example.org", note: "Rude" }],
+    "ann@example.org",
+    "user",
+  );
+  const { body } = await admin.post("/erase/export", { address });
+  assert.match(body, /hersecret.*allow and block entries/s);
+  assert.doesNotMatch(body, /ann@|Rude/);
+  await admin.post("/erase/confirm", { address });
+  assert.deepEqual([(await tablesNaming(site, ANY_TRACE)).naming, site.policy.entries], [[], []]);
+});
+
 test("nothing goes without --yes, after a failed export, or by an administrator's own hand", async (t) => {
   const site = await openWeb(t);
   const { id } = await site.receive({ to: [HER] });

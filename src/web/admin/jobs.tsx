@@ -19,6 +19,7 @@ const TITLES: Readonly<Record<string, string>> = {
   refusals: "Telling users of refused releases",
   retraction: "Taking mail back from the mailboxes",
   listed: "Looking for newly listed links in delivered mail",
+  events: "Sending events to the webhook",
   retention: "Deleting old mail and records",
 } satisfies Record<keyof typeof JOBS, string>;
 
