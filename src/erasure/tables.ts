@@ -203,6 +203,13 @@ export const TABLE_RULES: { readonly [T in keyof AllTables]: TableRule<AllTables
 } = {
   log_details: { kind: "entries in the message log", key: ["id"], treat: treatLogEntry },
   log: { key: ["id"], treat: treatLogSearch },
+  trial_mail: {
+    kind: "copies kept in a trial",
+    key: ["id"],
+    isBulky: true,
+    // The message has been delivered, so nobody loses it.
+    treat: ({ id }, { goneIds }, isNamed) => (goneIds.has(id) ? DELETE : isNamed && { ...DELETE, told: {} }),
+  },
   log_keys: { key: ["day", "key", "log_id"], treat: treatLogKey },
   counts: { key: ["kind", "key", "hour"], treat: deleteIfNamed },
   clicks: {

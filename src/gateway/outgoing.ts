@@ -58,10 +58,12 @@ export async function sendOutgoing(
   const { policy, store } = services;
   const settings = policy.settingsFor(SITE);
   const verdict = verdictOf(scan.assessment.risk, thresholdsIn(settings));
-  const holds = verdict !== "clean" && config.policy.outgoing === "hold" && !settings.monitorOnly;
+  const isToHold = verdict !== "clean" && config.policy.outgoing === "hold";
+  const holds = isToHold && !settings.monitorOnly;
+  const trial = isToHold && !holds && ({ enforced: { action: "quarantine", rule: "outgoing" } } as const);
   const outcomes = recipients.map((recipient): Outcome => {
     const mailbox = policy.ownership.mailboxOf(recipient);
-    return { recipient, mailbox, verdict, action: holds ? "quarantine" : "deliver", rule: "outgoing" };
+    return { recipient, mailbox, verdict, action: holds ? "quarantine" : "deliver", rule: "outgoing", ...trial };
   });
   Object.assign(account, { scan, outcomes });
   if (holds) {

@@ -72,7 +72,7 @@ export class Pipeline {
   async #process(arrival: Arrival, handOver: HandOver): Promise<string> {
     const started = performance.now();
     const { front, envelope, raw } = arrival;
-    const progress: Progress = { id: newId(), front, envelope, size: raw.length };
+    const progress: Progress = { id: newId(), front, envelope, raw, size: raw.length };
     try {
       if (this.parts.config.reportAddress && (await this.#isOnlyReport(arrival, progress)))
         return await handOver({ recipients: [], edits: [] });

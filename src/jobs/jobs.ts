@@ -5,6 +5,7 @@ import { Audit } from "../store/access/audit.js";
 import { Passes } from "../store/access/passes.js";
 import { expireAfterDelivery } from "../store/after-delivery.js";
 import { expireHeld, expireRecords } from "../store/retention.js";
+import { trialKeptMs } from "../store/trial-mail.js";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../time.js";
 import { alertOnJump, alertOnLoop } from "./alerts.js";
 import { expireDirectory, updateDirectory } from "./directory.js";
@@ -28,6 +29,7 @@ async function applyRetention(services: Services, now: number, signal?: AbortSig
   const { store, config, logger } = services;
   await expireRequests(services, now - config.retention.held);
   const held = await expireHeld(store.db, now - config.retention.held, signal);
+  await store.trial.expire(now - trialKeptMs(config.retention), signal);
   const logged = await expireRecords(store.db, now - config.retention.log, now, signal);
   await expireAfterDelivery(store.db, now - config.retention.log, signal);
   await new Passes(store).deleteExpired(now);

@@ -10,7 +10,7 @@ import { decide, type ScannedMail } from "../policy/decide.js";
 import type { Directory } from "../policy/directory.js";
 import type { Authority, ListEntry, NewEntry } from "../policy/list-entry.js";
 import { type Arrival, blockedAmong, decidingEntry, type LinkEnds, type Miss, namesOf } from "../policy/lists.js";
-import { type Obstacle, obstacleTo, overruling } from "../policy/obstacles.js";
+import { type JudgedMail, type Obstacle, obstacleTo, overruling } from "../policy/obstacles.js";
 import type { Outcome } from "../policy/outcome.js";
 import type { Ownership } from "../policy/ownership.js";
 import { Rules } from "../policy/rules.js";
@@ -28,7 +28,6 @@ import {
 } from "../policy/settings.js";
 import type { ReleasedSender } from "../policy/similar-mail.js";
 import type { Scan } from "../scan/scanner.js";
-import type { HeldMessage } from "../store/held-mail.js";
 import { type ErrorListener, type Store, warnOf } from "../store/store.js";
 import { toJson } from "../store/tables.js";
 import { columnText } from "../store/text.js";
@@ -242,7 +241,7 @@ export class Policy {
     );
   }
 
-  obstacleTo(entry: ListEntry, copy: HeldMessage): Obstacle | undefined {
+  obstacleTo(entry: ListEntry, copy: JudgedMail): Obstacle | undefined {
     return obstacleTo(this.#rules, entry, copy);
   }
 

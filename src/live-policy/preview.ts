@@ -24,7 +24,8 @@ export interface Preview {
   readonly histogram: readonly number[];
 }
 
-function replayed(entry: LogEntry, risk: number): ScannedMail {
+/** As much of a message as `decide` goes by. */
+export function replayed(entry: LogEntry, risk: number): ScannedMail {
   const { envelope, from, authentication, lure, reasons, grounds } = entry;
   const links = [
     ...entry.links.map((target) => ({ target, risk: 0 })),

@@ -103,5 +103,6 @@ function softened(decision: Decision, { settings, exempt, role, passedOn }: Reci
   if (role || (passedOn && (action === "tag" || action === "rewrite"))) {
     return { ...decision, action: "deliver", rule: "headers-only" };
   }
-  return settings.monitorOnly ? { ...decision, action: "deliver", rule: "monitor" } : decision;
+  if (!settings.monitorOnly) return decision;
+  return { ...decision, action: "deliver", rule: "monitor", enforced: { action, rule: decision.rule } };
 }

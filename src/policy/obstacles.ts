@@ -32,12 +32,10 @@ export function overruling(
   );
 }
 
-/** For an entry that was made from this held copy. */
-export function obstacleTo(
-  rules: Rules,
-  entry: ListEntry,
-  copy: Arrival & { readonly assessment: AssessmentOutline },
-): Obstacle | undefined {
+export type JudgedMail = Arrival & { readonly assessment: AssessmentOutline };
+
+/** For an entry that was made from this message. */
+export function obstacleTo(rules: Rules, entry: ListEntry, copy: JudgedMail): Obstacle | undefined {
   const { lists } = rules.sources;
   // This copy may be forged, and the sender's next one genuine.
   const alignedDomain = domainOf(copy.from.address);

@@ -30,4 +30,6 @@ export interface Outcome {
   readonly rule: Rule;
   /** A linked host that an administrator has blocked for this recipient. */
   readonly blockedHost?: string;
+  /** In monitor-only mode, what enforcing would have done. */
+  readonly enforced?: { readonly action: Action; readonly rule: Rule };
 }

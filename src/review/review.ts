@@ -6,17 +6,13 @@ import { LETTER_WORDS } from "../jobs/letters/words.js";
 import { declineRequest } from "../jobs/not-released.js";
 import { orPostmaster } from "../jobs/post.js";
 import { lettersTo, type Services } from "../jobs/services.js";
-import { listedAddress } from "../policy/address.js";
 import { type ListedLink, withListedLinks } from "../policy/blocks.js";
 import { isDoubtful } from "../policy/decide.js";
 import { isInexcusable } from "../policy/inexcusable.js";
-import { type Authority, type ListEntry, readEntry } from "../policy/list-entry.js";
-import { isAuthentic } from "../policy/lists.js";
-import type { Obstacle } from "../policy/obstacles.js";
-import { type Scope, SITE } from "../policy/settings.js";
-import { likenessOf } from "../policy/similar-mail.js";
+import { SITE } from "../policy/settings.js";
 import type { HeldCopy, HeldMessage } from "../store/held-mail.js";
 import { queueOwnMail } from "../store/outbox.js";
+import { type Author, type Listing, listSender, rememberSender } from "./senders.js";
 
 export interface Actor {
   /** A user's address as `userOf` gives it; for an administrator, any name that says who. */
@@ -54,14 +50,6 @@ export interface Release {
   readonly remembered?: boolean;
 }
 
-/** With an obstacle the entry was saved, and mail like this copy will still not be treated as it says. */
-export type Listing =
-  | (({ readonly status: "listed" } | Obstacle) & {
-      readonly saved: ListEntry | undefined;
-      readonly replaced: readonly ListEntry[];
-    })
-  | { readonly status: "no-sender" | "needs-administrator" | "not-found" };
-
 /** A catch-all gets mail for any number of made-up addresses, and a query can name only so many. */
 const MAX_CAUGHT_MAILBOXES = 20_000;
 
@@ -70,13 +58,6 @@ export const described = ({ id, recipient, from, subject }: HeldCopy): string =>
   `${id} to ${recipient} from ${from.address}: ${subject}`;
 
 const seesAll = ({ administrator, staff = false }: Actor): boolean => administrator || staff;
-const authorityOf = (actor: Actor): Authority => (actor.administrator ? "administrator" : "user");
-
-/** Whether an entry can name this address, and no more than it. */
-function canBeListed(sender: string): boolean {
-  const entry = readEntry({ sender });
-  return typeof entry !== "string" && entry.sender === sender && sender.includes("@");
-}
 
 export class Review {
   /** The command line gives no `listedAmong`: it has no scanners, and its user may release anything. */
@@ -123,14 +104,16 @@ export class Review {
 
   /** Waits for the next hop's answer. For a copy that was deferred, it tries again at once. */
   async release(actor: Actor, id: string, options: ReleaseOptions = {}): Promise<Release> {
-    const { store, post } = this.services;
+    const { store, post, policy } = this.services;
     const copy = await this.find(actor, id);
     if (!copy) return { status: "not-found" };
     if (copy.state === "released") return { status: "already-released" };
     if (!this.mayRelease(actor, copy)) return { status: "needs-administrator" };
 
     const started = await store.quarantine.startRelease(copy.id, actor.name, options.notPhishing ? "legitimate" : null);
-    const remembered = Boolean(started && options.notPhishing) && (await this.#remember(actor, copy, options));
+    const remembered =
+      Boolean(started && options.notPhishing) &&
+      (await rememberSender(policy, copy, this.#author(actor, copy, options)));
     const item = started ?? (await store.outbox.ofRelease(copy.id));
     const ending = item === undefined ? undefined : await post.attempt(item);
     if (!ending) {
@@ -210,48 +193,12 @@ export class Review {
     const copy = await this.find(actor, id);
     if (!copy) return { status: "not-found" };
     if (list === "allow" && !this.mayRelease(actor, copy)) return { status: "needs-administrator" };
-    // An allow entry never counts for the envelope sender.
-    const sender = [copy.from.address, list === "block" ? copy.sender : ""].map(listedAddress).find(canBeListed);
-    if (sender === undefined) return { status: "no-sender" };
-
-    const { policy } = this.services;
-    const [scope, authority] = [this.#scope(actor, copy, reach), authorityOf(actor)];
-    const written = { list, sender, network: "", for: scope, note: "" };
-    await policy.addEntries([written], actor.name, authority);
-    const scopes = policy.scopesOf(copy.recipient);
-    const within = scopes.slice(0, scopes.indexOf(scope) + 1);
-    const replaced = policy.entries.filter(
-      (old) =>
-        old.sender === sender &&
-        old.list === (list === "allow" ? "block" : "allow") &&
-        old.authority === authority &&
-        old.origin === "store" &&
-        within.includes(old.scope),
-    );
-    if (replaced.length > 0) await policy.removeEntries(replaced.map((old) => old.id));
-    const entry = policy.entryLike(written, authority);
-    return { ...((entry && policy.obstacleTo(entry, copy)) ?? { status: "listed" }), saved: entry, replaced };
+    return listSender(this.services.policy, copy, list, this.#author(actor, copy, reach));
   }
 
-  /** False where the same message would be held again. */
-  async #remember(actor: Actor, copy: HeldMessage, reach: Reach): Promise<boolean> {
-    const { policy } = this.services;
-    const { from, assessment } = copy;
-    if (!isAuthentic(copy) || copy.rule !== "threshold" || assessment.contributions.some(isInexcusable)) return false;
-    if (policy.decide({ ...copy, scan: copy }).some(({ rule }) => rule === "blocked" || rule === "blocked-link"))
-      return false;
-    const scope = this.#scope(actor, copy, reach);
-    await policy.rememberReleased({
-      sender: from.address,
-      scope,
-      authority: authorityOf(actor),
-      ...likenessOf(assessment),
-    });
-    return true;
-  }
-
-  #scope(actor: Actor, { mailbox }: HeldCopy, { recipientOnly }: Reach): Scope {
-    if (actor.administrator && !recipientOnly) return SITE;
-    return this.services.policy.ownership.holderOf(mailbox).owner ?? mailbox;
+  #author(actor: Actor, { mailbox }: HeldCopy, { recipientOnly }: Reach): Author {
+    const own = this.services.policy.ownership.holderOf(mailbox).owner ?? mailbox;
+    const scope = actor.administrator && !recipientOnly ? SITE : own;
+    return { name: actor.name, scope, authority: actor.administrator ? "administrator" : "user" };
   }
 }

@@ -54,8 +54,8 @@ export class RecordingJournal implements Journal {
       if (scan?.assessment.action === "not-scanned") this.metrics.notScanned.inc();
     }
     try {
-      const { id, size, authentication, hold, outgoing } = entry;
-      this.log.add({ id, envelope, size, result, reply, scan, authentication, outcomes, hold, outgoing });
+      const { id, raw, size, authentication, hold, outgoing } = entry;
+      this.log.add({ id, envelope, raw, size, result, reply, scan, authentication, outcomes, hold, outgoing });
     } catch (err) {
       this.logger.error({ err }, "A message is missing from the message log");
     }

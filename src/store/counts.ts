@@ -2,7 +2,7 @@
 import type { Lure } from "../detect/lure.js";
 import type { Verdict } from "../detect/verdict.js";
 import type { Action } from "../policy/outcome.js";
-import { DAY_MS, HOUR_MS } from "../time.js";
+import { HOUR_MS } from "../time.js";
 import { PreparedInsert } from "./prepared-insert.js";
 import type { Database, Tables } from "./tables.js";
 
@@ -15,7 +15,7 @@ interface Keys {
   action: Action;
   /** Of risky mail only. */
   lure: Lure;
-  /** A mailbox that risky mail was meant for. Counted by the UTC day, as there are many. */
+  /** A mailbox that risky mail was meant for. */
   target: string;
   risk: `${number}`;
 }
@@ -26,15 +26,14 @@ export interface Period {
   readonly until?: number;
 }
 
-const hourOf = (kind: CountKind, at: number): number =>
-  kind === "target" ? Math.floor(at / DAY_MS) * 24 : Math.floor(at / HOUR_MS);
+const hourOf = (at: number): number => Math.floor(at / HOUR_MS);
 
 /** Counts on their way to the store. */
 export class Tally {
   readonly #rows = new Map<string, Tables["counts"]>();
 
   add<K extends CountKind>(kind: K, key: Keys[K], at: number): void {
-    const hour = hourOf(kind, at);
+    const hour = hourOf(at);
     const name = `${kind} ${hour} ${key}`;
     const row = this.#rows.get(name);
     if (row) row.count += 1;
@@ -68,7 +67,7 @@ export class Counts {
     return this.db
       .selectFrom("counts")
       .where("kind", "=", kind)
-      .where("hour", ">=", hourOf(kind, since))
+      .where("hour", ">=", hourOf(since))
       .where("hour", "<", Math.ceil(until / HOUR_MS));
   }
 

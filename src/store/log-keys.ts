@@ -3,6 +3,7 @@
 import type { Lure } from "../detect/lure.js";
 import { domainOf } from "../mail/address.js";
 import { localPartOf } from "../policy/address.js";
+import type { Action, Outcome } from "../policy/outcome.js";
 import type { AttachmentNote } from "../scan/attachments.js";
 import { valueIn } from "../scan/fingerprint.js";
 import { DAY_MS } from "../time.js";
@@ -26,6 +27,10 @@ export const hostKey = (host: string): string => keyText(`/${backwards(host)}`);
 export const fileNameKey = (name: string): string => keyText(`+${folded(name)}`);
 export const hashKey = (sha256: string): string => keyText(`#${sha256}`);
 export const lureKey = (lure: string): string => keyText(`?${lure}`);
+/** A mailbox for which the overview counts the message as risky. */
+export const targetKey = (mailbox: string): string => keyText(`!${mailbox}`);
+/** What monitor-only mode spared the message. */
+export const trialKey = (action: Action): string => `%${action}`;
 /** Texts that are alike mostly share one. Others may too, so ask `areAlike` about what they find. */
 export const textKeys = (fingerprint: string): string[] =>
   fingerprint ? [0, 1].map((place) => `~${place}${valueIn(fingerprint, place)}`) : [];
@@ -41,6 +46,10 @@ export function hostsIn(targets: readonly string[]): string[] {
     /^\w+:\/\/(?:[^/@]*@)?(\[[^\]]*\]|[^/:]*)/.exec(target)?.[1]?.replace(/\.$/, ""),
   );
   return [...new Set(hosts)].filter((host): host is string => Boolean(host));
+}
+
+export function targetsOf(outcomes: readonly Outcome[]): string[] {
+  return [...new Set(outcomes.flatMap(({ verdict, mailbox }) => (verdict === "clean" ? [] : keyText(mailbox))))];
 }
 
 interface Findable {

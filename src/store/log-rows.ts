@@ -10,7 +10,7 @@ import type { Scan } from "../scan/scanner.js";
 import { riskBucket, Tally } from "./counts.js";
 import type { NewEvent } from "./events.js";
 import { newId, timeOf } from "./ids.js";
-import { dayOf, keysOf } from "./log-keys.js";
+import { dayOf, keysOf, targetKey, targetsOf, trialKey } from "./log-keys.js";
 import type { Hold } from "./quarantine.js";
 import { type LoggedOutcome, type Result, type Tables, type Traits, toJson } from "./tables.js";
 import { columnText, keyText, searchText } from "./text.js";
@@ -24,6 +24,8 @@ export interface LogInput {
   readonly id?: string | undefined;
   readonly envelope: Envelope;
   readonly size: number;
+  /** Kept only where monitor-only mode has let the message pass. */
+  readonly raw?: Buffer | undefined;
   readonly result: Result;
   /** What the next hop said, or else what we told the client. */
   readonly reply?: string | undefined;
@@ -69,18 +71,19 @@ function withHeldIds(outcomes: readonly Outcome[], { copies }: Hold): LoggedOutc
   return outcomes.map((outcome) => ({ ...outcome, heldId: ids.get(outcome.recipient) }));
 }
 
-/** Entries that will be written together. Keeps nothing of a message but its rows. */
+/** Entries that will be written together. Keeps nothing of a message but its rows, and trial mail. */
 export class LogBatch {
   readonly log: Tables["log"][] = [];
   readonly details: Tables["log_details"][] = [];
   readonly keys: Tables["log_keys"][] = [];
   readonly tally = new Tally();
-  readonly #outgoing = new Set<string>();
+  readonly trialMail: Tables["trial_mail"][] = [];
+  trialBytes = 0;
 
   /** Deferred mail has no verdict that lasts: it comes again. */
   events(): NewEvent[] {
-    return this.log.flatMap(({ id, result }) =>
-      result === "deferred" ? [] : { source: "log", id, about: { outgoing: this.#outgoing.has(id) || undefined } },
+    return this.log.flatMap(({ id, result, outgoing }) =>
+      result === "deferred" ? [] : { source: "log", id, about: { outgoing: outgoing === 1 || undefined } },
     );
   }
 
@@ -97,7 +100,8 @@ export class LogBatch {
     const links = keptTargets(scan?.assessment.links ?? []);
     const files = scan?.attachments?.map(({ name }) => name).join(" ") ?? "";
     const search = searchText(subject, from.name, from.address || envelope.sender, files);
-    this.log.push({ id, result, verdict, action, search, search_to: searchText(envelope.recipients.join(" ")) });
+    const search_to = searchText(envelope.recipients.join(" "));
+    this.log.push({ id, result, verdict, action, outgoing: input.outgoing ? 1 : 0, label: null, search, search_to });
     this.details.push({
       id,
       message_id: columnText(scan?.messageId ?? ""),
@@ -130,9 +134,16 @@ export class LogBatch {
       attachments: scan?.attachments,
       fingerprint: scan?.fingerprint,
     });
-    for (const key of keys) this.keys.push({ day: dayOf(at), key, log_id: id });
+    const index = (key: string): unknown => this.keys.push({ day: dayOf(at), key, log_id: id });
+    for (const key of keys) index(key);
 
-    if (input.outgoing) this.#outgoing.add(id);
+    const spared = ACTIONS.findLast((kind) => outcomes.some(({ enforced }) => enforced?.action === kind));
+    if (spared && scan && result === "accepted") {
+      this.trialMail.push({ id, action: spared, assessment: toJson(scan.assessment), raw: input.raw ?? null });
+      this.trialBytes += input.raw?.length ?? 0;
+      index(trialKey(spared));
+    }
+
     // The counts are of incoming mail. Deferred mail comes again, and is counted then.
     if (input.outgoing || !scan || !verdict || !action || result === "deferred") return;
     const { risk, lure } = scan.assessment;
@@ -140,7 +151,9 @@ export class LogBatch {
     this.tally.add("action", action, at);
     this.tally.add("risk", `${riskBucket(risk)}`, at);
     if (lure && verdict !== "clean") this.tally.add("lure", lure, at);
-    for (const outcome of outcomes)
-      if (outcome.verdict !== "clean") this.tally.add("target", keyText(outcome.mailbox), at);
+    for (const mailbox of targetsOf(outcomes)) {
+      this.tally.add("target", mailbox, at);
+      index(targetKey(mailbox));
+    }
   }
 }

@@ -11,6 +11,9 @@ const FLUSH_AFTER_MS = 1000;
 const BATCH_ENTRIES = 250;
 /** While the store fails, this many batches wait in memory; then the oldest is dropped. */
 const MAX_WAITING_BATCHES = 40;
+/** Of trial mail. Once the most is waiting, further entries go without their message. */
+const BATCH_BYTES = 2 * 2 ** 20;
+const MAX_WAITING_BYTES = 32 * 2 ** 20;
 
 export class LogWriter {
   #open = new LogBatch();
@@ -29,13 +32,15 @@ export class LogWriter {
       log: new PreparedInsert((rows: Tables["log"][]) => db.insertInto("log").values(rows)),
       details: new PreparedInsert((rows: Tables["log_details"][]) => db.insertInto("log_details").values(rows)),
       keys: new PreparedInsert((rows: Tables["log_keys"][]) => db.insertInto("log_keys").values(rows)),
+      trial: new PreparedInsert((rows: Tables["trial_mail"][]) => db.insertInto("trial_mail").values(rows)),
       counts: countsInsert(db),
     };
   }
 
   add(input: LogInput): void {
-    this.#open.add(input);
-    if (this.#open.log.length < BATCH_ENTRIES) this.#flushLater();
+    const hasRoom = this.#waiting.reduce((sum, { trialBytes }) => sum + trialBytes, 0) < MAX_WAITING_BYTES;
+    this.#open.add(hasRoom ? input : { ...input, raw: undefined });
+    if (this.#open.log.length < BATCH_ENTRIES && this.#open.trialBytes < BATCH_BYTES) this.#flushLater();
     else void this.flush();
   }
 
@@ -83,6 +88,7 @@ export class LogWriter {
       await this.#inserts.log.run(db, batch.log);
       await this.#inserts.details.run(db, batch.details);
       await this.#inserts.keys.run(db, batch.keys);
+      await this.#inserts.trial.run(db, batch.trialMail);
       await this.#inserts.counts.run(db, batch.tally.rows);
       if (this.events.isOn) await this.events.add(db, batch.events());
     });

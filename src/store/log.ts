@@ -1,5 +1,6 @@
 // The message log, which answers "where is my mail?". An address, domain, link host, file, lure, Message-ID or queue ID
 // is found by index; other words are searched for from the newest entry back.
+import { sql } from "kysely";
 import type { Authentication } from "../detect/context.js";
 import type { Lure } from "../detect/lure.js";
 import type { Reason } from "../detect/reason.js";
@@ -10,13 +11,22 @@ import type { Action } from "../policy/outcome.js";
 import type { Grounds } from "../policy/similar-mail.js";
 import type { Events } from "./events.js";
 import { timeOf } from "./ids.js";
+import { withLaterFates } from "./later-fates.js";
 import { LogIndex } from "./log-index.js";
 import { type KeyMatch, lureKey, mailboxKey, nameKey } from "./log-keys.js";
 import { keysMeantBy, type MailboxesOf } from "./log-terms.js";
 import { LogWriter } from "./log-writer.js";
-import { type Page, type PageRequest, readPage } from "./paging.js";
+import { type Page, type PageRequest, type Range, readPage } from "./paging.js";
 import { searchTerms } from "./search-terms.js";
-import { type Database, fromJson, type LoggedOutcome, type Result, type Tables, type Traits } from "./tables.js";
+import {
+  type Database,
+  fromJson,
+  type Label,
+  type LoggedOutcome,
+  type Result,
+  type Tables,
+  type Traits,
+} from "./tables.js";
 import { contains } from "./text.js";
 
 const WINDOW_ROWS = 5000;
@@ -44,6 +54,8 @@ export interface LogEntry extends Traits {
   /** Link targets. Every host is there; past a limit of length, only as its origin. */
   readonly links: readonly string[];
   readonly grounds: Grounds | undefined;
+  readonly outgoing: boolean;
+  readonly label: Label | null;
 }
 
 export interface LogQuery extends PageRequest {
@@ -56,7 +68,11 @@ export interface LogQuery extends PageRequest {
   /** Only mail for these mailboxes. The other recipients of each entry are left out. */
   readonly mailboxes?: readonly string[] | undefined;
   readonly verdict?: Verdict | undefined;
+  /** As it was taken on arrival. Mail that was then deferred, or that the next hop refused, has none. */
   readonly action?: Action | undefined;
+  readonly label?: Label | "none" | undefined;
+  /** Only what the counters count: incoming mail that was scanned and not deferred, and a lure only in risky mail. */
+  readonly counted?: boolean | undefined;
   readonly result?: Result | undefined;
 }
 
@@ -83,6 +99,8 @@ function entryOf(row: Tables["log"] & Tables["log_details"], mailboxes?: Readonl
     outcomes,
     links: fromJson(row.links),
     grounds: row.grounds ? fromJson(row.grounds) : undefined,
+    outgoing: row.outgoing === 1,
+    label: row.label,
     ...NO_TRAITS,
     ...(row.traits && fromJson(row.traits)),
   };
@@ -98,8 +116,7 @@ export class Log extends LogWriter {
 
   async get(id: string): Promise<LogEntry | undefined> {
     await this.flush();
-    const [entry] = await this.entries([id]);
-    return entry && { ...entry, outcomes: await this.#withLaterFates(entry) };
+    return (await withLaterFates(this.#db, await this.entries([id])))[0];
   }
 
   /** As they were written, newest first. */
@@ -107,20 +124,14 @@ export class Log extends LogWriter {
     return this.entries(ids);
   }
 
-  /** An own copy may wait, or be refused and held, long after its entry was written. */
-  async #withLaterFates({ id, outcomes }: LogEntry): Promise<LoggedOutcome[]> {
-    const queued = this.#db.selectFrom("outbox").select(["recipient", "reply"]).where("state", "=", "queued");
-    const waiting = await queued.where("log_id", "=", id).execute();
-    const held = await this.#db
-      .selectFrom("held_copies")
-      .select(["recipient", "id"])
-      .where("log_id", "=", id)
-      .where("rule", "!=", "retracted")
-      .execute();
-    const fates = new Map<string, Partial<LoggedOutcome>>();
-    for (const { recipient, reply } of waiting) fates.set(recipient, { waiting: reply ?? "" });
-    for (const copy of held) fates.set(copy.recipient, { action: "quarantine", heldId: copy.id });
-    return outcomes.map((outcome) => ({ ...outcome, ...fates.get(outcome.recipient) }));
+  /** False if it had that label already. */
+  async label(id: string, label: Label | null): Promise<boolean> {
+    await this.flush();
+    const other = this.#db
+      .updateTable("log")
+      .where("id", "=", id)
+      .where(sql`coalesce(label, '')`, "!=", label ?? "");
+    return (await other.set({ label }).executeTakeFirstOrThrow()).numUpdatedRows > 0;
   }
 
   /** Whether mail with this Message-ID has come for this mailbox since then. */
@@ -147,11 +158,11 @@ export class Log extends LogWriter {
     return { ...page, items: await this.entries(ids, query.mailboxes && new Set(query.mailboxes)) };
   }
 
-  /** An entry must have a key of each condition. The first one leads the search. */
+  /** An entry must have a key of each condition. The first one leads the search, unless a label, which is rarer, does. */
   #find(
     query: LogQuery,
     index: LogIndex,
-    [keys, ...others]: (readonly KeyMatch[])[],
+    conditions: (readonly KeyMatch[])[],
     words: string[],
   ): Promise<Page<{ id: string }>> {
     let matching = this.#db.selectFrom("log").select("id").orderBy("id", "desc");
@@ -159,12 +170,23 @@ export class Log extends LogWriter {
     for (const word of words)
       matching = matching.where(({ or }) => or(columns.map((column) => contains(column, word))));
     if (query.verdict) matching = matching.where("verdict", "=", query.verdict);
-    if (query.action) matching = matching.where("action", "=", query.action);
-    if (query.result) matching = matching.where("result", "=", query.result);
+    const { action, result = action && (action === "reject" ? "refused" : "accepted"), label } = query;
+    if (action) matching = matching.where("action", "=", action);
+    if (result) matching = matching.where("result", "=", result);
+    if (label === "none") matching = matching.where("label", "is", null);
+    if (query.counted) {
+      matching = matching.where("outgoing", "=", 0).where("result", "!=", "deferred");
+      matching = query.lure ? matching.where("verdict", "!=", "clean") : matching.where("verdict", "is not", null);
+    }
+
+    const isLabelled = label !== undefined && label !== "none";
+    const [keys, others] = isLabelled ? [undefined, conditions] : [conditions[0], conditions.slice(1)];
 
     return readPage(query, async (range, limit) => {
-      if (keys) {
-        const window = await index.newest(keys, range, KEYED_WINDOW_ROWS);
+      const window = await (isLabelled
+        ? this.#labelled(label, range)
+        : keys && index.newest(keys, range, KEYED_WINDOW_ROWS));
+      if (window) {
         let ids = window;
         for (const other of others) ids = await index.among(ids, other);
         const matches = ids.length > 0 ? await matching.where("id", "in", ids).limit(limit).execute() : [];
@@ -182,6 +204,12 @@ export class Log extends LogWriter {
       const within = matching.where("id", ">=", edge?.id ?? range.from).where("id", "<", range.before);
       return { matches: await within.limit(limit).execute(), edge: edge?.id };
     });
+  }
+
+  async #labelled(label: Label, { from, before }: Range): Promise<string[]> {
+    const rows = this.#db.selectFrom("log").select("id").where("label", "=", label).orderBy("id", "desc");
+    const within = rows.where("id", ">=", from).where("id", "<", before).limit(KEYED_WINDOW_ROWS);
+    return (await within.execute()).map(({ id }) => id);
   }
 
   async entries(ids: readonly string[], mailboxes?: ReadonlySet<string>): Promise<LogEntry[]> {

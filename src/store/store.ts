@@ -18,6 +18,7 @@ import { Retractions } from "./retractions.js";
 import { Settings } from "./settings.js";
 import { sqliteDialect, storeFile } from "./sqlite.js";
 import type { Database, Tables } from "./tables.js";
+import { TrialMail } from "./trial-mail.js";
 
 export interface StoreSettings {
   readonly dataDir: string;
@@ -32,6 +33,7 @@ export interface Store {
   readonly counts: Counts;
   readonly history: HistoryRows;
   readonly quarantine: Quarantine;
+  readonly trial: TrialMail;
   readonly outbox: Outbox;
   readonly settings: Settings;
   readonly directory: DirectoryRows;
@@ -66,6 +68,7 @@ async function openStoreOn(dialect: StoreDialect, onError: ErrorListener, keepsE
     counts: new Counts(db),
     history: new HistoryRows(db),
     quarantine: new Quarantine(db),
+    trial: new TrialMail(db),
     outbox: new Outbox(db),
     settings: new Settings(db),
     directory: new DirectoryRows(db),

@@ -33,8 +33,10 @@ export type HeldState = (typeof HELD_STATES)[number];
 export type Label = "phishing" | "legitimate";
 export type LoggedOutcome = Outcome & {
   readonly heldId?: string;
-  /** While the recipient's own copy is in the outbox: what the next hop last said, or "". Only `Log.get` tells. */
+  /** While the recipient's own copy is in the outbox: what the next hop last said, or "". */
   readonly waiting?: string;
+  /** Of the copy in the quarantine. Only `Log.get` and `withLaterFates` tell this and `waiting`. */
+  readonly now?: HeldState | undefined;
 };
 
 export interface Traits {
@@ -60,6 +62,9 @@ export interface Tables extends AfterDeliveryTables {
     result: Result;
     verdict: Verdict | null;
     action: Action | null;
+    outgoing: 0 | 1;
+    /** What an administrator has found the message to be. */
+    label: Label | null;
     search: string;
     /** Apart, so that a user cannot search for who else got a blind copy. */
     search_to: string;
@@ -88,6 +93,8 @@ export interface Tables extends AfterDeliveryTables {
   };
   /** Led by the day, so that writes touch only today's part of the index however long the log is. */
   log_keys: { day: number; key: string; log_id: string };
+  /** Mail that only monitor-only mode let pass, under its entry's ID, with the strictest action that it was spared. */
+  trial_mail: { id: string; action: Action; assessment: Json<Assessment>; raw: Buffer | null };
   counts: { kind: string; key: string; hour: number; count: number };
 
   held_messages: {

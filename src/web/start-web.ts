@@ -25,10 +25,13 @@ import { feedRoutes } from "./admin/feeds.js";
 import { jobRoutes } from "./admin/jobs.js";
 import { listRoutes } from "./admin/lists.js";
 import { logRoutes } from "./admin/log.js";
+import { logDecisionRoutes } from "./admin/log-decisions.js";
+import { logEntryRoutes } from "./admin/log-entry.js";
 import { overviewRoutes } from "./admin/overview.js";
 import { peopleRoutes } from "./admin/people.js";
 import { ruleRoutes } from "./admin/rules.js";
 import { thresholdRoutes } from "./admin/thresholds.js";
+import { trialRoutes } from "./admin/trial.js";
 import { apiRoutes } from "./api/routes.js";
 import { campaignRoutes } from "./campaigns/routes.js";
 import { listedOnFile } from "./checks.js";
@@ -45,6 +48,9 @@ const PAGES = [
   preferenceRoutes,
   overviewRoutes,
   logRoutes,
+  logEntryRoutes,
+  logDecisionRoutes,
+  trialRoutes,
   campaignRoutes,
   clickLogRoutes,
   thresholdRoutes,

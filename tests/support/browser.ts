@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { type Browser, chromium, type Page } from "playwright-core";
+import type { TestContext } from "vitest";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -41,4 +42,22 @@ export async function assertAccessible(page: Page): Promise<void> {
     );
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), width, where);
   }
+}
+
+export async function newPage(browser: Browser, t: TestContext, options = {}): Promise<Page> {
+  const page = await browser.newPage(options);
+  page.setDefaultTimeout(90_000);
+  const faults: string[] = [];
+  page.on("pageerror", ({ message }) => faults.push(message));
+  page.on("console", (line) => void (/Content Security Policy/.test(line.text()) && faults.push(line.text())));
+  t.onTestFinished(() => page.close().then(() => assert.deepEqual(faults, [])));
+  return page;
+}
+
+export async function press(page: Page, name: string): Promise<void> {
+  const button = page.getByRole("button", { name, exact: true });
+  // The load that is waited for must be the next page's, not that of the page with the button.
+  await button.waitFor();
+  await page.waitForLoadState();
+  await Promise.all([page.waitForEvent("load"), button.click()]);
 }

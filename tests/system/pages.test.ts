@@ -5,13 +5,13 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { simpleParser } from "mailparser";
 import type { Page } from "playwright-core";
-import { afterAll, type TestContext, test } from "vitest";
+import { afterAll, test } from "vitest";
 import { withSession } from "../../src/cli/quarantine/session.js";
 import { JOBS } from "../../src/jobs/jobs.js";
 import { Passes } from "../../src/store/access/passes.js";
 import { DAY_MS } from "../../src/time.js";
 import { reportLinks } from "../../src/web/access/links.js";
-import { assertAccessible, launchBrowser } from "../support/browser.js";
+import { assertAccessible, launchBrowser, newPage, press } from "../support/browser.js";
 import { freePort } from "../support/free-port.js";
 import { relaying } from "../support/relaying.js";
 import { sample } from "../support/samples.js";
@@ -44,24 +44,6 @@ const RISKY = [
   `<img src="${landingUrl}/pixel"><script>fetch("${landingUrl}/script")</script><p style="background:url(${landingUrl}/style)">Thanks\r\n`,
 ].join("\r\n");
 
-async function newPage(t: TestContext, options = {}): Promise<Page> {
-  const page = await browser.newPage(options);
-  page.setDefaultTimeout(90_000);
-  const faults: string[] = [];
-  page.on("pageerror", ({ message }) => faults.push(message));
-  page.on("console", (line) => void (/Content Security Policy/.test(line.text()) && faults.push(line.text())));
-  t.onTestFinished(() => page.close().then(() => assert.deepEqual(faults, [])));
-  return page;
-}
-
-async function press(page: Page, name: string): Promise<void> {
-  const button = page.getByRole("button", { name, exact: true });
-  // The load that is waited for must be the next page's, not that of the page with the button.
-  await button.waitFor();
-  await page.waitForLoadState();
-  await Promise.all([page.waitForEvent("load"), button.click()]);
-}
-
 async function asAdministrator(page: Page): Promise<Page> {
   await page.goto((await site.gateway.cli("sign-in")).stdout.trim());
   await press(page, "Sign in");
@@ -77,7 +59,7 @@ test("from SMTP to report mail, sign-in, review, release and delivery", async (t
   });
   const report = await simpleParser((await until("the report", () => site.hop.deliveries[0])).raw);
 
-  const page = await newPage(t);
+  const page = await newPage(browser, t);
   await page.goto(
     (await page
       .setContent(report.html || "")
@@ -110,7 +92,7 @@ test("from SMTP to report mail, sign-in, review, release and delivery", async (t
 
 test("a rewritten link leads to the click page, and from there to its target", async (t) => {
   await site.gateway.send({ to: ["bob@example.org"], raw: RISKY });
-  const page = await newPage(t);
+  const page = await newPage(browser, t);
   await page.goto(
     /href="(.*?)">See the invoice/.exec((await simpleParser(site.hop.deliveries[0].raw)).html || "")?.[1] ?? "",
   );
@@ -123,7 +105,7 @@ test("a rewritten link leads to the click page, and from there to its target", a
 
 test("a threshold is previewed and changed without any script, and the next message obeys it", async (t) => {
   await site.gateway.send({ to: ["cy@example.org"], raw: sample("clean", "Before") });
-  const page = await asAdministrator(await newPage(t, { javaScriptEnabled: false }));
+  const page = await asAdministrator(await newPage(browser, t, { javaScriptEnabled: false }));
   await page.getByRole("link", { name: "Thresholds" }).click();
   await page.getByLabel("Domain or address").fill("cy@example.org");
   await press(page, "Open");
@@ -142,7 +124,7 @@ test("a threshold is previewed and changed without any script, and the next mess
 
 test("axe-core finds nothing on the administrators' pages", async (t) => {
   await site.gateway.send({ to: ["ann@example.org"], raw: sample("phishing") });
-  const page = await asAdministrator(await newPage(t));
+  const page = await asAdministrator(await newPage(browser, t));
   for (const path of [
     "overview",
     "clicks",

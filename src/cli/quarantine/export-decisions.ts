@@ -23,7 +23,7 @@ export function exportDecisions(folder: string, options: ConfigOption): Promise<
     await record("export-decisions", folder);
     const counts = { legitimate: 0, phishing: 0 };
     for (const path of Object.values(folders)) written(() => mkdirSync(path, { recursive: true, mode: 0o700 }));
-    for await (const { label, filename, raw } of decisions(store.quarantine)) {
+    for await (const { label, filename, raw } of decisions(store)) {
       written(() => {
         writeFileSync(join(folders[label], filename), raw, { mode: 0o600 });
         rmSync(join(label === "phishing" ? folders.legitimate : folders.phishing, filename), { force: true });

@@ -39,6 +39,7 @@ export const ROUTES_OF_SCOPE: Readonly<Record<TokenScope | "any", readonly strin
     "GET /quarantine/:id",
     "GET /log",
     "GET /log/:id",
+    "GET /trial",
     "GET /clicks",
     "GET /reports",
     "GET /campaigns",
@@ -52,6 +53,7 @@ export const ROUTES_OF_SCOPE: Readonly<Record<TokenScope | "any", readonly strin
   events: ["GET /audit", "GET /api/v1/events"],
   mail: [
     "GET /quarantine/:id/preview",
+    "GET /log/:id/preview",
     "GET /reports/:id/preview",
     "GET /api/v1/quarantine/:id",
     "GET /api/v1/quarantine/:id/raw",

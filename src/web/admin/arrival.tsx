@@ -5,6 +5,8 @@ import type { Envelope } from "../../mail/envelope.js";
 import { Foreign, Notice } from "../ui/blocks.js";
 import { MISSES } from "./terms.js";
 
+export const sizeText = (bytes: number): string => `${Math.ceil(bytes / 1024).toLocaleString("en")} KB`;
+
 export function envelopeFacts({
   envelope,
   messageId,
@@ -20,7 +22,7 @@ export function envelopeFacts({
     ["Client", client && <Foreign text={client.name ? `${client.address} (${client.name})` : client.address} />],
     ["Message-ID", messageId && <Foreign text={messageId} />],
     ["Queue ID", queueId && <Foreign text={queueId} />],
-    ["Size", `${Math.ceil(size / 1024).toLocaleString("en")} KB`],
+    ["Size", sizeText(size)],
   ];
 }
 

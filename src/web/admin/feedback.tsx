@@ -26,7 +26,7 @@ import { ListsPage } from "./lists-page.js";
 async function archiveOf(store: Store): Promise<NodeJS.ReadableStream> {
   const archive = (await import("tar-stream")).pack();
   async function fill(): Promise<void> {
-    for await (const { label, filename, raw } of decisions(store.quarantine)) {
+    for await (const { label, filename, raw } of decisions(store)) {
       const header = { name: `decisions/${label === "phishing" ? "phishing" : "legit"}/${filename}`, mode: 0o600 };
       await new Promise<void>((resolve, reject) =>
         archive.entry(header, raw, (error) => (error ? reject(error) : resolve())).on("error", reject),
@@ -67,7 +67,7 @@ export function feedbackRoutes(server: FastifyInstance, { policy, store, audit }
       <ListsPage>
         <Card
           title="Export decisions"
-          help='Mail that was confirmed as phishing or released as not phishing, in the folders that "mailweir evaluate" and training read.'
+          help='Mail that was confirmed as phishing or released as not phishing, or marked in a trial, in the folders that "mailweir evaluate" and training read.'
         >
           <Form action="/lists/feedback/export">
             <Button icon="download">Download the labelled folder</Button>

@@ -9,12 +9,14 @@ import type { Lure } from "../../detect/lure.js";
 import { VERDICTS } from "../../detect/verdict.js";
 import { pagesAreOutOfReach } from "../../jobs/user-reports.js";
 import { SITE } from "../../policy/settings.js";
+import { HOUR_MS } from "../../time.js";
 import { readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
-import { Card, Foreign, Notice, Tabs } from "../ui/blocks.js";
+import { Card, Foreign, Notice, Tabs, Tiles } from "../ui/blocks.js";
 import { Bars, Columns } from "../ui/charts.js";
 import { Page } from "../ui/frame.js";
-import { useView } from "../ui/view.js";
+import { useView, withQuery } from "../ui/view.js";
+import { modeText } from "./modes.js";
 
 const PERIODS = {
   day: { name: "24 hours", unit: "hour", columns: 24 },
@@ -30,7 +32,9 @@ interface Figures {
   readonly targets: readonly { key: string; count: number }[];
   readonly held: number;
   readonly requested: number;
-  readonly monitorOnly: boolean;
+  /** From when the log has what is counted. */
+  readonly since: number;
+  readonly mode: string | undefined;
   readonly unset: readonly string[];
 }
 
@@ -48,19 +52,23 @@ export function overviewRoutes(server: FastifyInstance, { store, policy, config 
   server.get("/overview", async (request, reply) => {
     const { period } = readInput(z.object({ period: z.enum(["day", "week", "month"]).default("week") }), request.query);
     const { unit, columns: length } = PERIODS[period];
-    const { timeZone, monitorOnly } = policy.settingsFor(SITE);
+    const { timeZone } = policy.settingsFor(SITE);
     const last = DateTime.now().setZone(timeZone).startOf(unit);
     const columns = Array.from({ length }, (_, index) => ({
       at: last.minus({ [unit]: length - 1 - index }).toMillis(),
       values: [0, 0, 0],
     }));
-    const since = columns[0]?.at ?? 0;
+    // The counters are by the UTC hour, and outlast the log by up to a day.
+    const logged = Math.ceil((Date.now() - config.retention.log) / HOUR_MS);
+    const since = Math.max(Math.floor((columns[0]?.at ?? 0) / HOUR_MS), logged) * HOUR_MS;
+    await store.log.flush();
     for (const { at, key, count } of await store.counts.byHour("verdict", { since })) {
       const values = (columns.findLast((column) => column.at <= at) ?? columns[0])?.values ?? [];
       values[VERDICTS.indexOf(key)] = (values[VERDICTS.indexOf(key)] ?? 0) + count;
     }
     const figures: Figures = {
-      ...{ period, columns, monitorOnly },
+      ...{ period, columns, since },
+      mode: modeText(policy),
       unset: unsetIn(config, policy.ownership.admins),
       lures: await store.counts.totals("lure", { since }),
       targets: await store.counts.totals("target", { since }, TOP_TARGETS),
@@ -71,7 +79,7 @@ export function overviewRoutes(server: FastifyInstance, { store, policy, config 
   });
 }
 
-function Overview({ period, columns, lures, targets, held, requested, monitorOnly, unset }: Figures): VNode {
+function Overview({ period, columns, lures, targets, held, requested, since, mode, unset }: Figures): VNode {
   const { formats } = useView();
   const { format } = formats.number;
   const labelled = columns.map(({ at, values }) => ({ label: formats[PERIODS[period].unit].format(at), values }));
@@ -80,10 +88,12 @@ function Overview({ period, columns, lures, targets, held, requested, monitorOnl
   const [clean = 0, suspicious = 0, phishing = 0] = VERDICTS.map((_, layer) =>
     columns.reduce((sum, { values }) => sum + (values[layer] ?? 0), 0),
   );
+  const inLog = (filter: Record<string, string>): string =>
+    withQuery("/log", { ...filter, counted: new Date(since).toISOString() });
   const tiles = [
-    ["Scanned", clean + suspicious + phishing, "/log"],
-    ["Suspicious", suspicious, "/log?verdict=suspicious"],
-    ["Phishing", phishing, "/log?verdict=phishing"],
+    ["Scanned", clean + suspicious + phishing, inLog({})],
+    ["Suspicious", suspicious, inLog({ verdict: "suspicious" })],
+    ["Phishing", phishing, inLog({ verdict: "phishing" })],
     ["In quarantine now", held, "/quarantine"],
     ["Release requests", requested, "/quarantine?state=requested"],
   ] as const;
@@ -95,22 +105,15 @@ function Overview({ period, columns, lures, targets, held, requested, monitorOnl
   const none = <p class="muted">No risky mail in this period.</p>;
   return (
     <Page title="Overview" tools={<Tabs label="Period" tabs={periods} />}>
-      {monitorOnly && (
+      {mode && (
         <Notice tone="info">
-          Monitor-only mode is on: mail gets headers, and nothing is held. <a href="/settings">Change this</a>
+          {mode} <a href="/trial">See what enforcing would have done</a>
         </Notice>
       )}
       {unset.map((text) => (
         <Notice tone="info">{text}</Notice>
       ))}
-      <div class="tiles">
-        {tiles.map(([name, count, href]) => (
-          <a class="card tile" href={href}>
-            <span class="muted small">{name}</span>
-            <strong>{format(count)}</strong>
-          </a>
-        ))}
-      </div>
+      <Tiles tiles={tiles} />
       <div class="columns">
         <Card title="All mail">
           <Columns
@@ -136,7 +139,7 @@ function Overview({ period, columns, lures, targets, held, requested, monitorOnl
           ) : (
             <Bars
               bars={lures.map(({ key, count }) => ({
-                label: lureName(key, "en"),
+                label: <a href={inLog({ lure: key })}>{lureName(key, "en")}</a>,
                 value: count,
                 figure: format(count),
                 tone: "info",
@@ -151,7 +154,7 @@ function Overview({ period, columns, lures, targets, held, requested, monitorOnl
             <Bars
               bars={targets.map(({ key, count }) => ({
                 label: (
-                  <a href={`/log?${new URLSearchParams({ search: key })}`}>
+                  <a href={inLog({ target: key })}>
                     <Foreign text={key} />
                   </a>
                 ),

@@ -2,6 +2,7 @@
 import type { ListEntry, ListName } from "../../policy/list-entry.js";
 import type { Miss } from "../../policy/lists.js";
 import type { Action, Rule } from "../../policy/outcome.js";
+import type { HeldState } from "../../store/tables.js";
 
 export const ACTION_CHOICES: Readonly<Record<Action, string>> = {
   deliver: "Deliver, with headers only",
@@ -17,6 +18,22 @@ export const ACTIONS_TAKEN: Readonly<Record<Action, string>> = {
   rewrite: "Delivered with a banner",
   quarantine: "Held",
   reject: "Rejected",
+};
+
+/** After "would have been". */
+export const ACTIONS_SPARED: Readonly<Record<Action, string>> = {
+  deliver: "delivered",
+  tag: "tagged",
+  rewrite: "given a banner",
+  quarantine: "held",
+  reject: "rejected",
+};
+
+export const COPY_STATES: Readonly<Record<HeldState, string>> = {
+  held: "Held",
+  releasing: "Being released",
+  released: "Released",
+  confirmed: "Held, and confirmed",
 };
 
 export const RULES: Readonly<Record<Rule, string>> = {

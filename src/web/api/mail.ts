@@ -9,7 +9,7 @@ import { MAX_PAGE_ROWS } from "../../store/paging.js";
 import { HELD_STATES } from "../../store/tables.js";
 import { Refusal } from "../refusal.js";
 import { type Decision, decide, succeeded } from "../review/decisions.js";
-import { heldQuery, inStoreTerms, logQuery, sinceOf } from "../review/queries.js";
+import { heldQuery, inLogTerms, inStoreTerms, logQuery } from "../review/queries.js";
 import { copyFor, download } from "../review/routes.js";
 import { type Call, type Operation, operation, RAW_MESSAGE } from "./operation.js";
 import { assessment, listOf, reasons } from "./scanning.js";
@@ -53,8 +53,15 @@ const logEntry = mail.extend({
       rule: z.string(),
       blockedHost: z.string().optional(),
       heldId: z.string().optional(),
+      enforced: z
+        .object({ action: z.enum(ACTIONS), rule: z.string() })
+        .optional()
+        .describe("In monitor-only mode, what enforcing would have done."),
     }),
   ),
+  links: listOf(z.string()),
+  attachments: listOf(z.object({ name: z.string(), type: z.string(), size: z.number(), sha256: z.string() })),
+  label: z.enum(["phishing", "legitimate"]).nullable(),
 });
 const outcome = z.object({
   status: z
@@ -187,12 +194,12 @@ export const MAIL_OPERATIONS: Operation[] = [
     {
       method: "GET",
       path: "/log",
-      summary: "Search the message log by address, subject, Message-ID or queue ID.",
+      summary: "Search the message log by address, domain, subject, link host, file, Message-ID or queue ID.",
       query: logQuery.extend({ limit }),
       answer: z.object({ items: listOf(logEntry), next }),
     },
     async ({ site, query }) => {
-      const page = await site.store.log.search({ ...query, since: sinceOf(query.days) });
+      const page = await site.store.log.search({ ...inLogTerms(query, site.policy), limit: query.limit });
       const items = page.items.map((entry) => {
         const {
           envelope: { sender, recipients, queueId },
@@ -201,8 +208,23 @@ export const MAIL_OPERATIONS: Operation[] = [
           reply,
           risk,
           outcomes,
+          links,
+          attachments,
+          label,
         } = entry;
-        return { ...mailJson({ ...entry, sender }), messageId, queueId, recipients, result, reply, risk, outcomes };
+        return {
+          ...mailJson({ ...entry, sender }),
+          messageId,
+          queueId,
+          recipients,
+          result,
+          reply,
+          risk,
+          outcomes,
+          links,
+          attachments,
+          label,
+        };
       });
       return { items, next: page.next };
     },

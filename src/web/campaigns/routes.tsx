@@ -5,8 +5,8 @@ import { reactionsTo } from "../../review/campaigns/reactions.js";
 import { recentCampaigns } from "../../review/campaigns/recent.js";
 import { REPORT_STATES } from "../../store/after-delivery.js";
 import { visitorOf } from "../access/visitor.js";
+import { sendPreview } from "../preview/frame.js";
 import { Refusal, readInput } from "../refusal.js";
-import { sendPreview } from "../review/routes.js";
 import type { WebParts } from "../site.js";
 import { CampaignPage } from "./campaign-page.js";
 import { CampaignsPage, ReportsPage } from "./list-pages.js";
@@ -38,8 +38,7 @@ export function campaignRoutes(server: FastifyInstance, site: WebParts): void {
   server.get<WithId>("/reports/:id/preview", async (request, reply) => {
     const raw = await store.reports.raw(request.params.id);
     if (!raw) throw new Refusal("missing");
-    // A picture may hold a QR code, which on the screen is a live link.
-    return sendPreview(site, reply, async () => ({ raw, sentences: [], pictures: false }));
+    return sendPreview(site, reply, async () => raw);
   });
 
   server.post<WithId>("/reports/:id/dismiss", async (request, reply) => {

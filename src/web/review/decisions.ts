@@ -2,14 +2,8 @@
 // Whose copy it is, and who may release it, is checked by the operations themselves.
 
 import type { ListEntry } from "../../policy/list-entry.js";
-import {
-  type Actor,
-  described,
-  type Listing,
-  type Release,
-  type ReleaseOptions,
-  type Review,
-} from "../../review/review.js";
+import { type Actor, described, type Release, type ReleaseOptions, type Review } from "../../review/review.js";
+import type { Listing } from "../../review/senders.js";
 import { aboutCopy } from "../../store/events.js";
 import type { HeldCopy } from "../../store/held-mail.js";
 import { isLimited, lacks } from "../access/scopes.js";

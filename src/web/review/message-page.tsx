@@ -8,6 +8,7 @@ import type { HeldMessage } from "../../store/held-mail.js";
 import { isLimited, lacks } from "../access/scopes.js";
 import { envelopeFacts, MissedEntries } from "../admin/arrival.js";
 import { RULES } from "../admin/terms.js";
+import { PreviewCard } from "../preview/frame.js";
 import { Card, Facts, Foreign, Notice, Time } from "../ui/blocks.js";
 import { Button, Checkbox, Form } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
@@ -90,11 +91,7 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
           {readsText && <Sentences sentences={assessment.sentences} />}
         </div>
         <div class="stack">
-          {readsText && (
-            <Card title={message.preview} help={message.previewHelp}>
-              <iframe class="preview" title={message.preview} sandbox="" src={`/quarantine/${copy.id}/preview`} />
-            </Card>
-          )}
+          {readsText && <PreviewCard of={`/quarantine/${copy.id}`} />}
           <SenderChecks authentication={copy.authentication} />
         </div>
       </div>
@@ -105,6 +102,7 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
             facts={[
               ["Decided by", RULES[copy.rule]],
               ...envelopeFacts(copy),
+              ["Log", <a href={`/log/${copy.logId}`}>Its attachments, and its other recipients</a>],
               [
                 "Last decision",
                 copy.changedBy && (
@@ -120,8 +118,4 @@ export function MessagePage({ copy, decisions, mayDownload, missed, back }: Mess
       )}
     </Page>
   );
-}
-
-export function NoPreview(): VNode {
-  return <p>{useView().words.message.noPreview}</p>;
 }

@@ -8,7 +8,7 @@ import { DAY_MS } from "../../time.js";
 import { FOR_USERS } from "../access/guard.js";
 import { isLimited } from "../access/scopes.js";
 import { visitorOf } from "../access/visitor.js";
-import type { PreviewOrder } from "../preview/preview-page.js";
+import { sendPreview } from "../preview/frame.js";
 import { Refusal, readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { localPath, withQuery } from "../ui/view.js";
@@ -23,15 +23,13 @@ import {
   succeeded,
 } from "./decisions.js";
 import { ListPage } from "./list-page.js";
-import { MessagePage, NoPreview } from "./message-page.js";
+import { MessagePage } from "./message-page.js";
 import { noticeOf } from "./notice.js";
 import { heldQuery, inStoreTerms } from "./queries.js";
 
 const MAX_BULK = 200;
 /** After these there is more to do, or to undo, on the message's own page. */
 const STAYING: readonly Decision[] = ["request", "decline", "confirm", "unconfirm", "allow", "block"];
-const PREVIEW_POLICY =
-  "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
 
 const backForm = z.object({ back: z.string().default("/quarantine").transform(localPath) });
 const decisionForm = backForm.extend({
@@ -62,16 +60,6 @@ export async function download(site: WebParts, request: FastifyRequest, reply: F
   const raw = await bytesOf(site, copy);
   reply.type("message/rfc822").header("content-disposition", `attachment; filename="${copy.id}.eml"`);
   return raw;
-}
-
-export async function sendPreview(
-  { previews }: WebParts,
-  reply: FastifyReply,
-  order: () => Promise<PreviewOrder>,
-): Promise<FastifyReply> {
-  const page = await previews.draw(order);
-  reply.header("content-security-policy", PREVIEW_POLICY);
-  return page === undefined ? reply.page(<NoPreview />) : reply.type("text/html; charset=utf-8").send(page);
 }
 
 export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
@@ -133,14 +121,7 @@ export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
 
   server.get("/quarantine/:id/preview", FOR_USERS, async (request, reply) => {
     const copy = await copyFor(site, request);
-    const { sentences, links, action } = copy.assessment;
-    // A QR code on the screen is a live link, and mail that was not scanned may hold one.
-    const pictures = action !== "not-scanned" && !links.some(({ foundIn }) => foundIn === "qr");
-    return sendPreview(site, reply, async () => ({
-      raw: await bytesOf(site, copy),
-      sentences: sentences.map(({ text }) => text),
-      pictures,
-    }));
+    return sendPreview(site, reply, () => bytesOf(site, copy), copy.assessment);
   });
 
   server.post("/quarantine/:id/download", FOR_USERS, (request, reply) => download(site, request, reply));

@@ -105,6 +105,21 @@ export function Facts({ facts }: { facts: readonly (readonly [string, ComponentC
   );
 }
 
+/** Figures, each a link to what it counts. */
+export function Tiles({ tiles }: { tiles: readonly (readonly [name: string, count: number, href: string])[] }): VNode {
+  const { format } = useView().formats.number;
+  return (
+    <div class="tiles">
+      {tiles.map(([name, count, href]) => (
+        <a class="card tile" href={href}>
+          <span class="muted small">{name}</span>
+          <strong>{format(count)}</strong>
+        </a>
+      ))}
+    </div>
+  );
+}
+
 export function Tabs({
   label,
   tabs,

@@ -16,6 +16,7 @@ const ADMIN_MENU: readonly MenuItem[] = [
   ["/reports", "user", "Reports"],
   ["/campaigns", "alert", "Campaigns"],
   ["/log", "list", "Message log"],
+  ["/trial", "check", "Trial"],
   ["/clicks", "send", "Clicks"],
   ["/check", "search", "Check"],
   ["/settings", "sliders", "Thresholds"],

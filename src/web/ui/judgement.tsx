@@ -22,9 +22,11 @@ const CHECK_TONES: Readonly<Record<CheckResult, Tone>> = {
 };
 
 /** These rules decide whatever the risk, so the band that they give a message says nothing about it. */
-const WHATEVER_THE_RISK: Readonly<Partial<Record<Rule, "blockedSender" | "blockedLink">>> = {
+const WHATEVER_THE_RISK: Readonly<Partial<Record<Rule, "blockedSender" | "blockedLink" | "byRule" | "retracted">>> = {
   blocked: "blockedSender",
   "blocked-link": "blockedLink",
+  "site-rule": "byRule",
+  retracted: "retracted",
 };
 
 interface RiskProps {

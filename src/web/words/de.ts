@@ -53,7 +53,7 @@ export const de: PageWords = {
     intro: (days) =>
       `Nachrichten, die wegen Betrugsverdachts zurückgehalten wurden. Sie werden nach ${days} Tagen gelöscht.`,
     search: "Suche",
-    searchHint: "Absender oder Betreff",
+    searchHint: "Absender, Betreff, Link oder Datei",
     any: "Alle",
     kind: "Art des Betrugs",
     period: "Empfangen",

@@ -49,7 +49,7 @@ export const en = {
     title: "Quarantine",
     intro: (days: number): string => `Mail that was held because it may be a scam. It is deleted after ${days} days.`,
     search: "Search",
-    searchHint: "Sender or subject",
+    searchHint: "Sender, subject, link or file",
     any: "All",
     kind: "Kind of scam",
     period: "Received",

@@ -50,7 +50,7 @@ export const es: PageWords = {
     title: "Cuarentena",
     intro: (days) => `Correo retenido porque puede ser una estafa. Se elimina a los ${days} días.`,
     search: "Buscar",
-    searchHint: "Remitente o asunto",
+    searchHint: "Remitente, asunto, enlace o archivo",
     any: "Todos",
     kind: "Tipo de estafa",
     period: "Recibido",

@@ -51,7 +51,7 @@ export const fr: PageWords = {
     title: "Quarantaine",
     intro: (days) => `Messages retenus parce qu’il peut s’agir d’une arnaque. Ils sont supprimés après ${days} jours.`,
     search: "Recherche",
-    searchHint: "Expéditeur ou objet",
+    searchHint: "Expéditeur, objet, lien ou fichier",
     any: "Tous",
     kind: "Type d’arnaque",
     period: "Reçu",

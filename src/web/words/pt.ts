@@ -49,7 +49,7 @@ export const pt: PageWords = {
     title: "Quarentena",
     intro: (days) => `Mensagens retidas porque podem ser golpe. Elas são excluídas após ${days} dias.`,
     search: "Pesquisar",
-    searchHint: "Remetente ou assunto",
+    searchHint: "Remetente, assunto, link ou arquivo",
     any: "Todas",
     kind: "Tipo de golpe",
     period: "Recebida",
