@@ -1,11 +1,12 @@
 // What a PDF gives, and what becomes of one that is locked, damaged or never ends.
 import assert from "node:assert/strict";
 import { test } from "vitest";
+import setUpReader from "../../plugins/pdf/reader.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
 import { endlessPdf, pdf, pdfOfPages, pdfStream } from "../support/documents.js";
 import { attachment, mail, multipart, plainPart } from "../support/mime.js";
-import { lockedPdf, typeset } from "../support/pictures.js";
+import { lockedPdf, pictureOfText, scanOf, typeset } from "../support/pictures.js";
 
 const PAGE = "https://evil.example/login";
 const patient = await loadPlugins({ timeLimit: 120_000 });
@@ -67,4 +68,16 @@ test("a PDF that never ends is stopped, and neither the file behind it nor the n
   assert.deepEqual([links, unread], [[PAGE], { filename: "0.pdf", cause: "limit", warns: true }]);
   const next = await inspect([lure], { plugins });
   assert.deepEqual([next.links, next.unread], [[PAGE], undefined]);
+});
+
+test("a scan's JPEG is handed on as it is, without drawing the page", async () => {
+  const file = await scanOf(pictureOfText("The crates arrive on Monday. ".repeat(40), { scale: 2 }));
+  const pictures: unknown[] = [];
+  await (await setUpReader())({ bytes: file, passwords: [] }, (found) => {
+    if (found.kind === "picture") pictures.push(found.picture);
+  });
+  assert.deepEqual(
+    pictures.map((picture) => Buffer.isBuffer(picture) && file.includes(picture)),
+    [true],
+  );
 });

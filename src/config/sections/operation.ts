@@ -24,8 +24,9 @@ export const operationSettings = {
     .describe("Past a limit, clients wait or are told to try later."),
   scanners: z
     .strictObject({
+      // One keeps to ordinary mail, and is idle while costly mail has every core.
       processes: count
-        .default(Math.max(2, Math.min(availableParallelism(), MAX_USEFUL_SCANNERS)))
+        .default(Math.min(availableParallelism() + 1, MAX_USEFUL_SCANNERS))
         .describe("The most scanner processes. One starts, and more are added for costly mail or a backlog."),
       deadline: duration.prefault("20s").describe("The CPU time for one message. A file that needs more stays unread."),
       memory: size.prefault("768MB").describe("The memory of one process. A file that needs more stays unread."),

@@ -23,7 +23,7 @@ export interface PoolSettings extends ProcessLimits {
 
 const TICK_MS = 100;
 /** Long enough that a burst, or a library that loads on first use, does not start a process. */
-const GROW_AFTER_WAIT_MS = 1000;
+const GROW_AFTER_WAIT_MS: Readonly<Record<Lane, number>> = { quick: 1000, costly: 4000 };
 const SHRINK_AFTER_IDLE_MS = 60_000;
 const RESTART_PAUSE_MS = 1000;
 /** Milliseconds of CPU. A quick scan that has not given up by then cannot, and is moved to the other lane. */
@@ -211,7 +211,7 @@ export class ScannerPool {
     const [quick, costly] = [this.#lanes.in("quick"), this.#lanes.in("costly")];
     if (!hasOne && costly.length > 0) return true;
     // Huge messages get no more processes, as each would add its memory.
-    return [...quick, ...costly].some((job) => !isHuge(job) && now - job.since > GROW_AFTER_WAIT_MS);
+    return [...quick, ...costly].some((job) => !isHuge(job) && now - job.since > GROW_AFTER_WAIT_MS[job.lane]);
   }
 
   #grow(spare: boolean): void {
