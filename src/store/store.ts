@@ -77,7 +77,7 @@ async function openStoreOn(dialect: StoreDialect, onError: ErrorListener, keepsE
     reports: new PhishingReports(db),
     retractions: new Retractions(db),
     events,
-    dropRemains: async () => void (await dialect.dropRemains?.execute(db)),
+    dropRemains: async () => void (await dialect.dropRemains?.execute(db).catch(onError)),
     async close() {
       await log.close();
       await db.destroy();

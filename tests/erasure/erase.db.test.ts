@@ -62,6 +62,8 @@ async function siteWithHer(t: TestContext) {
   await store.retractions.request([{ log_id: logId, account: HER }], "admin", null);
   const taken = { held_id: released.id, log_id: logId, account: HER, digest: "", place: "{}", top: Buffer.from(HER) };
   await store.db.insertInto("retracted_copies").values(taken).execute();
+  const kept = { id: logId, action: "quarantine", assessment: "{}", raw: raw(`To ${HER}`) } as const;
+  await store.db.insertInto("trial_mail").values(kept).execute();
   const thanks = { sender: "", recipient: HER, messageId: "", raw: raw("Thanks") };
   for (const reporter of [HER, BOB])
     await store.reports.add({ reporter, logId, state: "open", mail: { subject: "x" }, raw: raw(`To ${HER}`) }, thanks);

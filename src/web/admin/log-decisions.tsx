@@ -31,13 +31,14 @@ export function logDecisionRoutes(server: FastifyInstance, site: WebParts): void
     if (action === "block") {
       const result = await blockSender(site, visitor.holder, entry);
       if ("saved" in result && result.saved) {
-        await site.audit.record(visitor, "block", `${entryText(result.saved)} From ${named}`);
+        await site.audit.record(visitor, "block", `${entryText(result.saved)} From ${named}`, { logId: entry.id });
         for (const old of result.replaced) await site.audit.record(visitor, "remove-entry", entryText(old));
       }
       return reply.redirect(withQuery(page, noticeOf("block", [result], 1)), 303);
     }
     const result = await labelEntry(site, visitor.holder, entry, action === "unmark" ? null : action);
-    if (result) await site.audit.record(visitor, action === "unmark" ? action : `mark-${action}`, named);
+    if (result)
+      await site.audit.record(visitor, action === "unmark" ? action : `mark-${action}`, named, { logId: entry.id });
     const told = action === "phishing" ? { done: "confirm", count: "1" } : { done: "saved" };
     return reply.redirect(
       withQuery(page, { ...told, note: result?.remembered === false ? "notLearnt" : undefined }),

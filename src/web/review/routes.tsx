@@ -3,6 +3,7 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { described } from "../../review/review.js";
+import { aboutCopy } from "../../store/events.js";
 import type { HeldMessage } from "../../store/held-mail.js";
 import { DAY_MS } from "../../time.js";
 import { FOR_USERS } from "../access/guard.js";
@@ -56,7 +57,7 @@ export async function download(site: WebParts, request: FastifyRequest, reply: F
   const [visitor, copy] = [visitorOf(request), await copyFor(site, request)];
   // A download opened in a mail client is a release by another road. A token's scope has said that it may.
   if (!isLimited(visitor) && !site.review.mayRelease(actorOf(visitor), copy)) throw new Refusal("forbidden");
-  await site.audit.record(visitor, "download", described(copy));
+  await site.audit.record(visitor, "download", described(copy), aboutCopy(copy));
   const raw = await bytesOf(site, copy);
   reply.type("message/rfc822").header("content-disposition", `attachment; filename="${copy.id}.eml"`);
   return raw;
