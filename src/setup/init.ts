@@ -1,7 +1,16 @@
 // `mailweir init`: writes a first configuration, or brings one up to date, with the commands for Postfix, and says what
 // to run next. It changes neither Postfix nor the system, and replaces a file only when told to, keeping the old one.
 import { spawnSync } from "node:child_process";
-import { chmodSync, chownSync, existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { loadConfig } from "../config/load-config.js";
 import { installedPath } from "../installation.js";
@@ -97,6 +106,8 @@ function nextSteps({ place, smtpPort }: Plan, configFile: string, isRunning = fa
 function write(file: string, text: string): string[] {
   try {
     const old = statSync(file, { throwIfNoEntry: false });
+    // A second run would otherwise keep its own result, as the newest file to roll back to.
+    if (old && readFileSync(file, "utf8") === text) return [];
     const kept = old ? [`${file}.${new Date().toISOString().replaceAll(":", "")}.old`] : [];
     // The service must be able to read it, whatever root's umask is.
     if (mkdirSync(dirname(file), { recursive: true })) chmodSync(dirname(file), 0o755);

@@ -162,6 +162,7 @@ test("--update keeps the site's settings, comments, socket and own ports, and a 
   assert.match(updated, /^\uFEFF?# Ours/);
   assert.equal((await runCli(["init", "--update"], { env: { ...env, MAILWEIR_CONFIG: file } })).code, 0);
   assert.deepEqual([readFileSync(file, "utf8"), statSync(file).mode & 0o777], [updated, 0o600]);
+  assert.equal(readdirSync(join(folder, "etc")).filter((name) => name.endsWith(".old")).length, 1);
 });
 
 test("it offers to learn from the Maildirs, with Sent folders as sent", async (t) => {

@@ -14,7 +14,7 @@ export async function startRspamd(dnsServer: string) {
   const settings = `
     options {
       filters = "dkim"; disable_hyperscan = true; disable_monitoring = true;
-      url_tld = "$SHAREDIR/effective_tld_names.dat"; hs_cache_dir = "${folder}"; tempdir = "${folder}";
+      url_tld = "${folder}/suffixes"; hs_cache_dir = "${folder}"; tempdir = "${folder}";
       dns { nameserver = ["${dnsServer}"]; timeout = 10s; }
     }
     logging { type = "console"; level = "info"; }
@@ -27,6 +27,8 @@ export async function startRspamd(dnsServer: string) {
       upstream "local" { default = yes; self_scan = yes; }
     }`;
   writeFileSync(join(folder, "rspamd.conf"), settings);
+  // Compiling the whole list of public suffixes would take it nine seconds.
+  writeFileSync(join(folder, "suffixes"), "example\norg\n");
   const folders = ["DBDIR", "RUNDIR", "LOGDIR"].map((name) => `--var=${name}=${folder}`);
   const child = spawn("rspamd", ["--no-fork", "--insecure", "-c", join(folder, "rspamd.conf"), ...folders]);
   const exited = once(child, "exit");
