@@ -21,6 +21,7 @@ for (const form of document.querySelectorAll("form[data-bulk]")) {
 const DOUBLE_TAP_MS = 1000;
 const sentAt = new WeakMap();
 document.addEventListener("submit", (event) => {
+  if (event.submitter?.formMethod === "dialog") return;
   const question = event.submitter?.dataset.confirm;
   const isRepeat = performance.now() - sentAt.get(event.target) < DOUBLE_TAP_MS;
   if (isRepeat || (question && !confirm(question))) event.preventDefault();

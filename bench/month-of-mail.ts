@@ -1,8 +1,9 @@
 // Made-up mail for benchmarks: a month of it for 10,000 users, of which a tenth is held.
-import { randomBytes, randomUUID } from "node:crypto";
+import { hash, randomBytes, randomUUID } from "node:crypto";
 import { LURES } from "../src/detect/lure.js";
 import type { Reason } from "../src/detect/reason.js";
 import type { Policy } from "../src/live-policy/live-policy.js";
+import type { AttachmentNote } from "../src/scan/attachments.js";
 import type { Scan } from "../src/scan/scanner.js";
 import { newId } from "../src/store/ids.js";
 import type { LogInput } from "../src/store/log-rows.js";
@@ -10,11 +11,19 @@ import type { Store } from "../src/store/store.js";
 import { DAY_MS } from "../src/time.js";
 
 export const HELD_ONE_IN = 10;
+const WITH_FILE_ONE_IN = 25;
 const USERS = 10_000;
 const SENDERS = 50_000;
 export const SPAN_MS = 30 * DAY_MS;
 
 export type Mail = Pick<LogInput, "id" | "envelope" | "authentication"> & { scan: Scan };
+
+export const fileOf = (n: number): AttachmentNote => ({
+  name: `Rechnung-${n}.pdf`,
+  type: "application/pdf",
+  size: 30_000,
+  sha256: hash("sha256", String(n)),
+});
 
 /** Every fiftieth message is for one busy mailbox. */
 export function message(n: number, at: number, risky: boolean): Mail {
@@ -39,6 +48,7 @@ export function message(n: number, at: number, risky: boolean): Mail {
       from: { name: "Customer Service", address: `news@${domain}` },
       subject: `Your order ${n} is on its way to you`,
       messageId: `<${randomUUID()}@${domain}>`,
+      attachments: n % WITH_FILE_ONE_IN === 0 ? [fileOf(n)] : [],
       assessment: { risk, lure, reasons, contributions: reasons, sentences: [], action: "none", links },
     },
   };

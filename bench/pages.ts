@@ -13,19 +13,36 @@ import { installedPath } from "../src/installation.js";
 import { Policy } from "../src/live-policy/live-policy.js";
 import { Passes } from "../src/store/access/passes.js";
 import type { PassKind, Role } from "../src/store/access/tables.js";
-import { openStore } from "../src/store/store.js";
+import { openStore, type Store } from "../src/store/store.js";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "../src/time.js";
-import { fillStore, SPAN_MS } from "./month-of-mail.js";
+import { fileOf, fillStore, HELD_ONE_IN, message, SPAN_MS } from "./month-of-mail.js";
 
 const [dataDir = "data/bench-store", logged = "1000000"] = process.argv.slice(2);
 const ROUNDS = 20;
 const MESSAGES_PER_SECOND = 20;
 const PHISHING_ONE_IN = 10;
+const TRIAL_ONE_IN = 50;
 const BUSY_USER = "busy@example.org";
+
+/** Mail that was only monitored, each with a click, and one in a hundred marked. */
+async function addTrialAndClicks({ log, clicks }: Store, count: number): Promise<void> {
+  const enforced = { action: "quarantine", rule: "threshold" } as const;
+  const passed = { verdict: "phishing", action: "deliver", rule: "monitor", enforced } as const;
+  for (let n = 0, start = Date.now() - SPAN_MS; n < count; n++) {
+    const { id = "", ...mail } = message(n * HELD_ONE_IN, start + (n * SPAN_MS) / count, true);
+    const [recipient = "", target = ""] = [mail.envelope.recipients[0], mail.scan.assessment.links[0]?.target];
+    const outcomes = [{ recipient, mailbox: recipient, ...passed }];
+    log.add({ ...mail, id, raw: Buffer.alloc(4000), size: 4000, result: "accepted", outcomes });
+    await clicks.record({ target, logId: id, recipient, client: "192.0.2.9", risk: 0.9, step: "continued" });
+    if (n % 100 === 0) await log.label(id, "phishing");
+  }
+  await log.flush();
+}
 
 const filling = loadConfig(undefined, { MAILWEIR_DATA_DIR: dataDir });
 const store = await openStore(filling);
 await fillStore(store, new Policy(filling, store), Number(logged));
+if ((await store.trial.count("quarantine", 0)) === 0) await addTrialAndClicks(store, Number(logged) / TRIAL_ONE_IN);
 const [old] = (await store.log.search({ until: Date.now() - SPAN_MS + 2 * DAY_MS, limit: 1 })).items;
 const [recent] = (await store.log.search({ verdict: "phishing", limit: 1 })).items;
 const [held] = (await store.quarantine.list({ mailboxes: [BUSY_USER], limit: 1 })).items;
@@ -77,6 +94,15 @@ await store.close();
 const samples = ["clean", "phishing"].map((name) =>
   readFileSync(installedPath("test-fixtures/samples", `${name}.eml`), "latin1").replace(/\r?\n/g, "\r\n"),
 );
+const SEARCHES = {
+  "a link's host": "hxxps://links.sender0[.]example/1",
+  "a domain": "sender0.example",
+  "an old file's name": fileOf(50).name,
+  "an old file's hash": fileOf(50).sha256,
+  "a lure": "lure:crypto",
+  "a user and a lure": `${BUSY_USER} lure:payment`,
+  "a phrase": '"on its way"',
+};
 const PAGES: [name: string, path: string, headers?: Record<string, string>, body?: URLSearchParams | string][] = [
   ["overview, 7 days", "/overview"],
   ["overview, 30 days", "/overview?period=month"],
@@ -91,6 +117,17 @@ const PAGES: [name: string, path: string, headers?: Record<string, string>, body
   ["log, an old Message-ID", `/log?search=${encodeURIComponent(old.messageId)}`],
   ["log, an old queue ID", `/log?search=${old.envelope.queueId}`],
   ["log, words that nothing has", "/log?search=zebra"],
+  ...Object.entries(SEARCHES).flatMap(([name, search]) =>
+    ["log", "quarantine"].map((list): [string, string] => [
+      `${list}, ${name}`,
+      `/${list}?${new URLSearchParams({ search })}`,
+    ]),
+  ),
+  ["log, a target of the overview", `/log?counted=${new Date(old.at).toISOString()}&target=user7@example.org`],
+  ["trial", "/trial"],
+  ["trial, marked", "/trial?mark=phishing"],
+  ["clicks of a user", "/clicks?search=user7@example.org"],
+  ["clicks under a domain", "/clicks?search=sender0.example"],
   ["logged message", `/log/${old.id}`],
   ["campaigns", "/campaigns"],
   ["campaign of an old message", `/campaigns/${old.id}`],
@@ -133,15 +170,18 @@ await sleep(3 * SECOND_MS);
 console.log(`${"ms".padEnd(36)}  median slowest     CPU`);
 for (const [name, path, headers = admin, body] of PAGES) {
   const [wall, cpu]: [number[], number[]] = [[], []];
+  let isCutShort = false;
   for (let round = 0; round < ROUNDS; round++) {
     const [start, used] = [performance.now(), cpuMs()];
     const response = await fetch(web + path, { headers, body, method: body ? "POST" : "GET", redirect: "manual" });
-    await response.arrayBuffer();
+    isCutShort = (await response.text()).includes("Searched back to");
     if (response.status !== 200) throw new Error(`${path} gave ${response.status}`);
     wall.push(performance.now() - start);
     cpu.push(cpuMs() - used);
   }
-  console.log(name.padEnd(36) + at(0.5, wall) + at(1, wall) + at(0.5, cpu));
+  console.log(
+    name.padEnd(36) + at(0.5, wall) + at(1, wall) + at(0.5, cpu) + (isCutShort ? "  goes on over further pages" : ""),
+  );
 }
 clearInterval(flow);
 const accepted = await Promise.all(sent);

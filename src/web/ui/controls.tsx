@@ -50,8 +50,8 @@ export function Form(props: FormProps): VNode {
       data-bulk={bulk}
     >
       <Hidden values={{ csrf: visitor?.csrf, once, page: visitor && linkWith({}), ...values, shown }} />
-      {/* Enter presses a form's first button, and does nothing if that is disabled (HTML 4.10.21.2). */}
-      {decides && <button type="submit" disabled hidden />}
+      {/* Enter presses a form's first button, and outside a dialog this one does nothing. Chromium skips a disabled one. */}
+      {decides && <button type="submit" formmethod="dialog" hidden />}
       <Locked.Provider value={!isOffered(visitor, "POST", action)}>
         <Restored.Provider value={restored}>{children}</Restored.Provider>
       </Locked.Provider>
