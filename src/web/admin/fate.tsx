@@ -50,8 +50,9 @@ export function EntryRisk({ entry: { risk, verdict, reasons, outcomes, label } }
   );
 }
 
-/** The first cell of a row. */
-export function EntryLead({ entry: { id, subject, from, envelope } }: { entry: LogEntry }): VNode {
+/** The first cell of a row, which names these of the recipients. */
+export function EntryLead({ entry, to: [first = "", ...others] }: { entry: LogEntry; to: readonly string[] }): VNode {
+  const { id, subject, from, envelope } = entry;
   const list = useView().linkWith({});
   return (
     <td class="lead">
@@ -59,16 +60,10 @@ export function EntryLead({ entry: { id, subject, from, envelope } }: { entry: L
         <Foreign text={subject} fallback="(no subject)" />
       </a>
       <div class="small muted clamp">{from.address ? <Sender from={from} /> : <Foreign text={envelope.sender} />}</div>
+      <div class="small muted">
+        To <Foreign text={first} />
+        {others.length > 0 && ` and ${others.length} more`}
+      </div>
     </td>
-  );
-}
-
-export function Recipients({ entry }: { entry: LogEntry }): VNode {
-  const [first = "", ...others] = entry.envelope.recipients;
-  return (
-    <>
-      <Foreign text={first} />
-      {others.length > 0 && ` and ${others.length} more`}
-    </>
   );
 }

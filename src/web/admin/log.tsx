@@ -12,7 +12,7 @@ import type { WebParts } from "../site.js";
 import { Card, Empty, Foreign, Notice, Paging, Table, Time } from "../ui/blocks.js";
 import { Button, Hidden, Input, type Option, Select } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
-import { EntryLead, EntryRisk, Fate, Recipients } from "./fate.js";
+import { EntryLead, EntryRisk, Fate } from "./fate.js";
 import { ACTIONS_TAKEN } from "./terms.js";
 
 const ON_ARRIVAL: Option[] = [
@@ -60,7 +60,7 @@ export function logRoutes(server: FastifyInstance, { store, policy }: WebParts):
               Mail that the mail server refused before it reached Mailweir is in that server's log.
             </Empty>
           ) : (
-            <Table heads={["Message", "To", "Risk", "Outcome", "Received"]}>
+            <Table heads={["Message", "Risk", "Outcome", "Received"]}>
               {entries.map((entry) => (
                 <Row entry={entry} copies={copies} />
               ))}
@@ -76,10 +76,7 @@ export function logRoutes(server: FastifyInstance, { store, policy }: WebParts):
 function Row({ entry, copies }: { entry: LogEntry; copies: readonly Whereabouts[] }): VNode {
   return (
     <tr>
-      <EntryLead entry={entry} />
-      <td class="small" data-label="To">
-        <Recipients entry={entry} />
-      </td>
+      <EntryLead entry={entry} to={entry.envelope.recipients} />
       <td class="nowrap">
         <div class="badges">
           <EntryRisk entry={entry} />

@@ -3,7 +3,7 @@ import type { FastifyInstance } from "fastify";
 import type { VNode } from "preact";
 import { z } from "zod";
 import { reasonText } from "../../catalogue/catalogue.js";
-import { ACTIONS, type Action } from "../../policy/outcome.js";
+import { ACTIONS } from "../../policy/outcome.js";
 import { readScope, type Scope, SITE } from "../../policy/settings.js";
 import type { LogEntry } from "../../store/log.js";
 import { trialKey } from "../../store/log-keys.js";
@@ -12,13 +12,13 @@ import { DAY_MS } from "../../time.js";
 import { visitorOf } from "../access/visitor.js";
 import { changeSettings } from "../changes.js";
 import { readInput } from "../refusal.js";
-import { inLogTerms, pageQuery } from "../review/queries.js";
+import { hasBeenEmptied, inLogTerms, pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Card, Empty, Paging, Table, Tabs, Tiles, Time } from "../ui/blocks.js";
 import { Button, Form, Hidden, Input } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 import { useView, withQuery } from "../ui/view.js";
-import { EntryLead, EntryRisk, Recipients } from "./fate.js";
+import { EntryLead, EntryRisk } from "./fate.js";
 import { Decisions } from "./log-decisions.js";
 import { modeText, monitoredScopes } from "./modes.js";
 import { ACTIONS_SPARED, RULES } from "./terms.js";
@@ -41,6 +41,7 @@ export function trialRoutes(server: FastifyInstance, site: WebParts): void {
     const keys = (spared ? [spared] : SPARED).map(trialKey);
     const label = mark === "any" ? undefined : mark;
     const page = await store.log.search({ ...inLogTerms(query, policy), since, keys, label });
+    if (hasBeenEmptied(request.url, page)) return reply.redirect(withQuery(request.url, { cursor: undefined }), 303);
     const tiles: [string, number, string][] = [];
     for (const action of SPARED) {
       const count = await store.trial.count(action, since);
@@ -54,13 +55,13 @@ export function trialRoutes(server: FastifyInstance, site: WebParts): void {
     return reply.page(
       <Page
         title="Trial"
-        intro={`Mail that was delivered only because of monitor-only mode. A copy is kept for ${Math.floor(keptMs / DAY_MS)} days, and no user sees it here.`}
+        intro={`Mail that would have been tagged or held, but for monitor-only mode. A copy is kept for ${Math.floor(keptMs / DAY_MS)} days, and no user sees it here.`}
       >
         <Tiles tiles={tiles} />
         <Switches mode={modeText(policy)} scopes={monitoredScopes(policy)} />
         <MarkTabs mark={mark} />
         <Card flush>
-          <form action="/trial" class="strip fields">
+          <form action="/trial" class="strip fields filters">
             <Hidden values={{ mark, spared }} />
             <Input
               name="search"
@@ -74,7 +75,7 @@ export function trialRoutes(server: FastifyInstance, site: WebParts): void {
           {page.items.length === 0 ? (
             <Empty title="Nothing here" page={page} />
           ) : (
-            <Table heads={["Message", "Reason", "Risk", "Would have been", "This was"]}>
+            <Table heads={["Message", "If enforced", "Risk", "That is"]}>
               {page.items.map((entry) => (
                 <Row entry={entry} />
               ))}
@@ -131,29 +132,28 @@ function MarkTabs({ mark: current }: { mark: string }): VNode {
 }
 
 function Row({ entry }: { entry: LogEntry }): VNode {
-  const strictness = (action: Action): number => ACTIONS.indexOf(action);
-  const [enforced] = entry.outcomes
-    .flatMap((outcome) => outcome.enforced ?? [])
-    .sort((a, b) => strictness(b.action) - strictness(a.action));
+  const spared = entry.outcomes.flatMap(({ recipient, enforced }) => (enforced ? { recipient, ...enforced } : []));
+  const [strictest] = spared.toSorted((a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action));
   const [reason] = entry.reasons;
   return (
     <tr>
-      <EntryLead entry={entry} />
-      <td class="small muted">
-        <div class="clamp">
-          {enforced?.rule === "threshold" && reason ? reasonText(reason, "en") : enforced && RULES[enforced.rule]}
-        </div>
-        To <Recipients entry={entry} />
+      <EntryLead entry={entry} to={spared.map(({ recipient }) => recipient)} />
+      <td class="small">
+        {strictest && (
+          <>
+            <strong>Would have been {ACTIONS_SPARED[strictest.action]}</strong>
+            <div class="muted clamp">
+              {strictest.rule === "threshold" && reason ? reasonText(reason, "en") : RULES[strictest.rule]}
+            </div>
+          </>
+        )}
       </td>
       <td class="nowrap">
         <div class="badges">
           <EntryRisk entry={entry} />
-        </div>
-      </td>
-      <td class="nowrap small" data-label="Would have been">
-        {enforced && ACTIONS_SPARED[enforced.action]}
-        <div class="muted">
-          <Time at={entry.at} />
+          <span class="small muted">
+            <Time at={entry.at} />
+          </span>
         </div>
       </td>
       <td>

@@ -70,6 +70,12 @@ export function inLogTerms(
   };
 }
 
+/** A decision has just taken the last rows off a later page, though the earlier ones have some. */
+export function hasBeenEmptied(url: string, { items, next }: Page<unknown>): boolean {
+  const query = new URLSearchParams(url.split("?")[1]);
+  return items.length === 0 && !next && query.has("cursor") && query.has("done");
+}
+
 /** Searches and pages a list that is in memory. */
 export function pageOf<T>(
   all: readonly T[],

@@ -26,7 +26,7 @@ import {
 import { ListPage } from "./list-page.js";
 import { MessagePage } from "./message-page.js";
 import { noticeOf } from "./notice.js";
-import { heldQuery, inStoreTerms } from "./queries.js";
+import { hasBeenEmptied, heldQuery, inStoreTerms } from "./queries.js";
 
 const MAX_BULK = 200;
 /** After these there is more to do, or to undo, on the message's own page. */
@@ -70,9 +70,7 @@ export function reviewRoutes(server: FastifyInstance, site: WebParts): void {
     const [visitor, query] = [visitorOf(request), readInput(heldQuery, request.query)];
     const mailboxes = await review.mailboxesOf(actorOf(visitor));
     const page = await store.quarantine.list({ ...inStoreTerms(query, policy), mailboxes });
-    // The last page may just have been emptied.
-    if (query.cursor && page.items.length === 0 && !page.next && "done" in (request.query as object))
-      return reply.redirect(withQuery(request.url, { cursor: undefined }), 303);
+    if (hasBeenEmptied(request.url, page)) return reply.redirect(withQuery(request.url, { cursor: undefined }), 303);
     const counts = {
       held: await store.quarantine.count({ mailboxes }),
       requested: await store.quarantine.count({ mailboxes, releaseRequested: true }),
