@@ -28,7 +28,6 @@ export function logDecisionRoutes(server: FastifyInstance, site: WebParts): void
     const [visitor, entry] = [visitorOf(request), await entryFor(site, request.params)];
     const { action, page = `/log/${entry.id}` } = readInput(decisionForm, request.body);
     const named = `log entry ${entry.id} from ${entry.from.address}: ${entry.subject}`;
-    const about = { logId: entry.id };
     if (action === "block") {
       const result = await blockSender(site, visitor.holder, entry);
       if ("saved" in result && result.saved) {
