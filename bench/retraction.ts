@@ -39,6 +39,13 @@ function fillMailbox(user: string, raw: Buffer, older: string): void {
   writeFileSync(join(maildir, "new", "campaign"), raw);
 }
 
+/** With the processes that it has seen end, which is one or two for each sign-in. */
+function dovecotSeconds(): number {
+  const master = readFileSync(join(dovecot.folder, "run/master.pid"), "latin1").trim();
+  const ticks = readFileSync(`/proc/${master}/stat`, "latin1").split(" ").slice(13, 17);
+  return ticks.reduce((sum, each) => sum + Number(each), 0) / 100;
+}
+
 const cpuMs = (): number => Number.parseInt(readFileSync(`/proc/${gateway.process.pid}/schedstat`, "latin1"), 10) / 1e6;
 async function timed<T>(name: string, work: () => Promise<T>): Promise<T> {
   const [start, used] = [performance.now(), cpuMs()];
@@ -81,6 +88,7 @@ try {
     const done = (): number => gateway.log.filter(({ msg }) => msg === "retraction").length;
     while (done() < users.length) await sleep(SECOND_MS / 10);
   });
+  console.log(`Dovecot took ${dovecotSeconds().toFixed(1)} s of CPU`);
   const left = users.filter((user) => dovecot.copies(user, text).length > 0).length;
   const page = await ask(path);
   const isWhole = page.includes(`Taken back</span><strong>${users.length.toLocaleString("en")}<`);

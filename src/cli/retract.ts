@@ -9,6 +9,7 @@ import {
   type Whereabouts,
   whereaboutsOf,
 } from "../jobs/retraction/whereabouts.js";
+import { mailboxesOf } from "../review/own-addresses.js";
 import type { LogEntry } from "../store/log.js";
 import { everyItem } from "../store/paging.js";
 import { searchTerms } from "../store/search-terms.js";
@@ -35,7 +36,7 @@ const MAX_SUBJECT_CHARS = 50;
 async function entriesFor(
   ids: readonly string[],
   options: RetractOptions,
-  { store, config }: Session,
+  { store, config, policy }: Session,
 ): Promise<LogEntry[]> {
   const { search } = options;
   if (searchTerms(search).length > 0 === ids.length > 0)
@@ -48,7 +49,9 @@ async function entriesFor(
     if (!entry) throw new UserError(`the message log has no entry ${safe(id)}`);
     entries.push(entry);
   }
-  for await (const entry of ids.length > 0 ? [] : everyItem((page) => store.log.search({ ...page, search, since }))) {
+  for await (const entry of ids.length > 0
+    ? []
+    : everyItem((page) => store.log.search({ ...page, search, since, mailboxesOf: mailboxesOf(policy) }))) {
     if (entries.push(entry) > MAX_MESSAGES)
       throw new UserError(
         `more than ${counted(MAX_MESSAGES, "message")} match, and nothing was done; add words, or --since`,

@@ -3,7 +3,7 @@
 import type { Assessment, UrlAssessment } from "../detect/assessment.js";
 import type { Reason } from "../detect/reason.js";
 import type { Mailbox } from "../mail/message.js";
-import { blockedAmong, decidingEntry, hostsOf, type Lists } from "./lists.js";
+import { blockableIn, blockedAmong, decidingEntry, type Lists } from "./lists.js";
 import { blockedLink, blockedSender, ledBy } from "./reasons.js";
 import type { Scope } from "./settings.js";
 
@@ -16,7 +16,7 @@ export function withBlockedLinks(lists: Lists, scopes: readonly Scope[], assessm
     ...assessment,
     reasons: ledBy(blockedLink(hosts[0]), assessment.reasons),
     links: assessment.links.map((link) =>
-      hostsOf(link).some((host) => blocked.has(host)) ? { ...link, risk: 1 } : link,
+      blockableIn(link).some((host) => blocked.has(host)) ? { ...link, risk: 1 } : link,
     ),
   };
 }

@@ -14,7 +14,7 @@ export type ListName = (typeof LIST_NAMES)[number];
 export interface ListEntry {
   readonly id: string;
   readonly list: ListName;
-  /** An address, a domain with its subdomains, or "" for anyone in the network. */
+  /** An address, a domain with its subdomains, or "" for anyone in the network. A block may name one web page. */
   readonly sender: string;
   /** "address/prefix", or "". */
   readonly network: string;
@@ -45,16 +45,43 @@ function spelledOut(value: unknown): unknown {
   return network.safeParse(value).success ? { network: value } : { sender: value };
 }
 
-export const listEntry = z.preprocess(
-  spelledOut,
-  z
-    .strictObject({
-      sender: senderOrDomain.default(""),
-      network: network.refine((written) => !isTooWide(written), TOO_WIDE).default(""),
-      for: addressOrDomain.default(""),
-      note: z.string().trim().max(MAX_NOTE_CHARS, `keep the note under ${MAX_NOTE_CHARS} characters`).default(""),
-    })
-    .refine((entry) => entry.sender || entry.network, "name a sender, a network or both"),
+const PAGE = "https://";
+const MAX_PAGE_CHARS = 900;
+
+/** One spelling for a page, whatever its scheme and fragment. It has no @, so that nothing takes it for an address. */
+export const pageOf = ({ host, pathname, search }: URL): string => `${host}${pathname}${search}`.replaceAll("@", "%40");
+export const entryOfPage = (page: string): string => PAGE + page;
+export const namesPage = (sender: string): boolean => sender.startsWith(PAGE);
+
+const senderOrPage = z.string({ error: "write an address, a domain or a link" }).transform((input, context) => {
+  const url = /^\s*https?:\/\//i.test(input) ? URL.parse(input) : null;
+  const sender = url ? undefined : senderOrDomain.safeParse(input);
+  if (sender?.success) return sender.data;
+  const page = url ? pageOf(url) : "";
+  if (url && page !== `${url.host}/` && page.length <= MAX_PAGE_CHARS) return entryOfPage(page);
+  const message =
+    sender?.error.issues[0]?.message ?? "write the domain alone, or one page's address of ordinary length";
+  context.issues.push({ code: "custom", message, input });
+  return z.NEVER;
+});
+
+const entryWith = (sender: z.ZodType<string, string>) =>
+  z.preprocess(
+    spelledOut,
+    z
+      .strictObject({
+        sender: sender.default(""),
+        network: network.refine((written) => !isTooWide(written), TOO_WIDE).default(""),
+        for: addressOrDomain.default(""),
+        note: z.string().trim().max(MAX_NOTE_CHARS, `keep the note under ${MAX_NOTE_CHARS} characters`).default(""),
+      })
+      .refine((entry) => entry.sender || entry.network, "name a sender, a network or both"),
+  );
+
+export const listEntry = entryWith(senderOrDomain);
+export const blockEntry = entryWith(senderOrPage).refine(
+  (entry) => !(namesPage(entry.sender) && entry.network),
+  "a page is blocked in all mail, so leave the network out",
 );
 
 export const simulationEntry = listEntry.refine(
@@ -72,7 +99,7 @@ export function readEntry(
 ): WrittenEntry | string {
   const { sender, ...given } = Object.fromEntries(Object.entries(fields).filter(([, value]) => value?.trim()));
   const first = sender === undefined ? {} : given.network ? { sender } : (spelledOut(sender) as object);
-  const schema = list === "simulation" ? simulationEntry : listEntry;
+  const schema = { allow: listEntry, block: blockEntry, simulation: simulationEntry }[list ?? "allow"];
   const result = schema.safeParse({ ...given, ...first }, { reportInput: true });
   if (result.success) return result.data;
   const [issue] = result.error.issues;

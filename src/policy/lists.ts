@@ -7,7 +7,7 @@ import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
 import { inNetworks } from "../net/networks.js";
 import { listedAddress } from "./address.js";
-import { isTooWide, type ListEntry } from "./list-entry.js";
+import { entryOfPage, isTooWide, type ListEntry, pageOf } from "./list-entry.js";
 import type { Scope } from "./settings.js";
 
 /** Held copies and log entries have this shape. */
@@ -34,7 +34,7 @@ export interface LinkEnds {
   readonly target: string;
 }
 
-/** A linked host that some entry blocks, with all the entries that have a say on it. */
+/** A linked host or page that some entry blocks, with all the entries that have a say on it. */
 interface ListedHost {
   readonly host: string;
   readonly entries: readonly ListEntry[];
@@ -56,10 +56,13 @@ export function namesOf(sender: string): string[] {
   return names;
 }
 
-/** A blocked redirector counts too, wherever it leads. */
-export function hostsOf({ url, target }: LinkEnds): string[] {
+/** Its hosts and pages. A blocked redirector counts too, wherever it leads. */
+export function blockableIn({ url, target }: LinkEnds): string[] {
   const addresses = url === undefined || url === target ? [target] : [target, url];
-  return addresses.flatMap((address) => URL.parse(address)?.hostname.replace(/\.$/, "") || []);
+  return addresses.flatMap((address) => {
+    const parsed = URL.parse(address);
+    return parsed?.hostname ? [parsed.hostname.replace(/\.$/, ""), pageOf(parsed)] : [];
+  });
 }
 
 /** An older store may hold such an entry. */
@@ -100,15 +103,16 @@ export class Lists {
   /** For `blockedAmong`. The links are gone through once, however many recipients there are. */
   linkedBy(links: readonly LinkEnds[]): ListedHost[] {
     if (!this.blocksSomeDomain) return [];
-    return [...new Set(links.flatMap(hostsOf))].flatMap((host) => {
-      const entries = namesOf(`@${host}`).flatMap(
+    return [...new Set(links.flatMap(blockableIn))].flatMap((host) => {
+      const names = host.includes("/") ? [entryOfPage(host)] : namesOf(`@${host}`);
+      const entries = names.flatMap(
         (name) => this.#bySender.get(name)?.filter((entry) => this.#coversLinks(entry)) ?? [],
       );
       return entries.some(({ list }) => list === "block") ? { host, entries } : [];
     });
   }
 
-  /** An administrator's word on a whole domain, unless it is the site's own, which is blocked to stop forgeries. */
+  /** An administrator's word on a page or a whole domain, unless it is the site's own, which is blocked to stop forgeries. */
   #coversLinks({ authority, sender, network }: ListEntry): boolean {
     return authority === "administrator" && !network && !sender.includes("@") && !this.ownDomains.includes(sender);
   }

@@ -1,5 +1,5 @@
-// The look-ups that tracing a campaign needs beside the log's search.
-import { batchesOf, TURN_ROWS } from "./batches.js";
+// What tracing and stopping a campaign need beside the log's search.
+import { batchesOf, inTurns, TURN_ROWS } from "./batches.js";
 import { timeOf } from "./ids.js";
 import type { Database } from "./tables.js";
 
@@ -34,6 +34,11 @@ export async function visitsFrom(db: Database, logIds: readonly string[]): Promi
       visits.push({ logId: log_id, recipient, at: timeOf(id) });
   }
   return visits;
+}
+
+export async function labelAsPhishing(db: Database, logIds: readonly string[]): Promise<void> {
+  for await (const some of inTurns(logIds))
+    await db.updateTable("log").set({ label: "phishing" }).where("id", "in", some).execute();
 }
 
 /** Up to `limit` entries that were judged risky, among the newest `within`. */

@@ -85,6 +85,11 @@ export class PhishingReports {
     });
   }
 
+  async waiting(): Promise<number> {
+    const open = this.db.selectFrom("phishing_reports").where("state", "=", "open");
+    return Number((await open.select((row) => row.fn.countAll().as("count")).executeTakeFirstOrThrow()).count);
+  }
+
   async about(logIds: readonly string[]): Promise<Report[]> {
     const reports: Report[] = [];
     for (const some of batchesOf(logIds, TURN_ROWS))

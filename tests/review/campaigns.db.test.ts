@@ -111,12 +111,13 @@ test("on a site that knows nobody yet, the owner of a forged address or a copied
   assert.deepEqual(copied.blocks, { "ana@supp1ier.example": "advised", "supplier.example": "in-use" });
 });
 
-test("no shared host, free-mail domain or own domain can be blocked, even by asking for it", async (t) => {
+test("no shared host, free-mail domain or own domain can be blocked, even by asking for it, but a page on one can", async (t) => {
   const site = await openDesk(t);
   const shared = [
     "docs.google.com",
     "bit.ly",
     "storage.googleapis.com",
+    "lh3.googleusercontent.com",
     "pages.dev",
     "weebly.com",
     "www.dropbox.com",
@@ -131,11 +132,24 @@ test("no shared host, free-mail domain or own domain can be blocked, even by ask
   }
   const tenant = await site.log("tenant", { from: "x2@gmail.com", urls: ["https://mailbox-desk-77.pages.dev/"] });
   await site.call(`/campaigns/${tenant}/stop`);
-  assert.deepEqual(site.policy.entries.map(({ sender }) => sender).sort(), [
-    "mailbox-desk-77.pages.dev",
-    "x1@gmail.com",
-    "x2@gmail.com",
-  ]);
+  const pages = [...shared, "192.0.2.9"].map((host) => `https://${host}/a/b`);
+  const blocked = site.policy.entries.map(({ sender }) => sender);
+  assert.deepEqual(blocked.sort(), [...pages, "mailbox-desk-77.pages.dev", "x1@gmail.com", "x2@gmail.com"].sort());
+  const ruleFor = (url: string) =>
+    site.policy.decide(mail({ from: "x3@gmail.com", risk: 0.1, links: [link(url, 0.1)] }))[0].rule;
+  assert.deepEqual(
+    ["http://docs.google.com/a/b#c", "https://docs.google.com/a/c", "https://docs.google.com/"].map(ruleFor),
+    ["blocked-link", "threshold", "threshold"],
+  );
+  for (const entry of [
+    { list: "allow", sender: pages[0] },
+    { list: "block", sender: "https://docs.google.com/" },
+    { list: "block", sender: pages[0], network: "192.0.2.1" },
+  ])
+    assert.equal((await site.call("/lists", { entries: [entry] })).status, 400);
+  const admin = await site.admin();
+  await admin.submit("/lists", { file: new Blob([(await admin.get("/lists/export")).body]) });
+  assert.deepEqual(site.policy.entries.map(({ sender }) => sender).sort(), blocked);
 });
 
 test("the page's action touches what it showed and what was ticked, and tells each reporter once", async (t) => {
@@ -174,6 +188,8 @@ test("the page's action touches what it showed and what was ticked, and tells ea
     null,
     "phishing",
   ]);
+  assert.equal((await site.store.log.get(seed))?.label, "phishing");
+  assert.ok((await admin.get(`/log/${seed}`)).body.includes(`href="/campaigns/${seed}"`));
   await site.post.idle();
   assert.deepEqual((await site.letters()).map(({ recipients, subject }) => `${recipients} ${subject}`).sort(), [
     "admin@example.org A user has reported phishing",

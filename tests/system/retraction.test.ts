@@ -11,6 +11,7 @@ import { checkMailboxes } from "../../src/setup/checks/mailboxes.js";
 import { Audit } from "../../src/store/access/audit.js";
 import { Passes } from "../../src/store/access/passes.js";
 import { HOUR_MS } from "../../src/time.js";
+import { issueLink } from "../../src/web/access/links.js";
 import { assertAccessible, launchBrowser } from "../support/browser.js";
 import { compose } from "../support/compose.js";
 import { Dovecot } from "../support/dovecot.js";
@@ -19,6 +20,7 @@ import { freePort } from "../support/free-port.js";
 import { type Installed, install, startZone } from "../support/installed.js";
 import { sendMail } from "../support/smtp-client.js";
 import { until } from "../support/until.js";
+import { WebClient } from "../support/web-client.js";
 
 const USERS = Array.from({ length: 40 }, (_, n) => `user${n}@example.org`);
 const ADMIN = "admin@example.org";
@@ -82,6 +84,8 @@ async function deliver(to: string[], from: string, subject: string, text: string
   assert.match(await site.send({ from, to, raw: compose({ from, subject, text, more }) }), /^250 /);
   await site.postfix.settled();
 }
+const signInLink = async () =>
+  (await issueLink(new Passes(session.store), site.gateway.addresses.web, "administrator", "command line"))();
 const arrived = (user: string, text: string) => until(`"${text}" for ${user}`, () => dovecot.copies(user, text)[0]);
 const loggedAs = (subject: string) =>
   until("the log", async () => (await session.store.log.search({ search: `"${subject}"` })).items[0]);
@@ -119,9 +123,9 @@ test("one report takes a campaign back from 40 mailboxes, although the gateway i
   t.onTestFinished(() => browser.close());
   const context = await browser.newContext();
   let page = await context.newPage();
-  await page.goto(/http\S+/.exec((await site.cli("sign-in")).stdout)?.[0] ?? "");
+  await page.goto(await signInLink());
   await page.getByRole("button", { name: "Sign in" }).click();
-  await page.getByRole("link", { name: "Reports" }).click();
+  await page.getByRole("link", { name: "Reports waiting" }).click();
   await assertAccessible(page);
   await page.getByRole("link", { name: "Statement 3" }).click();
   await assertAccessible(page);
@@ -231,7 +235,10 @@ test("the site's own mail, which gets no ID of ours, is taken back too, and stay
   await site.postfix.settled();
   const { id, outcomes } = await loggedAs("Taken over");
   assert.equal(outcomes[0].rule, "outgoing");
-  assert.match((await site.cli("retract", id)).stdout, /Taken back: 2\./);
+  const admin = await new WebClient(site.gateway.addresses.web).signIn(await signInLink());
+  assert.match((await admin.get(`/log/${id}`)).text, /Take back 2 copies/);
+  await admin.submit(`/log/${id}/retract`);
+  await until("the page", async () => (await admin.get(`/log/${id}`)).text.includes("Taken back: 2."));
   assert.deepEqual(
     USERS.slice(20, 22).flatMap((user) => dovecot.copies(user, "Taken over").map(({ file }) => file.split("/")[0])),
     [".Sent"],

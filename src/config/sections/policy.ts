@@ -4,7 +4,7 @@ import { z } from "zod";
 import { DEFAULT_THRESHOLDS } from "../../detect/verdict.js";
 import { mailAddress } from "../../policy/address.js";
 import { groupName } from "../../policy/directory.js";
-import { listEntry, simulationEntry } from "../../policy/list-entry.js";
+import { blockEntry, listEntry, simulationEntry } from "../../policy/list-entry.js";
 import { GLOBAL, SCOPED } from "../../policy/settings.js";
 import { siteRules } from "../../policy/site-rule.js";
 import { domainName } from "../../values.js";
@@ -91,9 +91,11 @@ export const policySection = {
           "Senders whose wording is not held against them, if SPF, DKIM or their network vouches for the mail.",
         ),
       block: z
-        .array(listEntry)
+        .array(blockEntry)
         .default([])
-        .describe("Senders whose mail is always held, as is mail that links to their domain."),
+        .describe(
+          "Senders whose mail is always held, as is mail that links to their domain, or to a page that is named.",
+        ),
       simulation: z
         .array(simulationEntry)
         .default([])

@@ -53,10 +53,10 @@ export class Retractor {
   async request(by: Actor, targets: readonly Target[], label: Label | null = null): Promise<void> {
     if (!this.#logins) throw new UserError(NO_ACCESS);
     await this.parts.store.retractions.request(targets, by.holder, label);
-    const counts = new Map<string, number>();
-    for (const { log_id } of targets) counts.set(log_id, (counts.get(log_id) ?? 0) + 1);
-    for (const [logId, count] of counts)
-      await this.#audit.record(by, "retract", `${logId}, mailboxes: ${count}`, { logId });
+    const ids = [...new Set(targets.map(({ log_id }) => log_id))];
+    if (ids.length === 0) return;
+    const about = { logId: ids.length === 1 ? ids[0] : undefined };
+    await this.#audit.record(by, "retract", `copies: ${targets.length}, log entries: ${ids.join(" ")}`, about);
   }
 
   /** Does what is due, in the background. */

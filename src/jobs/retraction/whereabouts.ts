@@ -21,11 +21,11 @@ export const FATE_NAMES: Readonly<Record<Fate, string>> = {
   retracted: "Taken back",
   absent: "Not in the mailbox",
   held: "Held",
-  deleted: "Held and deleted",
+  deleted: "No longer held",
   refused: "Not accepted",
 };
 export const FATES = Object.keys(FATE_NAMES) as Fate[];
-type Held = Pick<Tables["held_copies"], "id" | "log_id" | "recipient" | "state" | "rule">;
+type Held = Pick<Tables["held_copies"], "id" | "log_id" | "recipient" | "state" | "rule" | "requested_at">;
 
 export interface Whereabouts {
   readonly entry: LogEntry;
@@ -73,7 +73,7 @@ export async function whereaboutsOf(
   const all: Whereabouts[][] = [];
   for await (const some of inTurns(entries)) {
     const ids = some.map(({ id }) => id);
-    const copies = db.selectFrom("held_copies").select(["id", "log_id", "recipient", "state", "rule"]);
+    const copies = db.selectFrom("held_copies").select(["id", "log_id", "recipient", "state", "rule", "requested_at"]);
     const rows = await copies.where("log_id", "in", ids).orderBy("id").execute();
     const held = new Map(rows.map((row) => [`${row.log_id} ${row.rule === "retracted"} ${row.recipient}`, row]));
     const asked = new Map((await retractions.of(ids)).map((row) => [`${row.log_id} ${row.account}`, row]));

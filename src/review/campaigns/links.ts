@@ -10,6 +10,8 @@ import { hostsIn } from "../../store/log-keys.js";
 
 const RISKY = 0.5;
 const OPEN_TO_ALL = SERVICE.content | SERVICE.shortener | SERVICE.tracker | SERVICE.freeMail;
+/** Names under these look like tenants', but most are the provider's own and serve all its customers. */
+const CLOUD_SERVICES = /\.(?:googleapis|amazonaws|oraclecloud|\w+usercontent)\.com$/;
 
 /** Only a "site" is one owner's to be blocked. On a "shared" host, strangers have their pages or addresses side by side. */
 export type HostKind = "site" | "shared" | "well-known" | "own";
@@ -26,6 +28,8 @@ export interface Bait {
 export const filesOf = ({ attachments }: Specimen): string[] =>
   attachments.flatMap(({ type, size, sha256 }) => (type.startsWith("image/") || size === 0 ? [] : sha256));
 
+/** Of a link that was too long the log keeps only the origin, which on a shared host says nothing. */
+export const isPage = (url: string): boolean => url.indexOf("/", "https://".length) < url.length - 1;
 export const withoutFragment = (url: string): string => url.split("#", 1)[0] ?? url;
 
 export class LinkReader {
@@ -44,7 +48,7 @@ export class LinkReader {
     if (this.#own.some((own) => `.${host}`.endsWith(`.${own}`) || own.endsWith(`.${host}`))) return "own";
     const { site, services, isTenant, popularity } = this.model.placeOf(host);
     const isPlatform = !isTenant && ((services & SERVICE.subdomains) !== 0 || site.host === site.suffix);
-    if (isPlatform || (services & OPEN_TO_ALL) !== 0) return "shared";
+    if (isPlatform || (services & OPEN_TO_ALL) !== 0 || CLOUD_SERVICES.test(host)) return "shared";
     return popularity > 0 || (!isTenant && brandOwning(site.host)) ? "well-known" : "site";
   }
 

@@ -14,7 +14,7 @@ import { everyItem } from "../../store/paging.js";
 import type { Report } from "../../store/phishing-reports.js";
 import { DAY_MS } from "../../time.js";
 import { knownBefore } from "./acquaintance.js";
-import { type Bait, filesOf, LinkReader, withoutFragment } from "./links.js";
+import { type Bait, filesOf, isPage, LinkReader, withoutFragment } from "./links.js";
 
 export const TIES = ["sender", "link", "file", "text"] as const;
 export type Tie = (typeof TIES)[number];
@@ -173,8 +173,6 @@ function isForTheSite({ policy }: CampaignParts, { result, outcomes }: LogEntry)
 
 function sharesLink({ links }: Specimen, baits: readonly Bait[]): boolean {
   const hosts = hostsIn(links);
-  // Of a link that was too long the log keeps only the origin, which on a shared host says nothing.
-  const isPage = (url: string): boolean => url.indexOf("/", "https://".length) < url.length - 1;
   return baits.some(({ host, url, kind }) =>
     kind === "site" ? hosts.includes(host) : isPage(url) && links.some((link) => withoutFragment(link) === url),
   );

@@ -132,7 +132,7 @@ function Lists({ page, search, typed = {}, problem }: Shown): VNode {
       <div class="columns">
         <Card
           title={typed.id ? "Edit this entry" : "Add an entry"}
-          help="Anyone can forge a sender, so an allow entry counts only if SPF or DKIM vouches for the mail. For a scanner or a small supplier without them, add its network. It never excuses a risky attachment, a blocked link or changed bank details: only a simulation's network passes everything. Blocking a domain also blocks links to it."
+          help="Anyone can forge a sender, so an allow entry counts only if SPF or DKIM vouches for the mail. For a scanner or a small supplier without them, add its network. It never excuses a risky attachment, a blocked link or changed bank details: only a simulation's network passes everything. Blocking a domain also blocks links to it, and a link’s whole address blocks that one page."
         >
           <Form action="/lists" class="fields" values={{ id: typed.id }}>
             <Select name="list" label="List" options={LIST_OPTIONS} value={typed.list} />

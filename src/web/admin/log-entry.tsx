@@ -7,6 +7,7 @@ import type { LogEntry } from "../../store/log.js";
 import { hostsIn } from "../../store/log-keys.js";
 import { lacks } from "../access/scopes.js";
 import { visitorOf } from "../access/visitor.js";
+import { AfterDelivery } from "../campaigns/entry-actions.js";
 import { PreviewCard, sendPreview } from "../preview/frame.js";
 import { Refusal, readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
@@ -43,6 +44,7 @@ export function logEntryRoutes(server: FastifyInstance, site: WebParts): void {
         <Card>
           <Summary entry={entry} copies={copies} />
           <Decisions entry={entry} inTrial={kept !== undefined} />
+          <AfterDelivery entry={entry} copies={copies} retracts={site.config.mailboxes !== undefined} />
         </Card>
         {entry.outcomes.length > 0 && <Outcomes entry={entry} />}
         <div class="columns">

@@ -32,6 +32,7 @@ interface Figures {
   readonly targets: readonly { key: string; count: number }[];
   readonly held: number;
   readonly requested: number;
+  readonly reported: number;
   /** From when the log has what is counted. */
   readonly since: number;
   readonly mode: string | undefined;
@@ -73,13 +74,14 @@ export function overviewRoutes(server: FastifyInstance, { store, policy, config 
       lures: await store.counts.totals("lure", { since }),
       targets: await store.counts.totals("target", { since }, TOP_TARGETS),
       held: await store.quarantine.count(),
+      reported: await store.reports.waiting(),
       requested: await store.quarantine.count({ releaseRequested: true }),
     };
     return reply.page(<Overview {...figures} />);
   });
 }
 
-function Overview({ period, columns, lures, targets, held, requested, since, mode, unset }: Figures): VNode {
+function Overview({ period, columns, lures, targets, held, requested, reported, since, mode, unset }: Figures): VNode {
   const { formats } = useView();
   const { format } = formats.number;
   const labelled = columns.map(({ at, values }) => ({ label: formats[PERIODS[period].unit].format(at), values }));
@@ -96,6 +98,7 @@ function Overview({ period, columns, lures, targets, held, requested, since, mod
     ["Phishing", phishing, inLog({ verdict: "phishing" })],
     ["In quarantine now", held, "/quarantine"],
     ["Release requests", requested, "/quarantine?state=requested"],
+    ["Reports waiting", reported, "/reports"],
   ] as const;
   const periods = Object.entries(PERIODS).map(([key, { name }]) => ({
     href: `/overview?period=${key}`,

@@ -96,7 +96,7 @@ export const CAMPAIGN_OPERATIONS = [
         groups: listOf(copies.extend({ key: z.string(), ties: listOf(z.enum(TIES)), likely: z.boolean() })),
         blocks: listOf(
           z.object({
-            kind: z.enum(["sender", "host"]),
+            kind: z.enum(["sender", "host", "page"]),
             name: z.string(),
             standing: z.string().describe('Only "advised" and "in-use" can be blocked.'),
           }),

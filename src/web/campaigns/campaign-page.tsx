@@ -6,7 +6,8 @@ import type { Ownership } from "../../policy/ownership.js";
 import type { Reaction } from "../../review/campaigns/reactions.js";
 import type { Report } from "../../store/phishing-reports.js";
 import { isOffered } from "../access/scopes.js";
-import { Badge, Card, Foreign, Notice, Paging, Table, Time, type Tone } from "../ui/blocks.js";
+import { PreviewCard } from "../preview/frame.js";
+import { Badge, Card, Foreign, Notice, Paging, Table, Tiles, Time, type Tone } from "../ui/blocks.js";
 import { Page } from "../ui/frame.js";
 import { Sender } from "../ui/judgement.js";
 import { useView } from "../ui/view.js";
@@ -36,9 +37,8 @@ interface Props {
 export function CampaignPage(props: Props): VNode {
   const { survey, copies, reactions, reports, retracts } = props;
   const { seed, report, original } = survey;
-  const { formats, linkWith, visitor } = useView();
+  const { linkWith, visitor } = useView();
   const shown = report ?? reports[0];
-  const preview = shown && `/reports/${shown.id}/preview`;
   return (
     <Page
       title="Campaign"
@@ -60,23 +60,20 @@ export function CampaignPage(props: Props): VNode {
           rest.
         </Notice>
       )}
-      <div class="tiles">
-        {countsOf(copies).map(([fate, count]) => (
-          <a class="card tile" href={`${linkWith({ fate, cursor: undefined })}#copies`}>
-            <span class="muted small">{FATE_NAMES[fate]}</span>
-            <strong>{formats.number.format(count)}</strong>
-          </a>
-        ))}
-      </div>
+      <Tiles
+        tiles={countsOf(copies).map(([fate, count]) => [
+          FATE_NAMES[fate],
+          count,
+          `${linkWith({ fate, cursor: undefined })}#copies`,
+        ])}
+      />
       <StopForm {...{ survey, reports, retracts }} />
       {reactions.length > 0 && <Reactions reactions={reactions} />}
       {reports.length > 0 && (
         <div class="columns">
           <Reports reports={reports} />
-          {preview && isOffered(visitor, "GET", preview) && (
-            <Card title="As it was reported" help="Without its pictures, and its links lead nowhere.">
-              <iframe class="preview" title="As it was reported" sandbox="" src={preview} />
-            </Card>
+          {shown && isOffered(visitor, "GET", `/reports/${shown.id}/preview`) && (
+            <PreviewCard of={`/reports/${shown.id}`} />
           )}
         </div>
       )}

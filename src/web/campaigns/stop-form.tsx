@@ -35,7 +35,7 @@ export function StopForm({
   const steps = [
     "blocks what is ticked, for everyone",
     ...(retracts ? ["takes the ticked mail back from the mailboxes"] : []),
-    "labels its copies in the quarantine as phishing",
+    "marks it as phishing",
     ...(open.length > 0 ? [`answers ${counted(open.length, "report")}`] : []),
   ];
   return (

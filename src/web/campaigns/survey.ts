@@ -8,8 +8,10 @@ import {
 } from "../../jobs/retraction/whereabouts.js";
 import { type Block, blocksFor, entryFor, mayBeChosen } from "../../review/campaigns/blocks.js";
 import { type Campaign, type Group, traceCampaign } from "../../review/campaigns/trace.js";
+import { labelEntry } from "../../review/logged-mail.js";
 import { closeReports } from "../../review/reports/reporting.js";
 import type { Actor } from "../../store/access/audit.js";
+import { labelAsPhishing } from "../../store/campaign-rows.js";
 import type { Report } from "../../store/phishing-reports.js";
 import { UserError } from "../../user-error.js";
 import { addEntries } from "../changes.js";
@@ -60,7 +62,7 @@ export interface Stopped {
 
 /** It may be repeated. The copies are taken back in the background. */
 export async function stopCampaign(site: WebParts, by: Actor, survey: Survey, choice: Choice): Promise<Stopped> {
-  const { store, config, retractor, audit } = site;
+  const { config, retractor, audit } = site;
   const groups = survey.groups.filter(({ key, isLikely }) => choice.groups?.includes(key) ?? isLikely);
   const unknown = choice.groups?.find((key) => !groups.some((group) => group.key === key));
   if (unknown !== undefined) throw new UserError(`This campaign has no group ${unknown} now. Look at it again.`);
@@ -83,16 +85,37 @@ export async function stopCampaign(site: WebParts, by: Actor, survey: Survey, ch
   const targets = config.mailboxes ? copies.filter(mayBeInMailbox).map(targetOf) : [];
   if (targets.length > 0) await retractor.request(by, targets, "phishing");
   retractor.hasten();
-  let labelled = 0;
-  for (const { held } of copies)
-    if (held?.state === "held" && (await store.quarantine.confirm(held.id, by.holder))) labelled++;
+  await labelAll(site, by, groups);
   const reportsClosed = await closeReports(site, by, await reportsIn(site, survey, groups), "phishing");
-  const done = { blocked: blocks.length, retracting: targets.length, labelled, reportsClosed };
+  const done = {
+    blocked: blocks.length,
+    retracting: targets.length,
+    labelled: groups.flatMap(({ entries }) => entries).length,
+    reportsClosed,
+  };
   const counts = Object.entries(done).map((pair) => pair.join(" "));
   await audit.record(by, "stop-campaign", `${survey.id}, ${counts.join(", ")}: ${survey.seed.subject}`, {
     logId: survey.original?.id,
   });
   return done;
+}
+
+/** In bulk, but for what needs more: an earlier release to be forgotten, or a request for release to be answered. */
+async function labelAll(site: WebParts, by: Actor, groups: readonly SurveyedGroup[]): Promise<void> {
+  const { store, policy, review } = site;
+  const entries = groups.flatMap((group) => group.entries);
+  const remembered = new Set(policy.releasedSenders.map(({ sender }) => sender));
+  for (const entry of entries)
+    if (remembered.has(entry.from.address)) await labelEntry(site, by.holder, entry, "phishing");
+  await labelAsPhishing(
+    store.db,
+    entries.map(({ id }) => id),
+  );
+  for (const { held } of groups.flatMap(({ copies }) => copies)) {
+    if (held?.state !== "held") continue;
+    if (held.requested_at === null) await store.quarantine.confirm(held.id, by.holder);
+    else await review.confirm({ name: by.holder, administrator: true }, held.id);
+  }
 }
 
 export async function copiesOfEntry({ store, policy }: WebParts, logId: string): Promise<Whereabouts[]> {
