@@ -31,7 +31,7 @@ export interface ScanContext {
   /** Our click page, so that links to it in a quoted message count as their targets. */
   readonly clickPageUrl?: string;
   /** Set where the site has rules of its own, with the costlier facts that they name. */
-  readonly forRules?: { readonly text: boolean; readonly history: boolean };
+  readonly forRules?: Readonly<Record<"text" | "links" | "attachments" | "history", boolean>>;
 }
 
 /** The From domain disowns the message. A failure that a trusted forwarder accounts for is "unknown". */

@@ -20,6 +20,7 @@ const LIMITS = {
   "characters in a word with an address": 200_000,
   links: 100_000,
   "characters of links": 32_000_000,
+  "characters of text, links and file names for the site's rules": 10_000_000,
 } as const;
 
 export function enforceLimit(unit: keyof typeof LIMITS, amount: number): void {

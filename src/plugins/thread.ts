@@ -13,6 +13,8 @@ export type SetUpThread<Job, Result> = () => Promise<
 
 export type ThreadMessage<Result> = { readonly result: Result } | "ready";
 
+type Terms = Pick<Report, "signal" | "setUp">;
+
 const IDLE_MS = 30_000;
 /** WebAssembly never gives memory back. */
 const MAX_KEPT_BYTES = 96 * 1024 * 1024;
@@ -26,13 +28,13 @@ export class Thread<Job, Result> {
   constructor(private readonly module: string) {}
 
   /** Results come as they are sent, so those from before a failure or the limit still count. */
-  run(job: Job, report: Report, onResult: (result: Result) => void): Promise<void> {
+  run(job: Job, report: Terms, onResult: (result: Result) => void): Promise<void> {
     const done = this.#turn.then(() => this.#run(job, report, onResult));
     this.#turn = done.catch(() => {});
     return done;
   }
 
-  async #run(job: Job, report: Report, onResult: (result: Result) => void): Promise<void> {
+  async #run(job: Job, report: Terms, onResult: (result: Result) => void): Promise<void> {
     const { signal } = report;
     signal.throwIfAborted();
     clearTimeout(this.#idle);

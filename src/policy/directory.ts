@@ -58,6 +58,8 @@ export class Directory {
   readonly #bearers = new Map<string, string[]>();
   readonly #groups = new Map<string, Group>();
   readonly #groupsByName = new Map<string, Group[]>();
+  /** The IDs of the groups that have an address. */
+  readonly #groupsByAddress = new Map<string, string[]>();
   /** The addresses of groups, and aliases that several people claim. */
   readonly #shared = new Set<string>();
 
@@ -74,7 +76,10 @@ export class Directory {
     }
     this.#groups.set(entry.id, entry);
     for (const name of new Set([entry.dn, plainGroup(entry.name)])) append(this.#groupsByName, name, entry);
-    for (const address of entry.addresses) this.#shared.add(address);
+    for (const address of entry.addresses) {
+      this.#shared.add(address);
+      append(this.#groupsByAddress, address, entry.id);
+    }
   }
 
   get size(): number {
@@ -112,9 +117,9 @@ export class Directory {
     return this.#groupsByName.get(name) ?? NONE;
   }
 
-  /** With the groups that those are in. Groups may be in each other. */
+  /** With the groups that those are in, which may be in each other. A group's own address counts as a member. */
   groupsOf(address: string): Group[] {
-    const ids = new Set(this.#people.get(address)?.groups);
+    const ids = new Set(this.#people.get(address)?.groups ?? this.#groupsByAddress.get(address));
     for (const id of ids) for (const outer of this.#groups.get(id)?.groups ?? NONE) ids.add(outer);
     return [...ids].flatMap((id) => this.#groups.get(id) ?? []);
   }

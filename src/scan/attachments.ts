@@ -23,10 +23,10 @@ export const shortened = (name: string): string =>
   name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS - 31)}…${name.slice(-30)}` : name;
 
 /** Pictures come last, so that a row of logos does not push a document out. */
-export function notesOn(attachments: readonly Attachment[]): AttachmentNote[] {
+export function notesOn(attachments: readonly Attachment[], most: number = MAX_ATTACHMENTS): AttachmentNote[] {
   return attachments
     .toSorted((a, b) => Number(isPicture(a)) - Number(isPicture(b)))
-    .slice(0, MAX_ATTACHMENTS)
+    .slice(0, most)
     .map(({ filename, contentType, content }) => ({
       name: shortened(filename),
       type: shortened(contentType),

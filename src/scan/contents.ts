@@ -1,52 +1,58 @@
-// What a scan hands to the site's rules of a message's text and files, and only if a rule asks for it. It is bounded,
-// as the rules run in the main process.
+// What a scan hands to the site's rules of a message's text, links and files, each only if a rule asks for it. They get
+// all of it or the message is not scanned, so that padding hides nothing from a rule.
+import type { ScanContext } from "../detect/context.js";
+import { enforceLimit } from "../mail/limits.js";
 import type { Message } from "../mail/message.js";
-import { shortened } from "./attachments.js";
+import { notesOn, shortened } from "./attachments.js";
 
-export const MAX_TEXT_CHARS = 50_000;
-/** The body's share of that, if files have text too. */
-const LEAST_BODY_CHARS = 30_000;
-/** A message has at most 1,000 parts, so its own files always fit. */
-export const MAX_FILES = 1200;
 const MAX_NAME_CHARS = 1000;
+/** What an item takes in JSON besides its own text. */
+const ITEM_OVERHEAD_CHARS = 20;
 
 export interface NamedFile {
   readonly name: string;
   readonly type: string;
+  /** Only of the message's own files. */
+  readonly sha256?: string;
 }
 
 export interface Contents {
   readonly text: string;
-  /** The message's own, then those inside them. */
+  readonly links: readonly string[];
   readonly files: readonly NamedFile[];
 }
 
-/** As rules compare it: in lower case, on one line, and without styled or invisible letters. */
-export function plainText(text: string): string {
-  const visible = /[^\0-\x7f]/.test(text) ? text.replace(/\p{DI}/gu, "").normalize("NFKC") : text;
-  return visible.toLowerCase().replace(/\s{2,}|[^\S ]/g, " ");
+export function charsIn({ text, links, files }: Contents): number {
+  const items = [...links, ...files.map(({ name, type }) => name + type)];
+  return items.reduce((sum, { length }) => sum + length + ITEM_OVERHEAD_CHARS, text.length);
 }
 
 export class ContentsReader {
-  readonly #files: NamedFile[] = [];
+  readonly #files = new Map<string, NamedFile>();
 
-  constructor(private readonly withText: boolean) {}
+  constructor(private readonly wanted: NonNullable<ScanContext["forRules"]>) {}
 
-  readonly onFile = (filename: string, type: string): void => {
-    if (this.#files.length >= MAX_FILES) return;
+  readonly onFile = (filename: string, contentType: string): void => {
+    if (!this.wanted.attachments) return;
     // Windows drops final dots and spaces.
-    const name = filename.slice(-MAX_NAME_CHARS).replace(/(?<![.\s])[.\s]+$/, "");
-    this.#files.push({ name: shortened(name), type: shortened(type) });
+    const name = shortened(filename.replace(/(?<![.\s])[.\s]+$/, "").slice(-MAX_NAME_CHARS));
+    const type = shortened(contentType);
+    this.#files.set(keyOf({ name, type }), { name, type });
   };
 
-  contentsOf(message: Message): Contents {
-    return { text: this.withText ? textOf(message) : "", files: this.#files };
+  /** Throws an UnreadableMessageError past the limit. */
+  contentsOf({ text, documents, links, attachments }: Message): Contents {
+    const { wanted } = this;
+    const own = wanted.attachments ? notesOn(attachments, attachments.length) : [];
+    for (const file of own) this.#files.delete(keyOf(file));
+    const contents = {
+      text: wanted.text ? [text, ...documents.map((document) => document.text)].join("\n") : "",
+      links: wanted.links ? [...new Set(links.map(({ target }) => target))] : [],
+      files: [...own, ...this.#files.values()],
+    };
+    enforceLimit("characters of text, links and file names for the site's rules", charsIn(contents));
+    return contents;
   }
 }
 
-function textOf({ text, documents }: Message): string {
-  const beginning = (whole: string): string => plainText(whole.slice(0, 2 * MAX_TEXT_CHARS));
-  const inFiles = beginning(documents.map((document) => document.text).join("\n"));
-  const body = beginning(text).slice(0, Math.max(LEAST_BODY_CHARS, MAX_TEXT_CHARS - inFiles.length));
-  return `${body} ${inFiles}`.slice(0, MAX_TEXT_CHARS).trim();
-}
+const keyOf = ({ name, type }: NamedFile): string => `${type}\n${name}`;

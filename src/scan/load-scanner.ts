@@ -66,7 +66,7 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
       let read: Message | undefined;
       try {
         read = readMessage(raw);
-        const forRules = context.forRules && new ContentsReader(context.forRules.text);
+        const forRules = context.forRules && new ContentsReader(context.forRules);
         const inspected = await plugins.inspect(withoutQuotedWarnings(read, context.clickPageUrl), {
           ...effort,
           onFile: forRules?.onFile,

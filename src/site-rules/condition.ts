@@ -1,4 +1,4 @@
-// Turns the CEL text of a rule into a test whose work is bounded for any message, or says where the text is wrong.
+// Turns the CEL text of a rule into a test that always ends, or says where the text is wrong.
 import { Environment } from "@marcbachmann/cel-js";
 import type { SiteRule } from "../policy/site-rule.js";
 import { UserError } from "../user-error.js";

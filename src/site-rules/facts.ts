@@ -2,23 +2,22 @@
 // out. One that is not known is left out, so a condition that hangs on it is neither true nor false.
 import { logOdds } from "../detect/as-read.js";
 import type { Ask } from "../detect/ask.js";
-import type { JudgedLink } from "../detect/assessment.js";
+import type { Assessment } from "../detect/assessment.js";
 import { type Authentication, isAuthenticated } from "../detect/context.js";
 import { probability } from "../detect/fusion.js";
 import { siteOf } from "../detect/links/site.js";
 import type { Reason } from "../detect/reason.js";
+import type { Acquaintance } from "../history/acquaintance.js";
 import type { JudgedScan } from "../history/history.js";
 import { domainOf } from "../mail/address.js";
 import type { Envelope } from "../mail/envelope.js";
 import type { Mailbox } from "../mail/message.js";
-import type { AttachmentNote } from "../scan/attachments.js";
-import { type NamedFile, plainText } from "../scan/contents.js";
+import type { Contents, NamedFile } from "../scan/contents.js";
 import type { LogEntry } from "../store/log.js";
-import { type FactName, MAX_HEADER_CHARS, MAX_LINKS, MAX_RECIPIENTS } from "./vocabulary.js";
+import { plainText } from "./plain-text.js";
+import type { FactName } from "./vocabulary.js";
 
 const LIKELY = 0.5;
-/** What the addresses of a message's links share, and the most that one gets of it. */
-const [ALL_URL_CHARS, MAX_URL_CHARS] = [150_000, 2000];
 
 export type FactValues = Partial<Record<FactName, unknown>>;
 type Readers = Readonly<Record<FactName, () => unknown>>;
@@ -28,6 +27,17 @@ export interface Arrival {
   readonly envelope?: Envelope | undefined;
   readonly authentication?: Authentication | undefined;
   readonly size: number;
+}
+
+/** All that rules can ask of a message, and no more, as it is copied to their thread. */
+export interface ScannedArrival extends Arrival, Pick<Assessment, "risk" | "lure"> {
+  readonly from: Mailbox;
+  readonly subject: string;
+  readonly replyTo: string;
+  readonly asks: readonly string[];
+  readonly codes: readonly string[];
+  readonly contents: Contents;
+  readonly acquaintance: Acquaintance | undefined;
 }
 
 /** CEL tells a value's type by its class. */
@@ -46,52 +56,32 @@ export const TYPES = {
   Attachment: recordType(),
 };
 
-const header = (text: string): string => plainText(text.slice(0, MAX_HEADER_CHARS)).slice(0, MAX_HEADER_CHARS);
-
 function ofArrival(
   { envelope, authentication, size }: Arrival,
   { from, subject }: { from: Mailbox; subject: string },
 ): Pick<Readers, "from" | "subject" | "sender" | "client" | "recipients" | "auth" | "size"> {
   const { spf = "unknown", dkim = "unknown", dmarc = "unknown" } = authentication ?? {};
-  const address = from.address.slice(-MAX_HEADER_CHARS);
+  const { address } = from;
   return {
-    from: () => new TYPES.Mailbox({ address, domain: domainOf(address), name: header(from.name) }),
-    subject: () => header(subject),
-    sender: () => envelope?.sender.slice(-MAX_HEADER_CHARS).toLowerCase(),
+    from: () => new TYPES.Mailbox({ address, domain: domainOf(address), name: plainText(from.name).trim() }),
+    subject: () => plainText(subject).trim(),
+    sender: () => envelope?.sender.toLowerCase(),
     client: () => envelope?.client?.address.toLowerCase(),
-    recipients: () => envelope?.recipients.slice(0, MAX_RECIPIENTS).map((recipient) => recipient.toLowerCase()),
+    recipients: () => envelope?.recipients.map((recipient) => recipient.toLowerCase()),
     auth: () => new TYPES.Auth({ spf, dkim, dmarc, aligned: isAuthenticated({ authentication }, from.address) }),
     size: () => BigInt(size),
   };
 }
 
-/** One for each host comes first, so that a thousand links to one place cannot push another out. */
-function linksOf(targets: readonly string[]): object[] {
-  const [firsts, others] = [new Map<string, string>(), [] as [string, string][]];
-  for (const url of new Set(targets)) {
-    const host = URL.parse(url)?.hostname.replace(/\.$/, "") ?? "";
-    if (firsts.has(host)) others.push([host, url]);
-    else firsts.set(host, url);
-  }
-  const kept = [...firsts, ...others].slice(0, MAX_LINKS);
-  const chars = Math.min(MAX_URL_CHARS, ALL_URL_CHARS / kept.length);
-  return kept.map(
-    ([host, url]) =>
-      new TYPES.Link({ url: url.slice(0, chars).toLowerCase(), host: host.slice(-chars), domain: siteOf(host).domain }),
-  );
+function linkOf(url: string): object {
+  const host = URL.parse(url)?.hostname.replace(/\.$/, "") ?? "";
+  return new TYPES.Link({ url: url.toLowerCase(), host, domain: siteOf(host).domain });
 }
 
-const riskiestFirst = (links: readonly JudgedLink[]): string[] =>
-  links.toSorted((a, b) => b.risk - a.risk).map(({ target }) => target);
-
-function attachmentsOf(notes: readonly AttachmentNote[], files: readonly NamedFile[] = []): object[] {
-  const names = new Set(notes.map(({ name }) => name));
-  const others = files.filter(({ name }) => !names.has(name) && names.add(name));
-  return [...notes, ...others].map((file) => {
-    const name = plainText(file.name);
-    const extension = /\.([^./ ]+)[. ]*$/.exec(name)?.[1] ?? "";
-    return new TYPES.Attachment({ name, extension, type: file.type, sha256: "sha256" in file ? file.sha256 : "" });
-  });
+function attachmentOf({ name: written, type, sha256 = "" }: NamedFile): object {
+  const name = plainText(written);
+  const extension = /\.([^./ ]+)[. ]*$/.exec(name)?.[1] ?? "";
+  return new TYPES.Attachment({ name, extension, type, sha256 });
 }
 
 const codesOf = (reasons: readonly Reason[]): string[] =>
@@ -103,20 +93,31 @@ function read(readers: Readers, wanted: Iterable<FactName>): FactValues {
   return values;
 }
 
-export function factsOfScan(scan: JudgedScan, arrival: Arrival, wanted: Iterable<FactName>): FactValues {
-  const { assessment, facts, contents, acquaintance } = scan;
+export function scannedArrival(scan: JudgedScan, { envelope, authentication, size }: Arrival): ScannedArrival {
+  const { from, subject, facts, acquaintance, contents = { text: "", links: [], files: [] } } = scan;
+  const { risk, lure, contributions } = scan.assessment;
   const asks = facts?.asks ?? {};
+  return {
+    ...{ envelope, authentication, size, from, subject, risk, lure, contents, acquaintance },
+    replyTo: facts?.replyTo?.address ?? "",
+    asks: (Object.keys(asks) as Ask[]).filter((ask) => (asks[ask]?.probability ?? 0) >= LIKELY),
+    codes: codesOf(contributions),
+  };
+}
+
+export function factsOfScan(mail: ScannedArrival, wanted: Iterable<FactName>): FactValues {
+  const { contents, acquaintance } = mail;
   const readers: Readers = {
-    ...ofArrival(arrival, scan),
-    replyTo: () => facts?.replyTo?.address.slice(-MAX_HEADER_CHARS) ?? "",
+    ...ofArrival(mail, mail),
+    replyTo: () => mail.replyTo,
     history: () => acquaintance && new TYPES.History({ ...acquaintance, days: BigInt(acquaintance.days) }),
-    text: () => contents?.text,
-    links: () => linksOf(riskiestFirst(assessment.links)),
-    attachments: () => attachmentsOf(scan.attachments ?? [], contents?.files),
-    asks: () => (Object.keys(asks) as Ask[]).filter((ask) => (asks[ask]?.probability ?? 0) >= LIKELY),
-    lure: () => assessment.lure ?? "",
-    reasons: () => codesOf(assessment.contributions),
-    risk: () => assessment.risk,
+    text: () => plainText(contents.text).trim(),
+    links: () => contents.links.map(linkOf),
+    attachments: () => contents.files.map(attachmentOf),
+    asks: () => mail.asks,
+    lure: () => mail.lure ?? "",
+    reasons: () => mail.codes,
+    risk: () => mail.risk,
   };
   return read(readers, wanted);
 }
@@ -129,8 +130,8 @@ export function factsOfEntry(entry: LogEntry & { risk: number }, wanted: Iterabl
     replyTo: () => entry.replyTo,
     history: () => undefined,
     text: () => undefined,
-    links: () => linksOf(entry.links),
-    attachments: () => attachmentsOf(entry.attachments),
+    links: () => entry.links.map(linkOf),
+    attachments: () => entry.attachments.map(attachmentOf),
     asks: () => Object.entries(entry.asks).flatMap(([ask, likelihood]) => (likelihood >= LIKELY ? ask : [])),
     lure: () => entry.lure ?? "",
     reasons: () => codesOf([...entry.reasons, ...findings]),

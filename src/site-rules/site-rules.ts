@@ -1,7 +1,6 @@
 // Applies the site's own rules to a scan. Each rule that matches adds its reason, and the policy acts on those.
 // A site without rules never loads this folder.
-import { setImmediate as breathe } from "node:timers/promises";
-import type { Assessment } from "../detect/assessment.js";
+import { type Assessment, notScanned } from "../detect/assessment.js";
 import { isAuthenticated, type ScanContext } from "../detect/context.js";
 import type { Reason } from "../detect/reason.js";
 import type { Thresholds } from "../detect/verdict.js";
@@ -10,19 +9,18 @@ import type { JudgedScan } from "../history/history.js";
 import { isInexcusable } from "../policy/inexcusable.js";
 import { ACTIONS } from "../policy/outcome.js";
 import { demandedAmong, type KeptRule, reasonOf } from "../policy/site-rule.js";
-import { type Condition, conditionOf } from "./condition.js";
-import { type Arrival, factsOfScan, shifted } from "./facts.js";
+import { conditionOf } from "./condition.js";
+import { type Arrival, scannedArrival, shifted } from "./facts.js";
+import { MAX_MATCHING_MS, matchAll } from "./matching.js";
 import type { FactName } from "./vocabulary.js";
 
 const MAX_REASONS = 3;
-/** After this, other mail gets its turn. */
-const TURN_MS = 5;
 
 const strictnessOf = (reasons: readonly Reason[]): number => ACTIONS.indexOf(demandedAmong(reasons));
 
 export class SiteRules {
-  readonly #rules: readonly { readonly condition: Condition; readonly reason: Reason }[];
-  readonly #facts: ReadonlySet<FactName>;
+  /** From the strictest. */
+  readonly #rules: readonly { readonly rule: KeptRule; readonly reason: Reason }[];
   /** To be added to the context of a scan that goes to `apply`. */
   readonly context: Pick<ScanContext, "forRules">;
 
@@ -30,11 +28,16 @@ export class SiteRules {
   readonly faults = new Map<KeptRule, string>();
 
   /** Throws a UserError for the first rule of the file that is wrong. */
-  constructor(rules: readonly KeptRule[]) {
+  constructor(
+    rules: readonly KeptRule[],
+    private readonly limitMs: number = MAX_MATCHING_MS,
+  ) {
+    const facts = new Set<FactName>();
     this.#rules = rules
       .flatMap((rule) => {
         try {
-          return { condition: conditionOf(rule), reason: reasonOf(rule) };
+          for (const name of conditionOf(rule).facts) facts.add(name);
+          return { rule, reason: reasonOf(rule) };
         } catch (error) {
           if (rule.id === undefined) throw error;
           this.faults.set(rule, (error as Error).message);
@@ -42,22 +45,27 @@ export class SiteRules {
         }
       })
       .sort((a, b) => strictnessOf([b.reason]) - strictnessOf([a.reason]) || b.reason.weight - a.reason.weight);
-    this.#facts = new Set(this.#rules.flatMap(({ condition }) => [...condition.facts]));
-    this.context = { forRules: { text: this.#facts.has("text"), history: this.#facts.has("history") } };
+    this.context = {
+      forRules: {
+        text: facts.has("text"),
+        links: facts.has("links"),
+        attachments: facts.has("attachments"),
+        history: facts.has("history"),
+      },
+    };
   }
 
   /** Mail that could not be read is held anyway, and has no facts to go by. */
   async apply(scan: JudgedScan, arrival: Arrival): Promise<JudgedScan> {
     if (!scan.facts) return scan;
-    const values = factsOfScan(scan, arrival, this.#facts);
-    let matched: Reason[] = [];
-    let turnEnds = performance.now() + TURN_MS;
-    for (const { condition, reason } of this.#rules) {
-      if (condition.holdsFor(values)) matched.push(reason);
-      if (performance.now() < turnEnds) continue;
-      await breathe();
-      turnEnds = performance.now() + TURN_MS;
+    const conditions = this.#rules.map(({ rule }) => rule.when);
+    const news = await matchAll(conditions, scannedArrival(scan, arrival), this.limitMs);
+    // Passing it on would let a sender get round any rule by making it slow.
+    if ("trying" in news) {
+      const cause = `the site's rule "${this.#rules[news.trying]?.rule.name}" ran out of time`;
+      return { ...scan, assessment: { ...notScanned(cause), links: scan.assessment.links }, lesson: undefined };
     }
+    let matched = news.matched.flatMap((index) => this.#rules[index]?.reason ?? []);
     if (matched.length === 0) return scan;
 
     // A rule lowers the risk on the terms of an allow entry, as anyone can write what it looks for.

@@ -4,12 +4,15 @@ import type { SiteRule } from "../policy/site-rule.js";
 import type { Log, LogEntry } from "../store/log.js";
 import { conditionOf } from "./condition.js";
 import { factsOfEntry } from "./facts.js";
+import { sparingly } from "./patterns.js";
 import { FACTS } from "./vocabulary.js";
 
 const MAX_MESSAGES = 5000;
 const MAX_EXAMPLES = 20;
 const PAGE_ROWS = 100;
 const BUDGET_MS = 5000;
+/** After this, mail gets its turn. */
+const TURN_MS = 5;
 
 export interface Matches {
   count: number;
@@ -23,7 +26,7 @@ export interface Trial {
   /** When the oldest of the messages came. */
   readonly since: number | undefined;
   readonly certain: Matches;
-  /** These hang on a fact that the log does not keep. */
+  /** These hang on a fact that the log does not keep, or on a pattern that is too costly to try here. */
   readonly possible: Matches;
   /** What the log lacks of the rule's facts. */
   readonly gaps: readonly string[];
@@ -46,6 +49,7 @@ export async function tryRules(log: Log, rules: readonly SiteRule[]): Promise<Tr
   });
   const wanted = new Set(tried.flatMap(({ condition }) => [...condition.facts]));
   const deadline = performance.now() + BUDGET_MS;
+  let turnEnds = 0;
   let messages = 0;
   let since: number | undefined;
   let cursor: string | undefined;
@@ -54,12 +58,16 @@ export async function tryRules(log: Log, rules: readonly SiteRule[]): Promise<Tr
     for (const entry of page.items.filter(isJudged)) {
       const values = factsOfEntry(entry, wanted);
       for (const { condition, certain, possible } of tried) {
-        const holds = condition.holdsFor(values);
+        const holds = sparingly(() => condition.holdsFor(values));
         const matches = holds ? certain : possible;
         if (holds !== false && ++matches.count <= MAX_EXAMPLES) matches.examples.push(entry);
       }
       messages += 1;
       since = entry.at;
+      if (performance.now() < turnEnds) continue;
+      if (performance.now() >= deadline) break;
+      await breathe();
+      turnEnds = performance.now() + TURN_MS;
     }
     cursor = page.next;
     await breathe();

@@ -1,9 +1,9 @@
 // Goes through a parsed condition before it is used. It admits the part of CEL in which no value can grow, adds up the
-// most work that any message could cause, and refuses a comparison that can never hold.
+// most work that a large message could cause, and refuses a comparison that can never hold.
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { distance } from "fastest-levenshtein";
-import { plainText } from "../scan/contents.js";
 import { LINEAR_MATCHES, widthOf } from "./patterns.js";
+import { plainText } from "./plain-text.js";
 import { FACTS, type Fact, type FactName, isFactName } from "./vocabulary.js";
 
 /** In nanoseconds at the worst: a node, a character in a comparison, and a character in one step of a pattern. */

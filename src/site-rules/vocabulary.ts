@@ -3,18 +3,15 @@
 import { REASONS } from "../catalogue/reasons.js";
 import { ASKS } from "../detect/ask.js";
 import { LURES } from "../detect/lure.js";
-import { MAX_FILES, MAX_TEXT_CHARS } from "../scan/contents.js";
 
-export const MAX_LINKS = 1000;
-export const MAX_RECIPIENTS = 1000;
-export const MAX_HEADER_CHARS = 1000;
+const HEADER_CHARS = 1000;
 
 export interface Fact {
   /** For a fact with `fields`, the name of its type, or of a list of it. */
   readonly type: string;
   readonly fields?: Readonly<Record<string, string>>;
   readonly meaning: string;
-  /** How many items or characters it, or one of its fields, can have. */
+  /** How many items or characters it, or one of its fields, has in a large message. */
   readonly most: number;
   /** All that it, its items or its text fields can be. */
   readonly values?: readonly string[];
@@ -26,11 +23,11 @@ const CODES = Object.keys(REASONS.en).filter((code) => code !== "site-rule");
 const MAILBOX = { type: "Mailbox", fields: { address: "string", domain: "string", name: "string" } };
 
 const TABLE = {
-  from: { ...MAILBOX, meaning: "The From header", most: MAX_HEADER_CHARS },
-  replyTo: { type: "string", meaning: 'The Reply-To address, or "" if it is that of From', most: MAX_HEADER_CHARS },
-  sender: { type: "string", meaning: "The envelope sender", most: MAX_HEADER_CHARS },
+  from: { ...MAILBOX, meaning: "The From header", most: HEADER_CHARS },
+  replyTo: { type: "string", meaning: 'The Reply-To address, or "" if it is that of From', most: HEADER_CHARS },
+  sender: { type: "string", meaning: "The envelope sender", most: HEADER_CHARS },
   client: { type: "string", meaning: "The IP address of the sending server", most: 45 },
-  recipients: { type: "list<string>", meaning: "The envelope recipients", most: MAX_RECIPIENTS },
+  recipients: { type: "list<string>", meaning: "The envelope recipients", most: 1000 },
   auth: {
     type: "Auth",
     fields: { spf: "string", dkim: "string", dmarc: "string", aligned: "bool" },
@@ -45,25 +42,25 @@ const TABLE = {
     most: 0,
     unlogged: "The log cannot test history.",
   },
-  subject: { type: "string", meaning: "The subject", most: MAX_HEADER_CHARS },
+  subject: { type: "string", meaning: "The subject", most: HEADER_CHARS },
   text: {
     type: "string",
     meaning: "The visible text, then that of files and pictures",
-    most: MAX_TEXT_CHARS,
+    most: 50_000,
     unlogged: "The log cannot test text.",
   },
   links: {
     type: "list<Link>",
     fields: { url: "string", host: "string", domain: "string" },
     meaning: "Where each link leads",
-    most: MAX_LINKS,
+    most: 1000,
     unlogged: "Of a message with many links, the log keeps only the hosts.",
   },
   attachments: {
     type: "list<Attachment>",
     fields: { name: "string", extension: "string", type: "string", sha256: "string" },
-    meaning: "The files, also those in archives. Only the first 20 of the message's own have a hash",
-    most: MAX_FILES,
+    meaning: "The files, also those in archives. Only the message's own have a hash",
+    most: 1000,
     unlogged: "The log keeps 20 attachments of a message, and not the files inside them.",
   },
   asks: { type: "list<string>", meaning: "What the reader is asked to do", most: ASKS.length, values: ASKS },

@@ -1,25 +1,33 @@
 import assert from "node:assert/strict";
 import { test } from "vitest";
 import { conditionOf } from "../../src/site-rules/condition.js";
-import { factsOfScan } from "../../src/site-rules/facts.js";
+import { factsOfScan, scannedArrival } from "../../src/site-rules/facts.js";
 import { SiteRules } from "../../src/site-rules/site-rules.js";
 import { tryRules } from "../../src/site-rules/trial.js";
 import { EXAMPLES } from "../../src/web/admin/rule-page.js";
-import { link, mail, openSite } from "../support/site.js";
+import { mail, openSite } from "../support/site.js";
 
 const rule = (when: string, more: object = { weight: 1 }) => ({ name: "R", when, says: "Because.", ...more });
 function holds(when: string, options = {}, more = {}) {
   const { scan, ...arrival } = mail(options);
   const condition = conditionOf(rule(when));
-  return condition.holdsFor(factsOfScan({ ...scan, ...more }, { ...arrival, size: 2000 }, condition.facts));
+  return condition.holdsFor(
+    factsOfScan(scannedArrival({ ...scan, ...more }, { ...arrival, size: 2000 }), condition.facts),
+  );
 }
 
 test("every fact can be asked, whatever the letter case", () => {
-  const options = { subject: "Your 𝗜𝗻𝘃\u200boice  7", aligned: true, links: [link("https://A.b.pay.example/Go", 0.2)] };
+  const options = { subject: "Your 𝗜𝗻𝘃\u200boice  7", aligned: true };
   const scan = {
     facts: { asks: { pay: { probability: 0.8 }, call: { probability: 0.2 } }, replyTo: { address: "x@mail.example" } },
-    contents: { text: "send the codes", files: [{ name: "a.zip/Disk.ISO", type: "" }] },
-    attachments: [{ name: "a.zip", type: "application/zip", sha256: "ab12" }],
+    contents: {
+      text: "send the codes",
+      links: ["https://A.b.pay.example./Go"],
+      files: [
+        { name: "a.zip", type: "application/zip", sha256: "ab12" },
+        { name: "a.zip/Disk.ISO", type: "" },
+      ],
+    },
     acquaintance: { known: true, writtenTo: false, days: 40 },
   };
   for (const when of [
@@ -67,10 +75,30 @@ test("an error names its place, and says what to write", () => {
   }
 });
 
-test("a pattern that would backtrack for ever ends, and padding hides no host", () => {
+test("a pattern that would backtrack for ever ends", () => {
   assert.equal(holds('text.matches("(a+)+$")', {}, { contents: { text: `${"a".repeat(50_000)}!` } }), false);
-  const links = Array.from({ length: 3000 }, (_, index) => link(`https://pad.example/${index}`, 0.5));
-  assert.ok(holds('links.exists(l, l.host == "x.example")', { links: [...links, link("https://x.example./", 0)] }));
+});
+
+test("a costly message holds up no other, and is held if its rule runs out of time", async () => {
+  const wide = rule('text.matches("a[ab]{800}[^ab]")', { action: "tag" });
+  const { scan, ...arrival } = mail({ risk: 0.01 });
+  const withText = (text: string) => ({ ...scan, facts: {}, contents: { text, links: [], files: [] }, lesson() {} });
+  const order: string[] = [];
+  const apply = async (text: string, limitMs?: number) => {
+    const judged = await new SiteRules([wide], limitMs).apply(withText(text), arrival);
+    order.push(judged.assessment.reasons[0]?.code);
+    return judged;
+  };
+  const crafted = Array.from({ length: 40_000 }, (_, index) => index.toString(2))
+    .join("")
+    .replace(/\d/g, (bit) => "ab"[bit]);
+  const lure = `${"a".repeat(900)}!`;
+  const [slow] = await Promise.all([apply(crafted.slice(0, 450_000), 300), apply(lure)]);
+  assert.deepEqual(order, ["site-rule", "not-scanned"]);
+  assert.deepEqual([slow.assessment.risk, slow.lesson], [1, undefined]);
+  assert.match(slow.assessment.reasons[0].evidence.cause, /rule "R" ran out of time/);
+  const { assessment } = await apply(`${"c ".repeat(20_000)}${lure}`);
+  assert.equal(assessment.reasons[0].code, "site-rule", "the next costly one gets a new thread");
 });
 
 test("a rule lowers the risk only of authenticated mail, and never that of a program", async () => {

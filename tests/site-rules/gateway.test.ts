@@ -5,6 +5,8 @@ import { writeFileSync } from "node:fs";
 import { simpleParser } from "mailparser";
 import { beforeAll, test } from "vitest";
 import { withSession } from "../../src/cli/quarantine/session.js";
+import { UnreadableMessageError } from "../../src/mail/message.js";
+import { ContentsReader } from "../../src/scan/contents.js";
 import { zip } from "../support/containers.js";
 import { formsOn } from "../support/forms.js";
 import { ANY_PORT } from "../support/gateway.js";
@@ -25,6 +27,7 @@ const site = relaying({
     rules: [
       { name: "Plans", when: 'attachments.exists(a, a.extension == "dwg")', says: "A plan.", action: "quarantine" },
       { name: "Secret", when: 'subject.contains("secret")', says: "A secret.", release: "administrators" },
+      { name: "Host", when: 'links.exists(l, l.url.endsWith("x.example/a/b"))', says: "A link.", action: "quarantine" },
       { name: "Pest", when: 'from.domain == "pest.example"', says: "A pest.", action: "reject" },
       {
         name: "Canteen",
@@ -87,6 +90,21 @@ test("readers see the rule's sentence in their language, and `scan` sees the rul
   writeFileSync(file, letter("Drawing", carrying(attachment("site.dwg", "x"))));
   assert.match((await site.gateway.cli("scan", file)).stdout, /A plan\. \(Internal rule: Plans\)/);
   assert.match((await site.gateway.cli("rules", "pest")).stdout, /matches 1 of the last 6 .*a@pest\.example Hi/s);
+});
+
+test("padding hides no text, link or file from a rule, and past the limit the message is held", async () => {
+  const many = (length: number, make: (index: number) => string) => Array.from({ length }, (_, index) => make(index));
+  const names = Object.fromEntries([...many(1300, (index) => `${index}.c`), "z.dwg"].map((name) => [name, ""]));
+  const links = many(1100, (index) => `https://h${index}.example/`).join("\r\n");
+  assert.deepEqual(await send(letter("Links", plainPart(links))), [ANN]);
+  assert.deepEqual(await send(letter("Links", plainPart(`${links}\r\nhttps://x.example/a/b`))), []);
+  assert.deepEqual(await send(letter("Files", carrying(attachment("site.zip", zip(names))))), []);
+  await send(letter("Text", plainPart(`${"See you on Monday.\r\n".repeat(6000)}Top up your card.`)));
+  assert.match((await simpleParser(site.hop.deliveries[0].raw)).text, /Our canteen has no cards/);
+
+  const reader = new ContentsReader({ text: true });
+  const message = { text: "x".repeat(10_000_001), documents: [] };
+  assert.throws(() => reader.contentsOf(message), UnreadableMessageError);
 });
 
 test("a rule is previewed, saved, changed and deleted in the pages, and the next message proves each", async () => {

@@ -12,6 +12,8 @@ import { freePort } from "../support/free-port.js";
 import { Gateway, runCli } from "../support/gateway.js";
 import { openSite, user } from "../support/site.js";
 import { BASE, dnOf, entry, group, LIMITED, person, READER, startSlapd } from "../support/slapd.js";
+import { until } from "../support/until.js";
+import { openWeb } from "../support/web-site.js";
 
 const [ANN, BOB, HELEN, EVE] = ["ann", "bob", "helen", "eve"].map((name) => `${name}@example.org`);
 const CROWD = Array.from({ length: 600 }, (_, index) => person(`u${index}`, `Worker ${index}`));
@@ -63,6 +65,7 @@ test("a group has its own policy, through nested groups and aliases, below a use
   const actions = async () =>
     (await receive({ risk: 0.6, to: ["a.lee@example.org", BOB] })).outcomes.map(({ action }) => action);
   assert.deepEqual(await actions(), ["quarantine", "rewrite"]);
+  assert.equal((await receive({ risk: 0.6, to: ["finance@example.org"] })).outcomes[0].action, "quarantine");
   await policy.set("group:Operators", { "actions.suspicious": "tag" }, "test");
   await policy.set(ANN, { "actions.suspicious": "deliver" }, "test");
   assert.deepEqual(await actions(), ["deliver", "tag"]);
@@ -76,6 +79,37 @@ test("a group gives a role, but not to a disabled account, nor by a name that an
   assert.deepEqual([HELEN, EVE, ANN].map(ownership.directoryRolesOf, ownership), [["helpDesk"], [], []]);
   const [finding] = await checkDirectory({ config: site.config });
   assert.match(finding.text, /several groups are called "auditors"/);
+});
+
+test("a link that is asked for gives the directory's role while it lasts, unless there is single sign-on", async (t) => {
+  async function signIn(site, address) {
+    site.hop.deliveries.length = 0;
+    await site.stranger().post("/sign-in", { address });
+    await until("the link", () => site.hop.deliveries.length > 0);
+    return site.stranger().signIn(/https?:\S+token=\S+/.exec((await site.letters())[0].text)?.[0]);
+  }
+  const reach = (browser) => Promise.all(["/log", "/rules"].map(async (path) => (await browser.get(path)).status));
+  const site = await openWeb(t, { admins: [ANN], directory });
+  await site.run("directory");
+  const bob = await signIn(site, BOB);
+  assert.deepEqual(await reach(bob), [200, 200]);
+  assert.deepEqual(await reach(await signIn(site, HELEN)), [200, 403]);
+  assert.deepEqual(await reach(await signIn(site, ANN)), [403, 403]);
+  assert.deepEqual(await reach(await site.user(BOB)), [403, 403], "not by a digest's link");
+  const stored = await site.store.directory.entries();
+  await site.store.directory.replace(
+    stored,
+    stored.filter(({ name }) => name !== "Operators"),
+  );
+  await site.policy.refresh();
+  assert.deepEqual(await reach(bob), [303, 303]);
+
+  const web = { oidc: { issuer: "https://id.example.org", clientId: "mailweir" } };
+  for (const settings of [{ web }, { aliases: `${BOB} ${BOB}, ${EVE}\n` }]) {
+    const other = await openWeb(t, { directory, ...settings });
+    await other.run("directory");
+    assert.deepEqual(await reach(await signIn(other, BOB)), [403, 403]);
+  }
 });
 
 test("TLS is checked, the next server is tried, and each fault is named", async (t) => {

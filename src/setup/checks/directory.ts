@@ -25,8 +25,9 @@ export const checkDirectory: Check = async ({ config }) => {
     const findings = [...new Set([...forRoles, ...policy.groups])].flatMap((name) => {
       const found = directory.groupsNamed(name).map(({ dn }) => dn);
       if (found.length === 0) return warn(`it has no group "${name}"`, "check the name, and directory.base");
-      if (found.length === 1 || !forRoles.includes(name)) return [];
-      return warn(`several groups are called "${name}", so it gives no role`, `write one of: ${found.join("; ")}`);
+      if (found.length === 1) return [];
+      const effect = forRoles.includes(name) ? "it gives no role" : "all of them get its policy";
+      return warn(`several groups are called "${name}", so ${effect}`, `write one of: ${found.join("; ")}`);
     });
     const readAt = await store.directory.readAt();
     const age = Math.round((Date.now() - (readAt ?? 0)) / MINUTE_MS);

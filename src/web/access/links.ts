@@ -28,15 +28,15 @@ export function localUrlOf(address: string): string {
 /** For a process other than the one that serves the pages. */
 export const pagesUrlOf = (web: WebSettings): string => web.publicUrl ?? localUrlOf(formatEndpoint(web.listen));
 
-/** Gives the link for any page to land on. A mailed link only ever makes a user. */
+/** Gives the link for any page to land on. A mailed link makes a user, unless it is given a role. */
 export async function issueLink(
   passes: Passes,
   publicUrl: string,
   holder: string,
   origin: keyof typeof LINK_LIFETIMES_MS,
-  staffRole: StaffRole = "admin",
+  staffRole?: StaffRole,
 ): Promise<(next?: string) => string> {
-  const role = origin === "command line" || origin === "invitation" ? staffRole : "user";
+  const role = staffRole ?? (origin === "command line" || origin === "invitation" ? "admin" : "user");
   const token = await passes.issue("link", { holder, role, origin }, LINK_LIFETIMES_MS[origin]);
   return (next = "/") => `${publicUrl}/sign-in/link?${new URLSearchParams(next === "/" ? { token } : { token, next })}`;
 }

@@ -7,6 +7,7 @@ import type { Grant } from "../../store/access/passes.js";
 import type { StaffRole } from "../../store/access/tables.js";
 import { MINUTE_MS, SECOND_MS } from "../../time.js";
 import type { WebParts } from "../site.js";
+import { directoryRoleOf } from "./directory-roles.js";
 import { PUBLIC } from "./guard.js";
 import { type Identity, isGroup, needsGroups, Provider, type ProviderSettings } from "./oidc-provider.js";
 import { ATTEMPT_LIMIT, destinationOf } from "./sign-in.js";
@@ -39,9 +40,8 @@ async function staffRoleOf(
   const isMeant = (name: string): boolean =>
     isGroup(name) ? groups.includes(name) : plainAddress(name) === plainAddress(address);
   if (adminGroup && groups.includes(adminGroup)) return "admin";
-  const roles = site.policy.ownership.directoryRolesOf(address);
-  if (helpDesk.some(isMeant) || roles.includes("helpDesk")) return "help-desk";
-  return readOnly.some(isMeant) || roles.includes("readOnly") ? "read-only" : undefined;
+  if (helpDesk.some(isMeant)) return "help-desk";
+  return directoryRoleOf(site.policy.ownership, address) ?? (readOnly.some(isMeant) ? "read-only" : undefined);
 }
 
 async function grantFor(site: WebParts, settings: ProviderSettings, identity: Identity): Promise<Grant> {

@@ -10,6 +10,7 @@ import { readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { localPath } from "../ui/view.js";
 import { PAGE_WORDS } from "../words/page-words.js";
+import { roleByMail } from "./directory-roles.js";
 import { FOR_USERS, PUBLIC } from "./guard.js";
 import { issueLink, LINK_LIFETIMES_MS } from "./links.js";
 import { LinkPage, SentPage, SignInPage } from "./sign-in-pages.js";
@@ -44,7 +45,9 @@ async function mailLink(site: WebParts, { address, next }: z.output<typeof askFo
   if (unused.length >= MAX_UNUSED_LINKS) return;
   const route = await signInRoute(config, policy.ownership, user);
   if (!route) return logger.info({ user }, "No sign-in link was mailed, as relay.direct knows no such mailbox");
-  const linkTo = await issueLink(passes, site.publicUrl(), user, "mail");
+  // Any other route may lead to several people.
+  const role = route.direct ? roleByMail(site, user) : undefined;
+  const linkTo = await issueLink(passes, site.publicUrl(), user, "mail", role);
   const { language } = policy.settingsFor(user);
   const words = PAGE_WORDS[language].signIn;
   await post.send(route.to, {

@@ -5,6 +5,7 @@ import type { Actor } from "../../store/access/audit.js";
 import type { Grant, Pass } from "../../store/access/passes.js";
 import { MINUTE_MS, SECOND_MS } from "../../time.js";
 import type { WebParts } from "../site.js";
+import { roleByMail } from "./directory-roles.js";
 
 export interface Visitor extends Pass, Actor {
   /** What this visitor's forms must carry. Nobody can make it without the cookie. */
@@ -32,6 +33,9 @@ export async function identify(site: WebParts, request: FastifyRequest): Promise
     : request.cookies[cookieOf(site, "sign-in").name];
   if (!secret) return undefined;
   const pass = await site.passes.find(isApi(request) ? "token" : "cookie", secret);
+  // A role that came by mail ends when the directory no longer gives it.
+  const isMailedRole = !isApi(request) && pass?.origin === "mail" && pass.role !== "user";
+  if (isMailedRole && pass.role !== roleByMail(site, pass.holder)) return undefined;
   return pass && { ...pass, client: request.ip, csrf: createHmac("sha256", secret).update("csrf").digest("base64url") };
 }
 
