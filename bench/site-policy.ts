@@ -84,7 +84,7 @@ async function timeRulesAlone(): Promise<void> {
   const largest = count(2000, (id) => `Your ${word(id)} card has a code, see https://${word(id)}.example/order`);
   const sets = {
     "a message": mail.slice(0, SAMPLE),
-    "the most text and links": [Buffer.from(`\r\n${largest.join("\r\n")}`)],
+    "2,000 lines with links": [Buffer.from(`\r\n${largest.join("\r\n")}`)],
   };
   console.log(`${rules} rules alone`);
   for (const [what, messages] of Object.entries(sets)) {

@@ -113,13 +113,14 @@ test("a link that is asked for gives the directory's role while it lasts, unless
 });
 
 test("TLS is checked, the next server is tried, and each fault is named", async (t) => {
-  const { configFile } = await openSite(t, { directory });
+  const { configFile } = await openSite(t, { directory: { ...directory, names: [] } });
   const read = (settings) => readDirectory({ ...loadConfig(configFile, {}).directory, ...settings }, ["example.org"]);
   const away = `ldap://127.0.0.1:${await freePort()}`;
   for (const secured of [{ url: [slapd.secureUrl] }, { url: [away, slapd.url], tls: "verify" }]) {
     assert.equal((await read({ ...secured, ca: slapd.cert })).length, 612);
     await assert.rejects(read(secured), /certificate is not trusted/);
   }
+  assert.ok((await read({})).every(({ nameKeys = [] }) => nameKeys.length === 0));
   await assert.rejects(read({ url: [away] }), /does not answer/);
   await assert.rejects(read({ password: "wrong" }), /refused the sign-in/);
   await assert.rejects(read(LIMITED), /size limit/);

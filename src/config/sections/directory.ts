@@ -9,7 +9,7 @@ const serverUrl = z
   .regex(/^ldaps?:\/\/([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?\/?$/i, 'write it as "ldaps://dc1.example.org", without a path')
   .refine(URL.canParse, "write a port up to 65535");
 const filter = z.string().regex(/^\(.*\)$/s, 'write an LDAP filter in its brackets, such as "(objectClass=person)"');
-const attributes = z.array(z.string().regex(/^[a-z][\w-]*$/i, 'write the name of an attribute, such as "mail"')).min(1);
+const attributes = z.array(z.string().regex(/^[a-z][\w-]*$/i, 'write the name of an attribute, such as "mail"'));
 // A distinguished name holds commas, so one that stands alone is not split as other lists are.
 const oneOrMore = <T extends z.ZodType>(item: T) =>
   z.preprocess((value) => (typeof value === "string" && !value.startsWith("[") ? [value] : value), z.array(item));
@@ -36,6 +36,7 @@ export const directorySection = {
         )
         .describe("The filter for groups."),
       addresses: attributes
+        .min(1)
         .default(["mail", "proxyAddresses", "mailLocalAddress", "mailAlternateAddress", "mailAlias"])
         .describe("The attributes with addresses. The first address is the mailbox, and the others are its aliases."),
       names: attributes.default(["displayName", "cn"]).describe("The attributes with a person's name."),
