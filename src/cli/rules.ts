@@ -15,7 +15,7 @@ export function run(name: string | undefined, options: ConfigOption): Promise<vo
       const which = name ? ` called ${JSON.stringify(name)}` : "";
       throw new UserError(`There is no rule${which}; add one to policy.rules, or under Rules in the pages.`);
     }
-    for (const trial of await tryRules(store.log, rules)) {
+    for (const trial of await tryRules(store.log, policy.ownership, rules)) {
       const matches = name ? [...lines("matches", trial.certain), ...lines("perhaps", trial.possible)] : [];
       const told = [trial.summary, ...trial.gaps, ...matches].map((line) => `  ${safe(line)}\n`);
       process.stdout.write(`${safe(trial.rule.name)}\n${told.join("")}`);

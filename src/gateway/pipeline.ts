@@ -122,7 +122,8 @@ export class Pipeline {
     const authentication = authenticated?.authentication;
     const rules = policy.ruleBook.inForce;
     const scanned = await this.#scan(raw, { authentication, ...rules?.context });
-    const scan = rules ? await rules.apply(scanned, { envelope, authentication, size: raw.length }) : scanned;
+    const reached = rules && policy.ownership.reachedBy(envelope.recipients);
+    const scan = (await rules?.apply(scanned, { envelope, reached, authentication, size: raw.length })) ?? scanned;
     const decided = sparing(
       provenance.relayedOutward(arrival.envelope),
       policy.decide({ envelope, scan, authentication }),

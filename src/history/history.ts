@@ -69,7 +69,7 @@ export class History {
     const isInformed = performance.now() >= this.#pausedUntil;
     const known = new Recall(records, read, this.hashed, today());
     const { assessment, lesson } = consult(read, context, known);
-    const isAsked = context.forRules?.history && isInformed && this.rows;
+    const isAsked = context.forRules?.history && isInformed;
     const acquaintance = isAsked ? acquaintanceOf(new Situation(read.facts, scan.subject, context, known)) : undefined;
     return { ...scan, assessment, lesson: isInformed ? lesson : undefined, acquaintance };
   }

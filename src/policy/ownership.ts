@@ -75,6 +75,15 @@ export class Ownership {
     return holder;
   }
 
+  /** The recipients, and the mailboxes and owners behind them: an extension or an alias gets round no rule. */
+  reachedBy(recipients: readonly string[]): string[] {
+    const all = recipients.flatMap((recipient) => {
+      const mailbox = this.mailboxOf(recipient);
+      return [plainAddress(recipient), mailbox, this.holderOf(mailbox).owner ?? mailbox];
+    });
+    return [...new Set(all)];
+  }
+
   get admins(): readonly string[] {
     return this.site.admins;
   }

@@ -23,8 +23,10 @@ export type FactValues = Partial<Record<FactName, unknown>>;
 type Readers = Readonly<Record<FactName, () => unknown>>;
 
 export interface Arrival {
-  /** A file has none. */
+  /** A file has neither. */
   readonly envelope?: Envelope | undefined;
+  /** What `Ownership.reachedBy` gives. */
+  readonly reached?: readonly string[] | undefined;
   readonly authentication?: Authentication | undefined;
   readonly size: number;
 }
@@ -57,7 +59,7 @@ export const TYPES = {
 };
 
 function ofArrival(
-  { envelope, authentication, size }: Arrival,
+  { envelope, reached, authentication, size }: Arrival,
   { from, subject }: { from: Mailbox; subject: string },
 ): Pick<Readers, "from" | "subject" | "sender" | "client" | "recipients" | "auth" | "size"> {
   const { spf = "unknown", dkim = "unknown", dmarc = "unknown" } = authentication ?? {};
@@ -67,7 +69,7 @@ function ofArrival(
     subject: () => plainText(subject).trim(),
     sender: () => envelope?.sender.toLowerCase(),
     client: () => envelope?.client?.address.toLowerCase(),
-    recipients: () => envelope?.recipients.map((recipient) => recipient.toLowerCase()),
+    recipients: () => reached,
     auth: () => new TYPES.Auth({ spf, dkim, dmarc, aligned: isAuthenticated({ authentication }, from.address) }),
     size: () => BigInt(size),
   };
@@ -93,12 +95,12 @@ function read(readers: Readers, wanted: Iterable<FactName>): FactValues {
   return values;
 }
 
-export function scannedArrival(scan: JudgedScan, { envelope, authentication, size }: Arrival): ScannedArrival {
+export function scannedArrival(scan: JudgedScan, { envelope, reached, authentication, size }: Arrival): ScannedArrival {
   const { from, subject, facts, acquaintance, contents = { text: "", links: [], files: [] } } = scan;
   const { risk, lure, contributions } = scan.assessment;
   const asks = facts?.asks ?? {};
   return {
-    ...{ envelope, authentication, size, from, subject, risk, lure, contents, acquaintance },
+    ...{ envelope, reached, authentication, size, from, subject, risk, lure, contents, acquaintance },
     replyTo: facts?.replyTo?.address ?? "",
     asks: (Object.keys(asks) as Ask[]).filter((ask) => (asks[ask]?.probability ?? 0) >= LIKELY),
     codes: codesOf(contributions),
@@ -122,7 +124,7 @@ export function factsOfScan(mail: ScannedArrival, wanted: Iterable<FactName>): F
   return read(readers, wanted);
 }
 
-export function factsOfEntry(entry: LogEntry & { risk: number }, wanted: Iterable<FactName>): FactValues {
+export function factsOfEntry(entry: LogEntry & Arrival & { risk: number }, wanted: Iterable<FactName>): FactValues {
   const findings = entry.grounds?.findings ?? [];
   const byRules = findings.reduce((sum, { code, weight }) => sum + (code === "site-rule" ? weight : 0), 0);
   const readers: Readers = {

@@ -1,5 +1,6 @@
 // Tries rules on the recent mail in the log, and says what the log cannot tell.
 import { setImmediate as breathe } from "node:timers/promises";
+import type { Ownership } from "../policy/ownership.js";
 import type { SiteRule } from "../policy/site-rule.js";
 import type { Log, LogEntry } from "../store/log.js";
 import { conditionOf } from "./condition.js";
@@ -41,7 +42,7 @@ const isJudged = (entry: LogEntry): entry is LogEntry & { risk: number } =>
   entry.outcomes[0]?.rule !== "outgoing";
 
 /** Throws a UserError for the first rule that is wrong. */
-export async function tryRules(log: Log, rules: readonly SiteRule[]): Promise<Trial[]> {
+export async function tryRules(log: Log, ownership: Ownership, rules: readonly SiteRule[]): Promise<Trial[]> {
   const tried = rules.map((rule) => {
     const condition = conditionOf(rule);
     const gaps = [...condition.facts].flatMap((name) => FACTS[name].unlogged ?? []);
@@ -56,7 +57,7 @@ export async function tryRules(log: Log, rules: readonly SiteRule[]): Promise<Tr
   do {
     const page = await log.search({ limit: PAGE_ROWS, cursor });
     for (const entry of page.items.filter(isJudged)) {
-      const values = factsOfEntry(entry, wanted);
+      const values = factsOfEntry({ ...entry, reached: ownership.reachedBy(entry.envelope.recipients) }, wanted);
       for (const { condition, certain, possible } of tried) {
         const holds = sparingly(() => condition.holdsFor(values));
         const matches = holds ? certain : possible;

@@ -27,7 +27,11 @@ const TABLE = {
   replyTo: { type: "string", meaning: 'The Reply-To address, or "" if it is that of From', most: HEADER_CHARS },
   sender: { type: "string", meaning: "The envelope sender", most: HEADER_CHARS },
   client: { type: "string", meaning: "The IP address of the sending server", most: 45 },
-  recipients: { type: "list<string>", meaning: "The envelope recipients", most: 1000 },
+  recipients: {
+    type: "list<string>",
+    meaning: "The envelope recipients, and the mailboxes behind their aliases and extensions",
+    most: 1000,
+  },
   auth: {
     type: "Auth",
     fields: { spf: "string", dkim: "string", dmarc: "string", aligned: "bool" },

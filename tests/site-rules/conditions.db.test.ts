@@ -12,7 +12,10 @@ function holds(when: string, options = {}, more = {}) {
   const { scan, ...arrival } = mail(options);
   const condition = conditionOf(rule(when));
   return condition.holdsFor(
-    factsOfScan(scannedArrival({ ...scan, ...more }, { ...arrival, size: 2000 }), condition.facts),
+    factsOfScan(
+      scannedArrival({ ...scan, ...more }, { ...arrival, reached: arrival.envelope.recipients, size: 2000 }),
+      condition.facts,
+    ),
   );
 }
 
@@ -93,8 +96,9 @@ test("a costly message holds up no other, and is held if its rule runs out of ti
     .join("")
     .replace(/\d/g, (bit) => "ab"[bit]);
   const lure = `${"a".repeat(900)}!`;
+  await apply(lure);
   const [slow] = await Promise.all([apply(crafted.slice(0, 450_000), 300), apply(lure)]);
-  assert.deepEqual(order, ["site-rule", "not-scanned"]);
+  assert.deepEqual(order, ["site-rule", "site-rule", "not-scanned"]);
   assert.deepEqual([slow.assessment.risk, slow.lesson], [1, undefined]);
   assert.match(slow.assessment.reasons[0].evidence.cause, /rule "R" ran out of time/);
   const { assessment } = await apply(`${"c ".repeat(20_000)}${lure}`);
@@ -141,10 +145,10 @@ test("weights add up in log-odds, and an allow entry excuses them but no action"
 });
 
 test("a trial tells what matches from what hangs on facts that the log lacks", async (t) => {
-  const { receive, store } = await openSite(t);
+  const { receive, store, policy } = await openSite(t);
   for (const subject of ["Parking fine", "Parking permit", "Lunch"]) await receive({ subject });
   const when = 'subject.contains("fine") || (text.contains("pay") && subject.contains("parking"))';
-  const [{ certain, possible, summary, gaps }] = await tryRules(store.log, [rule(when)]);
+  const [{ certain, possible, summary, gaps }] = await tryRules(store.log, policy.ownership, [rule(when)]);
   assert.deepEqual([certain.examples[0].subject, possible.examples[0].subject], ["Parking fine", "Parking permit"]);
   assert.equal(summary, "It matches 1 of the last 3 incoming messages, and may match 1 more.");
   assert.deepEqual(gaps, ["The log cannot test text."]);

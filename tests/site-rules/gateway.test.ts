@@ -28,6 +28,7 @@ const site = relaying({
       { name: "Plans", when: 'attachments.exists(a, a.extension == "dwg")', says: "A plan.", action: "quarantine" },
       { name: "Secret", when: 'subject.contains("secret")', says: "A secret.", release: "administrators" },
       { name: "Host", when: 'links.exists(l, l.url.endsWith("x.example/a/b"))', says: "A link.", action: "quarantine" },
+      { name: "Boss", when: '"boss@example.org" in recipients', says: "For the boss.", action: "quarantine" },
       { name: "Pest", when: 'from.domain == "pest.example"', says: "A pest.", action: "reject" },
       {
         name: "Canteen",
@@ -87,8 +88,11 @@ test("readers see the rule's sentence in their language, and `scan` sees the rul
   assert.match((await simpleParser(site.hop.deliveries[0].raw)).text, /Unsere Kantine hat keine Karten/);
 
   const file = `${site.gateway.folder}/message.eml`;
-  writeFileSync(file, letter("Drawing", carrying(attachment("site.dwg", "x"))));
-  assert.match((await site.gateway.cli("scan", file)).stdout, /A plan\. \(Internal rule: Plans\)/);
+  writeFileSync(
+    file,
+    letter("Drawing", multipart("mixed", plainPart("Top up your card."), attachment("site.dwg", "x"))),
+  );
+  assert.match((await site.gateway.cli("scan", file)).stdout, /A plan\. \(Internal rule: Plans\).*Our canteen/s);
   assert.match((await site.gateway.cli("rules", "pest")).stdout, /matches 1 of the last 6 .*a@pest\.example Hi/s);
 });
 
@@ -105,6 +109,10 @@ test("padding hides no text, link or file from a rule, and past the limit the me
   const reader = new ContentsReader({ text: true });
   const message = { text: "x".repeat(10_000_001), documents: [] };
   assert.throws(() => reader.contentsOf(message), UnreadableMessageError);
+});
+
+test("an extension gets round no rule about a recipient", async () => {
+  assert.deepEqual(await send(letter("Hello"), ["Boss+x@example.org"]), []);
 });
 
 test("a rule is previewed, saved, changed and deleted in the pages, and the next message proves each", async () => {

@@ -50,6 +50,7 @@ test("an alias's mail is its owner's, and nobody takes a mailbox by claiming its
   const reviewers = (to) => site.policy.ownership.holderOf(site.policy.ownership.mailboxOf(to)).reviewers;
   assert.equal(site.policy.directory.size, 605, "more than a page, and no contact");
   assert.deepEqual(reviewers("A.Lee+news@example.org"), [ANN]);
+  assert.equal(site.policy.ownership.reachedBy(["A.Lee+news@example.org"]).at(-1), ANN);
   assert.deepEqual(reviewers(HELEN), [HELEN]);
   for (const shared of ["finance@example.org", "desk@example.org", "ann@elsewhere.example"])
     assert.deepEqual(reviewers(shared), [BOB]);

@@ -32,7 +32,7 @@ export function ruleRoutes(server: FastifyInstance, { policy, store, audit }: We
   const { ruleBook } = policy;
   async function trialOf(rule: SiteRule): Promise<Trial | undefined> {
     const { tryRules } = await import("../../site-rules/trial.js");
-    return (await tryRules(store.log, [rule]))[0];
+    return (await tryRules(store.log, policy.ownership, [rule]))[0];
   }
 
   server.get("/rules", async (_, reply) => {
