@@ -87,6 +87,12 @@ test("a phish that takes the Message-ID or the ID of honest mail does not get th
   assert.deepEqual(await forward(attaching(ANN, [phish.copy.replace(phish.id, other.id)])), [[phish.id], []]);
 });
 
+test("a phish that carries honest mail as an attachment is still reported", async () => {
+  const [honest, phish] = [await delivered(), await delivered()];
+  const quoted = `From: ${phish.from}\r\n\r\n${phish.text}`;
+  assert.deepEqual(await forward(attaching(ANN, [honest.copy], quoted)), [[phish.id, honest.id], []]);
+});
+
 test("mail to the report address from outside, or from no user, is ordinary mail, as is a copy to a colleague", async () => {
   const { id, copy } = await delivered();
   const raw = attaching(ANN, [copy]);

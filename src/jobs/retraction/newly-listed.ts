@@ -7,6 +7,7 @@ import { hostname } from "node:os";
 import { text } from "node:stream/consumers";
 import { installedPath } from "../../installation.js";
 import { blockListsOf } from "../../plugins/block-lists.js";
+import type { ListEntry } from "../../policy/list-entry.js";
 import { batchesOf, inTurns, TURN_ROWS } from "../../store/batches.js";
 import type { Delivered } from "../../store/delivered-links.js";
 import { raiseMark, readMark } from "../../store/marks.js";
@@ -48,17 +49,24 @@ export async function followBlockLists(services: Services, now: number, signal?:
   await raiseMark(db, seenMark, version, Number.MAX_SAFE_INTEGER);
 }
 
+const digests = new WeakMap<readonly ListEntry[], string>();
+
+/** Of the entries that bear on links. They are the same array until one changes. */
+function digestOf(entries: readonly ListEntry[]): string {
+  const bears = ({ sender, authority }: ListEntry): boolean => authority === "administrator" && !sender.includes("@");
+  const digest = digests.get(entries) ?? hash("sha256", JSON.stringify(entries.filter(bears)));
+  digests.set(entries, digest);
+  return digest;
+}
+
 /** Undefined while there is no list, or one is being written. */
 function versionOfLists({ config: { plugins }, policy }: Services, now: number): number | undefined {
   const files = blockListsOf(plugins).flatMap(({ path }) => statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? []);
-  const domains = policy.entries.filter(
-    ({ sender, authority }) => authority === "administrator" && !sender.includes("@"),
-  );
   // A plugin does not say when it has learnt something.
   const hour = plugins.modules.length > 0 ? Math.floor(now / HOUR_MS) : 0;
   if (files.length + hour === 0 && !policy.blocksSomeDomain) return undefined;
   if (files.some((changed) => Math.abs(now - changed) < AT_REST_MS)) return undefined;
-  return hash("sha256", JSON.stringify([files, domains, hour]), "buffer").readUIntBE(0, 6);
+  return hash("sha256", JSON.stringify([files, digestOf(policy.entries), hour]), "buffer").readUIntBE(0, 6);
 }
 
 function listedSince(order: ListingOrder, signal?: AbortSignal): Promise<Delivered[]> {

@@ -52,18 +52,20 @@ export class Reporting {
     return this.#file(by, reporter, await this.#identify(reporter, raw), "");
   }
 
-  /** Each attached message is a report; where there is none, or it only came with the forwarded mail, the forward is. */
+  /** Each attached message is a report. It may only have come with the mail that is forwarded, so that is sought too. */
   async takeForward(by: Actor, raw: Buffer, { attached, text, isPlain }: Forward): Promise<void> {
     const reporter = by.holder;
     const reported: Reported[] = [];
     for (const message of attached) reported.push(await this.#identify(reporter, message));
-    if (!reported.some(({ original }) => original)) {
-      const scan = await this.#scan(raw);
-      const original = await originalBySigns(this.services, reporter, scan, text);
+    const scan = await this.#scan(raw);
+    const original = await originalBySigns(this.services, reporter, scan, text);
+    const isInline = original ? !reported.some(({ mail }) => mail.subject === original.subject) : attached.length === 0;
+    if (isInline) {
       const mail = original ?? { ...specimenOf(scan), from: { name: "", address: "" } };
-      if (original || reported.length === 0) return void (await this.#file(by, reporter, { raw, mail, original }, ""));
+      await this.#file(by, reporter, { raw, mail, original }, "");
     }
-    for (const each of reported) await this.#file(by, reporter, each, isPlain ? text.trim() : "");
+    for (const each of reported)
+      if (each.original || !isInline) await this.#file(by, reporter, each, isPlain && !isInline ? text.trim() : "");
   }
 
   async #identify(reporter: string, raw: Buffer): Promise<Reported> {

@@ -14,7 +14,8 @@ import { dismissReport, reportsIn, retractEntry, stopCampaign, surveyOf } from "
 
 type WithId = { Params: { id: string } };
 
-const REFRESH_SECONDS = 2;
+/** A large campaign takes longer to draw, and to take back. */
+const refreshSeconds = (copies: number): number => 2 + Math.floor(copies / 500);
 const ticked = z
   .union([z.string(), z.array(z.string())])
   .transform((value) => [value].flat())
@@ -61,7 +62,7 @@ export function campaignRoutes(server: FastifyInstance, site: WebParts): void {
     );
     const reports = await reportsIn(site, survey, groups);
     const copies = groups.flatMap((group) => group.copies);
-    if (copies.some(({ fate }) => fate === "queued")) reply.header("refresh", REFRESH_SECONDS);
+    if (copies.some(({ fate }) => fate === "queued")) reply.header("refresh", refreshSeconds(copies.length));
     const { ownership } = site.policy;
     return reply.page(
       <CampaignPage {...{ survey, copies, reactions, reports, ownership }} retracts={config.mailboxes !== undefined} />,
