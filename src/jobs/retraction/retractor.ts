@@ -23,6 +23,7 @@ const MAY_STILL_COME_MS = HOUR_MS;
 /** After so many in a row, the other mailboxes get the same result without being tried. */
 const MAX_SERVER_FAULTS = 3;
 
+const EMPTY = "The mailbox has no mail at all; Dovecot may know its user by another name";
 export const NO_ACCESS = "Mail cannot be taken back until the section mailboxes is in the configuration.";
 
 type Parts = Pick<PostParts, "config" | "store" | "policy" | "logger">;
@@ -108,11 +109,15 @@ export class Retractor {
     if (jobs.length === 0) return;
 
     const found = new Set<string>();
+    let hasMail = false;
     let fault = run.faults.length >= MAX_SERVER_FAULTS ? saidIn(run.faults[0]) : undefined;
     const renewal = setInterval(() => retractions.renew(account).catch(() => {}), LEASE_MS / 3);
     try {
       if (fault === undefined) {
-        await logins.inMailbox(account, (session) => this.#empty(session, jobs, found));
+        await logins.inMailbox(account, async (session) => {
+          await this.#empty(session, jobs, found);
+          hasMail ||= session.hasMail;
+        });
         run.faults.length = 0;
       }
     } catch (error) {
@@ -121,7 +126,13 @@ export class Retractor {
     } finally {
       clearInterval(renewal);
     }
-    for (const job of jobs) await this.#settle(job.row, settlementOf(job, found.has(job.row.log_id), fault, run.now));
+    for (const job of jobs) {
+      const settlement = settlementOf(job, found.has(job.row.log_id), fault, run.now);
+      await this.#settle(
+        job.row,
+        settlement.state === "absent" && !hasMail ? { ...settlement, reply: EMPTY } : settlement,
+      );
+    }
   }
 
   /** A folder that fails does not keep the copies in the others. */
