@@ -15,6 +15,7 @@ import { installedPath } from "../../src/installation.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { Audit } from "../../src/store/access/audit.js";
 import { Passes } from "../../src/store/access/passes.js";
+import { targetKey } from "../../src/store/log-keys.js";
 import { readMark } from "../../src/store/marks.js";
 import { storeFile } from "../../src/store/sqlite.js";
 import { newDatabase } from "../support/postgres.js";
@@ -127,6 +128,10 @@ test("the log, counters, clicks and report marks are there, and old click links 
   );
   const verdicts = await store.counts.totals("verdict", { since: 0 });
   assert.deepEqual(verdicts.map(({ key, count }) => `${count} ${key}`).sort(), ["1 clean", "1 phishing"]);
+  const targets = await store.counts.totals("target", { since: 0 });
+  assert.ok(targets.length > 0);
+  for (const { key, count } of targets)
+    assert.equal((await store.log.search({ keys: [targetKey(key)], counted: true })).items.length, count);
   const [{ target, logId, recipient }] = (await store.clicks.search({ search: "pay-secure.example" })).items;
   assert.deepEqual([target, logId, recipient], [LINK, LOG_ID, "warned@example.org"]);
   assert.deepEqual(verifyClick(CLICK_TOKEN, await store.keys.secret("click")), {
