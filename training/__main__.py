@@ -9,10 +9,11 @@ import os
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from training.card import figures_table, write_card
-from training.inputs import PACKAGE, InputError, Inputs, check_corpus, read_index, run_node
+from training.inputs import NON_COMMERCIAL, PACKAGE, InputError, Inputs, check_corpus, read_index, run_node
 from training.site.adapt import adapt
 from training.site.mail import gather, labelled_paths
 
@@ -36,19 +37,20 @@ def read_options() -> argparse.Namespace:
     adapting.add_argument("--base", type=Path, metavar="FOLDER", help="the models to adapt (default: the shipped)")
     adapting.add_argument("--config", metavar="FILE", help="the gateway's configuration, for its domains and plugins")
     anew = parser.add_argument_group("with a corpus")
-    anew.add_argument("--without", nargs="+", action="extend", default=[], metavar="SOURCE", help="leave these out")
+    for name, meaning in {"without": "leave these out", "with": "use these, which are not for commercial use"}.items():
+        anew.add_argument(f"--{name}", nargs="+", action="extend", default=[], metavar="SOURCE", help=meaning)
     anew.add_argument("--work", type=Path, metavar="FOLDER", help="for checkpoints (default: training/work)")
-    anew.add_argument("--effort", choices=["gpu", "cpu", "trial"], help="default: gpu if there is one, or else cpu")
+    anew.add_argument("--effort", choices=["full", "trial"], help="trial only proves the set-up (default: full)")
     anew.add_argument("--only", choices=["links", "wording", "fusion"], help="run one stage of the three")
     return parser.parse_args()
 
 
 def check_options(options: argparse.Namespace) -> None:
-    for name in ("base", "config") if options.corpus else ("without", "work", "effort", "only"):
+    for name in ("base", "config") if options.corpus else ("without", "with", "work", "effort", "only"):
         if getattr(options, name):
             raise InputError(f"--{name} applies only {'without' if options.corpus else 'with'} a CORPUS; see --help")
     if options.corpus:
-        check_corpus(options.corpus, options.without)
+        options.without = check_corpus(options.corpus, options.without, getattr(options, "with"))
     elif not (options.site or options.legit or options.phishing):
         raise InputError("there is nothing to learn from; give --site FOLDER, or a CORPUS")
     elif options.out.resolve() == (options.base or PACKAGE / "models").resolve():
@@ -78,6 +80,8 @@ def train(options: argparse.Namespace, scratch: Path) -> None:
         print(f"The {options.only} stage is done. The fusion stage completes the folder.")
         return
 
+    if restricted := sorted(NON_COMMERCIAL & set(getattr(options, "with"))):
+        findings = replace(findings, method=f"{findings.method} **{', '.join(restricted)} forbids commercial use.**")
     (out / "learnt.txt").unlink(missing_ok=True)
     if inputs.site:
         (out / "learnt.txt").write_text("".join(f"{row['id']}\n" for row in read_index(inputs.site)))

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 Record = dict[str, Any]
 
 FOLDS = 4
-# A source with this many dated messages is cut by time, so that a campaign stays on one side.
-DATED_SOURCE_SIZE = 500
+LABELS = {"legit": 0, "phishing": 1}
 
 
 def read_records(path: Path) -> list[Record]:
@@ -23,26 +22,29 @@ def read_records(path: Path) -> list[Record]:
 
 
 def assign_folds(records: Sequence[Record]) -> NDArray[np.int64]:
-    """Keeps near-copies together, a company's mail in one fold, and each period of a large phishing source too."""
-    commercial = Counter(record["source"] for record in records if record["kind"] == "commercial")
-    fold_of_source: dict[str, int] = {}
-    sizes = [0] * FOLDS
-    for source, size in sorted(commercial.items(), key=lambda entry: (-entry[1], entry[0])):
-        fold_of_source[source] = sizes.index(min(sizes))
-        sizes[fold_of_source[source]] += size
+    """Keeps each source in one fold, so that a fold's models have seen nothing of it, and deals each kind out evenly.
 
-    dated = [record for record in records if record["label"] != "legit" and record["month"]]
-    fold_of_group: dict[str, int] = {}
-    for source, size in Counter(record["source"] for record in dated).items():
-        if size >= DATED_SOURCE_SIZE:
-            in_order = sorted((record["month"], record["group"]) for record in dated if record["source"] == source)
-            for place, (_, group) in enumerate(in_order):
-                fold_of_group.setdefault(group, place * FOLDS // size)
+    A file of written mail is a source of its own. A label with too few sources, and a site's mail, go by near-copies.
+    """
+
+    def source_of(record: Record) -> str:
+        return str(record["id"].partition(":")[0] if record["kind"] == "written" else record["source"])
+
+    sources = Counter(map(source_of, records))
+    kinds = {source_of(record): "" if record["label"] != "legit" else record["kind"] for record in records}
+    kinds |= {source_of(record): "written" for record in records if record["kind"] == "written"}
+    sizes = {kind: [0] * FOLDS for kind in kinds.values()}
+    fold_of_source = {}
+    for source, size in sorted(sources.items(), key=lambda entry: (-entry[1], entry[0])):
+        filled = sizes[kinds[source]]
+        fold_of_source[source] = filled.index(min(filled))
+        filled[fold_of_source[source]] += size
+
+    real = Counter(label for label, _ in {(r["label"], r["source"]) for r in records if r["kind"] != "written"})
 
     def fold(record: Record) -> int:
-        if record["kind"] == "commercial" and len(commercial) >= FOLDS:
-            return fold_of_source[record["source"]]
-        return fold_of_group.get(record["group"], zlib.crc32(record["group"].encode()) % FOLDS)
+        by_group = record["kind"] == "site" or real[record["label"]] in range(1, FOLDS) and record["label"] in LABELS
+        return zlib.crc32(record["group"].encode()) % FOLDS if by_group else fold_of_source[source_of(record)]
 
     return np.array([fold(record) for record in records])
 

@@ -9,7 +9,7 @@ import type { Lure } from "./lure.js";
 import type { Reason } from "./reason.js";
 import { ownAddressShown } from "./signals/link-text.js";
 import { SIGNAL_NAMES, type SignalName } from "./signals/names.js";
-import { type Case, suspicion } from "./signals/signal.js";
+import type { Case } from "./signals/signal.js";
 import { signalsOf } from "./signals/signals-of.js";
 import { standingReasons } from "./signals/standing.js";
 
@@ -18,6 +18,8 @@ const MAX_REASONS = 3;
 const LEAST_REASON = 0.3;
 /** Below this risk nobody asks why, so there are no reasons, and no time goes into explaining links. */
 const LEAST_EXPLAINED_RISK = 0.05;
+/** Where no sentence shows a lure, the advice is for one only if the wording as a whole leaves no doubt. */
+const SURE_LURE = { logOdds: 2, probability: 0.8 };
 
 export interface FusionWeights {
   readonly intercept: number;
@@ -105,5 +107,6 @@ const LURE_OF_REASON: Partial<Record<Reason["code"], Lure>> = {
 
 function lureOf({ wording }: Case, reasons: readonly Reason[]): Lure | null {
   const shown = reasons.map(({ code }) => LURE_OF_REASON[code]).find(Boolean);
-  return shown ?? (suspicion(wording) > 0.4 ? wording.lure : null);
+  const isSure = wording.logOdds > SURE_LURE.logOdds && wording.lures[wording.lure] > SURE_LURE.probability;
+  return shown ?? wording.shown?.lure ?? (isSure ? wording.lure : null);
 }

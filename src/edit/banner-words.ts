@@ -5,6 +5,7 @@ import { actionText, bannerWords, reasonText } from "../catalogue/catalogue.js";
 import { en } from "../catalogue/languages/en.js";
 import { REASONS } from "../catalogue/reasons.js";
 import { LANGUAGES, type Language } from "../catalogue/words.js";
+import { ASKS } from "../detect/ask.js";
 import type { ActionCode } from "../detect/assessment.js";
 import type { Finding } from "../detect/reason.js";
 import { BANNER_RULE } from "./banner.js";
@@ -67,11 +68,15 @@ function patternsOf(language: Language): Patterns {
 
 /** Every reason with a mark in place of its evidence. The English sentence tells which evidence a code has. */
 function reasonTemplates(language: Language): string[] {
-  return Object.entries(REASONS.en).map(([code, write]) => {
+  const templates = Object.entries(REASONS.en).flatMap(([code, write]) => {
     const evidence: Record<string, string> = {};
     write(new Proxy(evidence, { get: (seen, key: string) => (seen[key] = SLOT) }) as never);
-    return reasonText({ code, evidence } as Finding, language);
+    // An ask is put into words of ours, and a reason about the wording may or may not name a file.
+    const asked = "ask" in evidence ? ASKS.map((ask) => ({ ...evidence, ask })) : [evidence];
+    const unnamed = code.startsWith("wording-") ? asked.map((each) => ({ ...each, filename: "" })) : [];
+    return [...asked, ...unnamed].map((each) => reasonText({ code, evidence: each } as Finding, language));
   });
+  return [...new Set(templates)];
 }
 
 function wordsPattern(words: string): string {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { UserError } from "../user-error.js";
 
 /** Raise this whenever tokens, link features or the fusion's signals change their meaning, and train again. */
-export const FEATURE_VERSION = 1;
+export const FEATURE_VERSION = 2;
 export const MANIFEST = "manifest.json";
 export const CARD = "README.md";
 

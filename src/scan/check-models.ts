@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadFusionWeights } from "../detect/fusion.js";
 import { loadLinkModel } from "../detect/links/link-model.js";
-import { loadGist } from "../detect/wording/gist.js";
+import { loadSentenceModel } from "../detect/wording/sentence-model.js";
 import { loadStudent, WINDOW } from "../detect/wording/student.js";
 import { loadTextLayout } from "../detect/wording/text-layout.js";
 import { checksumsOf } from "../models/checksums.js";
@@ -11,8 +11,7 @@ import { type Manifest, readManifest } from "../models/manifest.js";
 import { UserError } from "../user-error.js";
 import { loadScanner } from "./load-scanner.js";
 
-/** In log-odds. Processors round differently, which can move one of the student's activations by an int8 step. */
-const STUDENT_TOLERANCE = 0.1;
+/** In log-odds. Processors round differently. */
 const TOLERANCE = 1e-3;
 
 interface WordingProbe {
@@ -21,7 +20,8 @@ interface WordingProbe {
   readonly tokens: number[];
   readonly student: number;
   readonly skimmer: number;
-  readonly gist: number;
+  /** The sum of the sentence model's outputs. */
+  readonly sentence: number;
 }
 
 /** Throws a UserError at the first fault. */
@@ -72,7 +72,8 @@ function probeLinks(folder: string): boolean[] {
 
 async function probeWording(folder: string): Promise<boolean[]> {
   const layOut = loadTextLayout(folder);
-  const gistOf = loadGist(folder);
+  const { asks, lures } = loadSentenceModel(folder);
+  const sum = (values: Float32Array): number => values.reduce((total, value) => total + value);
   const student = await loadStudent(join(folder, "student.onnx"));
   const passed: boolean[] = [];
   for (const probe of readProbes<WordingProbe>(folder)) {
@@ -81,9 +82,10 @@ async function probeWording(folder: string): Promise<boolean[]> {
     const { shares } = await student.read(window);
     passed.push(
       window.join() === probe.tokens.join() &&
-        Math.abs(shares.reduce((sum, share) => sum + share) - probe.student) < STUDENT_TOLERANCE &&
-        Math.abs(skim.share(0, window.length, window.length) - probe.skimmer) < TOLERANCE &&
-        Math.abs(gistOf(window) - probe.gist) < TOLERANCE,
+        Math.abs(sum(shares) - probe.student) < TOLERANCE &&
+        Math.abs(skim.score(0, window.length) - probe.skimmer) < TOLERANCE &&
+        Math.abs(sum(asks(window, 0, window.length)) + sum(lures(window, 0, window.length)) - probe.sentence) <
+          TOLERANCE,
     );
   }
   await student.close();

@@ -62,7 +62,18 @@ const EVIDENCE = [
   ["speaks-of-coins", "BTC", { text: `${LURE} 0.4 BTC` }, { text: `${LURE} Staking bij de NS.` }],
   ["false-reply", "Re: Access", { subject: "Re: Access" }, { more: ["In-Reply-To: <1@example.org>"] }],
   ["odd-subject", "you@example.org", { subject: "Access of you@example.org" }, { subject: "Access" }],
-  ["odd-subject", "K7Q2ZX9W", { subject: "Access K7Q2ZX9W" }, { subject: "Access RECHTSSCHUTZ" }],
+  ...["中国工商银行", "Сбербанк", "Ziraat Bankası", "Alpha Bank", "신한은행", "横浜銀行"].map((bank) => [
+    "sender-claims-brand",
+    bank,
+    { from: `${bank} <a@supplier.example>` },
+    { from: "a@supplier.example" },
+  ]),
+  [
+    "sender-name-mismatch",
+    "邮箱管理员",
+    { from: "邮箱管理员 <a@supplier.example>" },
+    { from: "王丽 <a@supplier.example>" },
+  ],
   [
     "link-text-brand",
     "PayPal",

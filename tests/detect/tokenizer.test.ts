@@ -8,17 +8,33 @@ import { createTokenizer } from "../../src/detect/wording/word-pieces.js";
 import { wordsOf } from "../../src/detect/wording/words.js";
 import { installedPath } from "../../src/installation.js";
 
-const file = JSON.parse(readFileSync(installedPath("models/wording/tokenizer.json"), "utf8"));
-const tokenizer = createTokenizer(file);
-const reference = new WordPiece(file.model);
-const pieces = Object.keys(file.model.vocab).map((piece) => piece.replace(/^##/, ""));
+const vocabulary = JSON.parse(readFileSync(installedPath("models/wording/vocabulary.json"), "utf8"));
+const tokenizer = createTokenizer(vocabulary);
+const spellings = ["[UNK]", ...Object.keys(vocabulary)];
+const vocab = Object.fromEntries(spellings.map((piece, place) => [piece, place]));
+const reference = new WordPiece({ vocab, unk_token: "[UNK]", continuing_subword_prefix: "##" });
+const pieces = Object.keys(vocabulary).map((piece) => piece.replace(/^##/, ""));
 
-function assertSameIds(sentence) {
+function idsOf(sentence) {
   const tokens = [];
   tokenizer.append(sentence, tokens);
-  const expected = reference.encode(wordsOf(sentence)).map((piece) => file.model.vocab[piece]);
-  assert.deepEqual(tokens, expected);
+  return tokens;
 }
+
+function assertSameIds(sentence) {
+  const known = (word) => Array.from(word, (letter) => (letter in vocabulary ? letter : " ")).join("");
+  const words = wordsOf(sentence).flatMap((word) => known(word).split(" ").filter(Boolean));
+  assert.deepEqual(
+    idsOf(sentence),
+    reference.encode(words).map((piece) => vocabulary[piece]),
+  );
+}
+
+test("a rare character costs an unspaced sentence none of its other words, and Turkish capitals none of theirs", () => {
+  assert.deepEqual(idsOf("请立即𠮟验证账号"), idsOf("请立即 验证账号"));
+  assert.ok(idsOf("请立即验证账号").length >= 3);
+  assert.deepEqual(idsOf("İndirim"), idsOf("indirim"));
+});
 
 test("every piece of the vocabulary is found", () => {
   assertSameIds(pieces.join(" "));

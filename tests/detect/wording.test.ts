@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { afterAll, test } from "vitest";
-import { loadGist } from "../../src/detect/wording/gist.js";
 import { loadStudent, WINDOW } from "../../src/detect/wording/student.js";
 import { loadTextLayout } from "../../src/detect/wording/text-layout.js";
 import { loadWordingModel } from "../../src/detect/wording/wording-model.js";
@@ -14,17 +13,14 @@ afterAll(() => Promise.all([student.close(), model.close()]));
 
 test("TypeScript gives the tokens and scores that Python gave", async () => {
   const layOut = loadTextLayout("models/wording");
-  const gistOf = loadGist("models/wording");
   const probes = readFileSync("models/wording/probes.jsonl", "utf8").trim().split("\n").map(JSON.parse);
   assert.ok(probes.length >= 40);
-  for (const { subject, text, tokens, student: read, skimmer, gist } of probes) {
+  for (const { subject, text, tokens, student: read, skimmer } of probes) {
     const tokenised = layOut(subject, text);
     assert.deepEqual(tokenised.tokens.slice(0, WINDOW), tokens);
     const { shares } = await student.read(tokens);
-    // Processors round differently, which can move an activation by one int8 step.
-    assert.ok(Math.abs(shares.reduce((sum, share) => sum + share) - read) < 0.1, subject);
-    assert.ok(Math.abs(tokenised.skim.share(0, tokens.length, tokens.length) - skimmer) < 1e-3, subject);
-    assert.ok(Math.abs(gistOf(tokens) - gist) < 1e-3, subject);
+    assert.ok(Math.abs(shares.reduce((sum, share) => sum + share) - read) < 1e-3, subject);
+    assert.ok(Math.abs(tokenised.skim.score(0, tokens.length) - skimmer) < 1e-3, subject);
   }
 });
 

@@ -48,7 +48,7 @@ test("every reason of every language is recognised", () => {
   for (const language of LANGUAGES) {
     for (const [code, write] of Object.entries(REASONS.en)) {
       const evidence = {};
-      write(new Proxy(evidence, { get: (seen, key) => (seen[key] = "Seen") }) as never);
+      write(new Proxy(evidence, { get: (seen, key) => (seen[key] = key === "ask" ? "install" : "Seen") }) as never);
       const { text } = bannerFor(withReasons([code, evidence]), "phishing", language);
       assert.deepEqual([...new Set(words(judged(`\n${text}Seen`).text))], ["Seen"], `${language} ${code}`);
     }

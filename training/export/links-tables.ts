@@ -2,8 +2,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { getDomain } from "tldts";
 import { siteOf } from "../../src/detect/links/site.js";
-import { encodeSiteTable, popularityOfRank, SERVICE, type Service } from "../../src/detect/links/site-table.js";
+import { encodeSiteTable, POPULARITY_BITS, SERVICE, type Service } from "../../src/detect/links/site-table.js";
 import { CONTEXTS, forEachSymbol, ORDER, STEPS_PER_BIT, SYMBOLS } from "../../src/detect/links/spelling.js";
 import { withoutWww } from "../../src/detect/links/url-parts.js";
 import { OWN_SERVICES } from "./links-services.js";
@@ -23,8 +24,25 @@ export function readList(corpus: string, name: string): string[] {
   return readFileSync(join(corpus, "links", "lists", `${name}.txt`), "utf8").match(/\S+/g) ?? [];
 }
 
-export function buildSiteTable(corpus: string, ranking: readonly string[]): Uint32Array {
-  const entries = new Map(ranking.map((name, index) => [withoutWww(name), popularityOfRank(index + 1)]));
+/** The visited hosts come without ranks. A large site has many of them, and so may a spammer, who has no home page there. */
+export function popularities(visited: readonly string[], firmsSites: readonly string[]): Map<string, number> {
+  const hosts = new Set(visited.map(withoutWww));
+  const counts = new Map<string, number>();
+  for (const host of hosts) {
+    const domain = getDomain(host);
+    if (domain) counts.set(domain, (counts.get(domain) ?? 0) + 1);
+  }
+  const classes = new Map<string, number>();
+  for (const [domain, count] of counts) {
+    const most = hosts.has(domain) || siteOf(`a.${domain}`).isPrivateSuffix ? POPULARITY_BITS : 1;
+    classes.set(domain, Math.min(most, 1 + Math.floor(Math.log2(count))));
+  }
+  for (const domain of firmsSites) classes.set(domain, Math.min(POPULARITY_BITS, 1 + (classes.get(domain) ?? 0)));
+  return classes;
+}
+
+export function buildSiteTable(corpus: string, popularity: ReadonlyMap<string, number>): Uint32Array {
+  const entries = new Map(popularity);
   const mark = (names: readonly string[], service: Service): void => {
     for (const name of names) entries.set(name, (entries.get(name) ?? 0) | SERVICE[service]);
   };
@@ -39,9 +57,9 @@ export function buildSiteTable(corpus: string, ranking: readonly string[]): Uint
 }
 
 /** An interpolated n-gram model: each order is smoothed towards the one below. */
-export function buildSpellingTable(ranking: readonly string[]): Uint8Array {
+export function buildSpellingTable(domains: readonly string[]): Uint8Array {
   const seen = new Float64Array(CONTEXTS * SYMBOLS);
-  for (const name of new Set(ranking.map((domain) => siteOf(domain).name))) {
+  for (const name of new Set(domains.map((domain) => siteOf(domain).name))) {
     forEachSymbol(name, (index) => (seen[index] as number)++);
   }
   let chances = Float64Array.of(1 / SYMBOLS);

@@ -4,10 +4,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { configFile, loadSettings } from "../../src/config/load-config.js";
 import { buildCase } from "../../src/detect/case.js";
+import { CONSTANTS } from "../../src/detect/constants.js";
 import { reasonedPart } from "../../src/detect/fusion.js";
 import { loadLinkModel } from "../../src/detect/links/link-model.js";
 import { signalsOf } from "../../src/detect/signals/signals-of.js";
-import { WINDOW } from "../../src/detect/wording/student.js";
 import { loadTextLayout } from "../../src/detect/wording/text-layout.js";
 import { loadWordingModel } from "../../src/detect/wording/wording-model.js";
 import { withoutQuotedWarnings } from "../../src/edit/quoted-warnings.js";
@@ -59,7 +59,7 @@ for await (const [entry, raw] of allMail()) {
   const of = await buildCase(message, context, { links, wording });
   const signals = Object.fromEntries(signalsOf(of, links).map(({ name, value }) => [name, value]));
   const reasoned = reasonedPart(of, reasons).reduce((sum, { weight }) => sum + weight, 0);
-  const tokens = layOut(message.subject, message.text).tokens.slice(0, WINDOW);
+  const tokens = layOut(message.subject, message.text).tokens.slice(0, CONSTANTS.skim.tokens);
   records.push({ ...entry, fold, tokens, wording: of.wording.logOdds, signals, reasoned });
 }
 writeFileSync(out, records.map((record) => `${JSON.stringify(record)}\n`).join(""));

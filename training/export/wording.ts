@@ -1,32 +1,63 @@
-// Writes the words of every training message as JSON Lines, and those of the preambles: node wording.js CORPUS WORK
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// Writes the words of every training message, sentence by sentence, then those of the labelled sentences and of the
+// preambles: node wording.js CORPUS WORK
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { foldLetters } from "../../src/detect/brands/fold-letters.js";
 import { sentencesOf, wordsOf } from "../../src/detect/wording/words.js";
 import { withoutQuotedWarnings } from "../../src/edit/quoted-warnings.js";
 import { installedPath } from "../../src/installation.js";
 import { readMessage } from "../../src/mail/read-message.js";
-import { corpusMail, type Entry } from "./corpus.js";
+import { corpusMail } from "./corpus.js";
 import { readCommandLine } from "./selection.js";
-import { writtenMail } from "./written.js";
+import { type Written, writtenMail } from "./written.js";
 
-/** In words. Training never reads further into a message. */
-const MAX_WORDS = 600;
+/** In characters. Training never reads further into a message. */
+const MAX_LENGTH = 4000;
+/** In characters: enough of a quote to find the sentence in which it begins. */
+const QUOTE_START = 20;
 
-function words(sentence: string): string[] {
-  return wordsOf(foldLetters(sentence).text);
+function words(sentence: string): string {
+  return wordsOf(foldLetters(sentence).text).join(" ");
 }
 
-function line(entry: Entry & { original?: object }, message: { subject: string; text: string }): string {
-  const [subject = [], ...text] = sentencesOf(message.subject, message.text).map(words);
-  return `${JSON.stringify({ ...entry, subject: subject.join(" "), text: text.flat().slice(0, MAX_WORDS).join(" ") })}\n`;
+function linesOf(...path: string[]): string[] {
+  return readFileSync(installedPath("training/data", ...path), "utf8")
+    .trim()
+    .split("\n");
+}
+
+/** For each ask, the number of the sentence that holds it, or -1 if the quote is in none. */
+function placesOf({ asks }: Written, sentences: readonly string[]): Record<string, number> | undefined {
+  const placeOf = (quote: string): number => sentences.findLastIndex((sentence) => sentence.includes(quote));
+  const places = Object.entries(asks ?? {}).map(([ask, quote]) => [
+    ask,
+    placeOf(quote) < 0 ? placeOf(quote.slice(0, QUOTE_START)) : placeOf(quote),
+  ]);
+  return asks && Object.fromEntries(places);
 }
 
 const { selection, paths } = readCommandLine();
 const [work = ""] = paths;
-const lines: string[] = [];
-for (const [entry, raw] of corpusMail(selection)) lines.push(line(entry, withoutQuotedWarnings(readMessage(raw))));
-for (const [entry, written] of writtenMail()) lines.push(line({ ...entry, original: written }, written));
-writeFileSync(join(work, "wording.jsonl"), lines.join(""));
-const preambles = readFileSync(installedPath("training/data/preambles.txt"), "utf8").trim().split("\n");
-writeFileSync(join(work, "preambles.txt"), preambles.map((preamble) => words(preamble).join(" ")).join("\n"));
+const write = (name: string, records: readonly unknown[]): void =>
+  writeFileSync(join(work, name), records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+
+const messages: object[] = [];
+for (const [entry, raw] of corpusMail(selection)) {
+  const { subject, text } = withoutQuotedWarnings(readMessage(raw));
+  messages.push({ ...entry, sentences: sentencesOf(subject, text.slice(0, MAX_LENGTH)).map(words) });
+}
+for (const [entry, original] of writtenMail()) {
+  const sentences = sentencesOf(original.subject, original.text);
+  messages.push({ ...entry, original, sentences: sentences.map(words), asks: placesOf(original, sentences) });
+}
+write("wording.jsonl", messages);
+write(
+  "sentences.jsonl",
+  readdirSync(installedPath("training/data/sentences")).flatMap((file) =>
+    linesOf("sentences", file).map((line) => ({ shows: basename(file, ".txt"), text: words(line) })),
+  ),
+);
+write(
+  "preambles.jsonl",
+  linesOf("preambles.txt").map((line) => ({ text: words(line) })),
+);

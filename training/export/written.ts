@@ -13,6 +13,8 @@ export interface Written {
   readonly from: string;
   readonly subject: string;
   readonly text: string;
+  /** For each thing that it asks for, the words that do. Without this field, its asks are unknown. */
+  readonly asks?: Readonly<Record<string, string>>;
   /** Only a message that has an address has the fields below. */
   readonly address?: string;
   readonly replyTo?: string;
@@ -23,7 +25,8 @@ export interface Written {
 
 export function* writtenMail(): Generator<[Entry, Written]> {
   const folder = installedPath("training/data");
-  for (const file of readdirSync(folder).filter((name) => name.endsWith(".jsonl"))) {
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  for (const file of files.filter((name) => name.endsWith(".jsonl")).sort()) {
     const lines = readFileSync(join(folder, file), "utf8").split("\n").filter(Boolean);
     for (const [index, line] of lines.entries()) {
       const written: Written = JSON.parse(line);

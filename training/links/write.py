@@ -38,8 +38,9 @@ def flatten_trees(forest: lgb.Booster, calibration: Calibration) -> list[list[fl
 
 def write_model(model: LinkModel, calibration: Calibration, examples: Examples, work: Path, output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
-    for table in ("sites.bin", "spelling.bin"):
+    for table in ("sites.bin", "spelling.bin", "firms.json"):
         shutil.copyfile(work / table, output / table)
+    shutil.copyfile(work / "package/LICENSE.md", output / "firms-licence.md")
     share = Calibration(calibration.slope, calibration.offset / len(model.forests))
     for name, forest in model.forests.items():
         np.array(flatten_trees(forest, share), "<f8").tofile(output / f"{name}-trees.bin")

@@ -1,6 +1,5 @@
-"""Size, speed and accuracy of the wording model at each step from the teacher to the shipped int8 graph."""
+"""Size, speed and accuracy of the wording model at each step from the encoder to the shipped graph."""
 
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -10,15 +9,15 @@ import onnxruntime
 import pandas as pd
 import torch
 from sklearn.metrics import roc_auc_score
-from transformers import AutoConfig
 
 from training.constants import LURES, WINDOW
 from training.links.examples import Floats
 from training.links.measure import caught
 from training.records import FOLDS
-from training.wording.graph import write_graph
-from training.wording.networks import Teacher
-from training.wording.prepare import TEACHER
+from training.wording.batches import Texts
+from training.wording.fit import MEANING_WIDTH, SHAPE
+from training.wording.meanings import load_encoder
+from training.wording.networks import Student
 from training.wording.vocabulary import PAD
 
 TIMED_CALLS = 15
@@ -54,33 +53,32 @@ def describe(name: str, size: int, duration: float | None, labels: Floats, score
     return row | dict(zip(("Accuracy", "AUC", "Caught at 1% false positives"), figures, strict=True))
 
 
+@torch.no_grad()
 def measure_compression(work: Path) -> list[dict[str, str]]:
-    texts = np.load(work / "texts.npz")
-    judged = texts["labels"] >= 0
-    windows = torch.from_numpy(texts["tokens"][judged, :WINDOW].astype(np.int64))
-    folds, labels = texts["folds"][judged], texts["labels"][judged]
+    texts = Texts.load(work / "texts.pt")
+    judged = texts.labels >= 0
+    windows, folds, labels = texts.tokens[judged, :WINDOW].long(), texts.folds[judged], texts.labels[judged].numpy()
     full_window = windows[(windows != PAD).sum(1).argmax()]
 
-    teacher = Teacher(work / "pretrained").eval()
-    with torch.inference_mode():
-        teacher_time = milliseconds(lambda: teacher(full_window[None]))
-    pruned_size = FLOAT_BYTES * sum(weights.numel() for weights in teacher.parameters())
-    pieces, width = teacher.embeddings.shape
-    whole_size = pruned_size + FLOAT_BYTES * width * (AutoConfig.from_pretrained(TEACHER).vocab_size - pieces)
-    teacher_scores = np.load(work / "teacher.npy")[judged] if (work / "teacher.npy").exists() else None
+    def size_of(model: torch.nn.Module) -> int:
+        return FLOAT_BYTES * sum(weights.numel() for weights in (*model.parameters(), *model.buffers()))
 
-    def student(name: str, files: list[Path]) -> dict[str, str]:
-        graphs = [open_graph(file) for file in files]
-        scores = np.array([graphs[fold](window) for fold, window in zip(folds, windows, strict=True)])
-        return describe(name, files[0].stat().st_size, milliseconds(lambda: graphs[0](full_window)), labels, scores)
-
-    with tempfile.TemporaryDirectory() as scratch:
-        float_graphs = [Path(scratch, f"{fold}.onnx") for fold in range(FOLDS)]
-        for fold, file in enumerate(float_graphs):
-            write_graph(torch.load(work / f"student-{fold}.pt", "cpu"), file)
-        return [
-            describe("Teacher, whole vocabulary", whole_size, None, labels, None),
-            describe("Teacher, pruned (PyTorch)", pruned_size, teacher_time, labels, teacher_scores),
-            student("Student, float32 layers on int8 embeddings (ONNX)", float_graphs),
-            student("Student, int8, as shipped (ONNX)", [work / f"fold-{fold}/student.onnx" for fold in range(FOLDS)]),
-        ]
+    student, scores = Student(SHAPE, texts.features, MEANING_WIDTH).eval(), torch.zeros(len(windows))
+    for fold in range(FOLDS):
+        student.load_state_dict(torch.load(work / f"student-{fold}.pt")["model"])
+        for rows in torch.split((folds == fold).nonzero()[:, 0], 256):
+            scores[rows] = student(windows[rows])[0][:, 0]
+    encoder, files = load_encoder().float(), [work / f"fold-{fold}/student.onnx" for fold in range(FOLDS)]
+    graphs = [open_graph(file) for file in files]
+    shipped = np.array([graphs[fold](window) for fold, window in zip(folds, windows, strict=True)])
+    steps = [
+        ("Encoder (PyTorch)", size_of(encoder), lambda: encoder(full_window[None]), None),
+        ("Student, float32 (PyTorch)", size_of(student), lambda: student(full_window[None]), scores.numpy()),
+        (
+            "Student, int8 embeddings, as shipped (ONNX)",
+            files[0].stat().st_size,
+            lambda: graphs[0](full_window),
+            shipped,
+        ),
+    ]
+    return [describe(name, size, milliseconds(call), labels, scored) for name, size, call, scored in steps]

@@ -1,6 +1,6 @@
 """Writes a copy of a model folder that is adapted to a site's mail, and measures it by cross-validation.
 
-The link model, the tokenizer, the student and the gist are copied as they are.
+The link model, the vocabulary, the student and the sentence model are copied as they are.
 """
 
 import json
@@ -18,7 +18,7 @@ from training.logistic import Floats
 from training.records import FOLDS, Record, read_records
 from training.site.refit import Fusion, is_phishing, log_odds, refit_fusion, refit_skimmer, terms_of
 
-UNCHANGED_WORDING = ("student.onnx", "tokenizer.json", "gist.bin", "asks.bin")
+UNCHANGED_WORDING = ("student.onnx", "vocabulary.json", "sentences.bin")
 # The share of either label of the written mail whose right verdict may be lost.
 MOST_FORGOTTEN = 0.1
 

@@ -14,8 +14,8 @@ from training.records import Record
 from training.wording.terms import term_matrix
 
 # How far a term's weight is expected to move, and the most that it may.
-TERM_SPREAD = 8.0
-TERM_LIMIT = 12.0
+TERM_SPREAD = 4.0
+TERM_LIMIT = 6.0
 # How far, in log-odds, the score of a written message is expected to move.
 WRITTEN_SPREAD = 0.4
 # The same for the mean of the written lures. Without this, less is caught of all that the site has not met.

@@ -4,106 +4,101 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from training.constants import WINDOW
-from training.wording.vocabulary import NEIGHBOURS, PAD, SPECIAL
+from training.wording.vocabulary import BODY, NEIGHBOURS, PAD
 
 NONSENSE = 0.015
+FROM_THE_MIDDLE = 0.1
+REWORDED = 0.25
+# While a window is put together, each token carries the row of its sentence above these bits.
+TOKEN_BITS = 16
+TOKEN = (1 << TOKEN_BITS) - 1
 
 
 @dataclass(frozen=True)
 class Texts:
+    """What `prepare` wrote: a row for each message, each preamble, each sentence and each piece."""
+
     tokens: Tensor
+    sentence_rows: Tensor
+    """For each token; 0 where the encoder did not read its sentence."""
     body_starts: Tensor
     labels: Tensor
-    """1 is phishing, 0 legitimate, and -1 spam, which counts neither way."""
+    """1 is phishing, 0 legitimate, and -1 mail that counts neither way."""
     lures: Tensor
     folds: Tensor
     weights: Tensor
-    neighbours: Tensor
     preambles: Tensor
+    sentences: Tensor
+    meanings: Tensor
+    shows: Tensor
+    certainty: Tensor
+    features: Tensor
+    neighbours: Tensor
 
     @staticmethod
-    def load(path: Path, device: torch.device) -> "Texts":
-        arrays = {name: a if name == "weights" else a.astype(np.int64) for name, a in np.load(path).items()}
-        return Texts(**{name: torch.from_numpy(array).to(device) for name, array in arrays.items()})
-
-
-@dataclass(frozen=True)
-class Mix:
-    """The share of windows that each change is made to."""
-
-    spam: float
-    from_the_middle: float
-    reworded: float
-    """The largest share of a window's tokens that are swapped for a neighbour."""
+    def load(path: Path) -> "Texts":
+        return Texts(**torch.load(path))
 
 
 @dataclass(frozen=True)
 class Batch:
     tokens: Tensor
-    folds: Tensor
-    """A bit for the fold of each message that the window has text from."""
+    sentence_rows: Tensor
     labels: Tensor
     lures: Tensor
     whole: Tensor
     """Whether the window holds enough of the message's opening, so that the message's label is the window's too."""
 
-    def outside(self, fold: int) -> Tensor:
-        """The rows that have no text from this fold."""
-        return ((self.folds >> fold) & 1 == 0).nonzero()[:, 0]
-
     def take(self, rows: Tensor) -> "Batch":
         """These rows, without the columns that are padding in all of them."""
-        taken = {name: values[rows] for name, values in vars(self).items()}
-        return Batch(**taken | {"tokens": taken["tokens"][:, : int((taken["tokens"] != PAD).sum(1).max())]})
-
-
-def by_length(tokens: Tensor, rows: Tensor, size: int) -> list[Tensor]:
-    """Deals the rows into shuffled groups of like length, so that little time goes into padding."""
-    groups = torch.split(rows[(tokens[rows] != PAD).sum(1).argsort(stable=True)], size)
-    return [groups[index] for index in torch.randperm(len(groups)).tolist()]
+        width = int((self.tokens[rows] != PAD).sum(1).max())
+        return Batch(*(each[rows, :width] if each.dim() == 2 else each[rows] for each in vars(self).values()))
 
 
 def reword(tokens: Tensor, neighbours: Tensor, most: float) -> Tensor:
-    """Swaps up to `most` of each window's tokens for a neighbour, and drops a few."""
-    swap, choice, drop = torch.rand(3, *tokens.shape, device=tokens.device)
-    swaps, drops = torch.rand(2, len(tokens), 1, device=tokens.device) ** 2
-    swapped = (swap < swaps * most) & (tokens >= len(SPECIAL))
-    tokens = torch.where(swapped, neighbours[tokens, (choice**2 * NEIGHBOURS).long()], tokens)
+    """Swaps up to `most` of each row's tokens for a neighbour, drops a few, and closes the gaps."""
+    swap, choice, drop = torch.rand(3, *tokens.shape)
+    swaps, drops = torch.rand(2, len(tokens), 1) ** 2
+    pieces = tokens & TOKEN
+    others = neighbours[pieces, (choice**2 * NEIGHBOURS).long()]
+    tokens = torch.where((swap < swaps * most) & (pieces > BODY), tokens - pieces + others, tokens)
     tokens = tokens * ((drop >= drops * 0.15) | ((tokens != PAD).cumsum(1) == 1))
-    return tokens.gather(1, (tokens == PAD).to(torch.uint8).argsort(dim=1, stable=True))
+    places = (tokens != PAD).cumsum(1) * (tokens != PAD)
+    return tokens.new_zeros(len(tokens), tokens.shape[1] + 1).scatter_(1, places, tokens)[:, 1:]
 
 
 class Sampler:
-    def __init__(self, texts: Texts, mix: Mix, without_fold: int) -> None:
-        self.texts, self.mix = texts, mix
+    def __init__(self, texts: Texts, odds: Tensor) -> None:
+        """`odds` are those of drawing each message."""
+        self.texts, self.odds = texts, odds
+        self.marked = texts.tokens.long() | texts.sentence_rows.long() << TOKEN_BITS
         self.lengths = (texts.tokens != PAD).sum(1)
-        share = torch.tensor([0.5, 0.5, mix.spam], device=texts.labels.device)[texts.labels]
-        self.odds = texts.weights * share * (texts.folds != without_fold)
-        self.harmless_odds = self.odds * (texts.labels == 0)
+        self.harmless_odds = odds * (texts.labels == 0)
 
-    def batches(self, size: int) -> Iterator[Batch]:
+    def batches(self, size: int, at_once: int = 8) -> Iterator[Batch]:
+        """Windows of like length go together, so that little time goes into padding."""
         while True:
-            drawn = self.draw(size * 4)
-            yield from map(drawn.take, by_length(drawn.tokens, torch.arange(size * 4, device=self.odds.device), size))
+            drawn = self.draw(size * at_once)
+            groups = torch.split((drawn.tokens != PAD).sum(1).argsort(), size)
+            yield from (drawn.take(groups[index]) for index in torch.randperm(at_once).tolist())
 
     def draw(self, size: int) -> Batch:
-        texts, device = self.texts, self.odds.device
+        texts = self.texts
 
         def uniform(width: int = 1) -> Tensor:
-            return torch.rand(size, width, device=device)
+            return torch.rand(size, width)
 
         def stretch(rows: Tensor, places: Tensor) -> Tensor:
-            inside = (places >= 0) & (places < texts.tokens.shape[1])
-            return texts.tokens[rows].gather(1, places * inside) * inside
+            inside = (places >= 0) & (places < self.marked.shape[1])
+            return self.marked[rows].gather(1, places * inside) * inside
 
         rows = torch.multinomial(self.odds, size, replacement=True)
         lengths = self.lengths[rows, None]
-        middle = (uniform() < self.mix.from_the_middle) & (lengths > 64)
+        middle = (uniform() < FROM_THE_MIDDLE) & (lengths > 64)
         start = texts.body_starts[rows, None] * (uniform() < 0.25)
         start = torch.where(middle, (uniform() * (lengths - 48)).long(), start)
         # Most very short messages in public data are phishing. Cutting all kinds short takes that lesson away.
@@ -111,7 +106,7 @@ class Sampler:
         head = texts.body_starts[rows, None] - start + 1 + (uniform() ** 2 * 40).long()
         kept = torch.where(uniform() < 0.25, 48 + (uniform() * WINDOW).long(), WINDOW)
         kept = torch.where(short, head, kept).minimum(lengths - start)
-        places = torch.arange(WINDOW, device=device)[None]
+        places = torch.arange(WINDOW)[None]
 
         # Harmless mail goes below or above legitimate and phishing text alike, so that it says nothing about the label.
         filler = torch.multinomial(self.harmless_odds, size, replacement=True)
@@ -121,18 +116,17 @@ class Sampler:
         tokens = torch.where(places < above, stretch(filler, places.expand(size, -1)), tokens)
 
         # A preamble goes between subject and text. Its padding closes up as the window is reworded.
-        preambles = texts.preambles[torch.randint(len(texts.preambles), (size,), device=device)] * (uniform() < 0.12)
+        preambles = texts.preambles[torch.randint(len(texts.preambles), (size,))] * (uniform() < 0.12)
         in_subject = places <= texts.body_starts[rows, None] - start + above
         tokens = torch.cat([tokens * in_subject, preambles, tokens * ~in_subject], 1)
-        tokens = reword(tokens, texts.neighbours, self.mix.reworded)[:, :WINDOW]
-        padded = (above > 0) | ((below != PAD) & (places >= above + kept)).any(1, keepdim=True)
-        folds = (1 << texts.folds[rows]) | (1 << texts.folds[filler]) * padded[:, 0]
+        tokens = reword(tokens, texts.neighbours, REWORDED)[:, :WINDOW]
         whole = ~(middle | (short & (kept < lengths - start)))
 
         # Nonsense asks for nothing. Left to itself, the model would take whatever it cannot read for phishing.
         nonsense = uniform() < NONSENSE
-        letters = torch.randint(len(SPECIAL), len(texts.neighbours), tokens.shape, device=device)
+        letters = torch.randint(BODY + 1, len(texts.neighbours), tokens.shape)
         babble = letters.gather(1, (uniform(WINDOW) * uniform() ** 3 * WINDOW).long())
-        tokens = torch.where(nonsense & (tokens >= len(SPECIAL)), babble, tokens)
+        tokens = torch.where(nonsense & (tokens & TOKEN > BODY), babble, tokens)
         labels = torch.where(nonsense[:, 0], 0, texts.labels[rows])
-        return Batch(tokens, folds, labels, torch.where(nonsense[:, 0], -1, texts.lures[rows]), whole[:, 0])
+        lures = torch.where(nonsense[:, 0], -1, texts.lures[rows])
+        return Batch(tokens & TOKEN, tokens >> TOKEN_BITS, labels, lures, whole[:, 0])

@@ -1,36 +1,41 @@
-"""Writes a student as the files that the gateway loads: an int8 ONNX graph, the skim weights and the tokenizer."""
+"""Writes a student as the ONNX graph that the gateway runs: one window without padding, on int8 embeddings."""
 
-import shutil
-import tempfile
+import warnings
 from pathlib import Path
-from typing import Any
 
-import onnxruntime
 import torch
+from torch import Tensor, nn
 
 from training.constants import WINDOW
-from training.wording.fit import SHAPE
-from training.wording.graph import Int8Graph, write_graph
-from training.wording.networks import Encoder
+from training.wording.networks import Student
 
 
-def check_graph(student: dict[str, Any]) -> None:
-    """The graph is written apart from the network, so a change to one must not pass without the other."""
-    encoder = Encoder(SHAPE)
-    encoder.load_state_dict(student["encoder"])
-    tokens = torch.linspace(0, len(student["table"]) - 1, WINDOW).int()
-    shares, lures, _ = encoder(student["table"][tokens][None].float() * student["scale"])
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "float.onnx")
-        write_graph(student, path)
-        scores = onnxruntime.InferenceSession(path).run(None, {"tokens": tokens.numpy()})[0]
-    torch.testing.assert_close(torch.from_numpy(scores), torch.cat([lures[0], shares[0]]), atol=1e-3, rtol=0)
+class Shipped(nn.Module):
+    """The layers stay in floats, as they are too narrow for int8 to save time."""
+
+    table: Tensor
+
+    def __init__(self, student: Student) -> None:
+        super().__init__()
+        table, self.scale = student.embed.table()
+        self.register_buffer("table", table)
+        self.encoder = student.encoder
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        """One output, as each costs a call across the binding: the lures' log-odds, then each token's share."""
+        shares, lures, _ = self.encoder(self.table.index_select(0, tokens)[None].float() * self.scale)
+        return torch.cat([lures, shares], 1)[0]
 
 
-def export(student: Path, tokenizer: Path, folder: Path) -> None:
-    parts = torch.load(student, "cpu")
-    folder.mkdir(parents=True, exist_ok=True)
-    check_graph(parts)
-    write_graph(parts, folder / "student.onnx", Int8Graph)
-    parts["skim"].numpy().astype("<f4").tofile(folder / "skim.bin")
-    shutil.copyfile(tokenizer, folder / "tokenizer.json")
+def export(student: Student, path: Path) -> None:
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            Shipped(student).eval(),
+            (torch.arange(WINDOW, dtype=torch.int32),),
+            path,
+            input_names=["tokens"],
+            output_names=["scores"],
+            dynamic_axes={"tokens": {0: "length"}},
+            opset_version=17,
+            dynamo=False,
+        )

@@ -1,125 +1,67 @@
-"""Fine-tunes the teacher, and distils and settles a student: once without each fold, for the fusion, and once on all.
-
-Needs only what `prepare` wrote, uses a GPU if there is one, and goes on from its checkpoints.
+"""Distils the encoder's meanings into a student, which then learns the labels: once without each fold, for the
+fusion, and once from all mail. Needs only what `prepare` wrote, and goes on from its checkpoints.
 """
 
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from copy import deepcopy
 from dataclasses import dataclass
-from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from training.constants import WINDOW
 from training.records import FOLDS
-from training.wording.batches import Batch, Mix, Sampler, Texts, by_length
-from training.wording.learn import Lessons, distil, fine_tune, optimise, teach
-from training.wording.networks import Encoder, Shape, Student, Teacher
-from training.wording.settle import settle
-from training.wording.skimmer import fit_skimmer
+from training.wording.batches import Sampler, Texts
+from training.wording.learn import label_loss, meaning_loss, optimise
+from training.wording.meanings import main_directions
+from training.wording.networks import Shape, Student
 
-SHAPE = Shape(layers=2, width=128, inner=256, heads=4)
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+SHAPE = Shape(layers=2, width=64, inner=128, heads=2)
 ALL = FOLDS
 """In place of a fold's number: no fold is left out."""
 
-LABELLED_MIX = Mix(spam=0.0, from_the_middle=0.1, reworded=0.2)
-SETTLING_MIX = Mix(spam=0.0, from_the_middle=0.1, reworded=0.3)
-SETTLING_BATCH = 32
-LESSON_MIX = Mix(spam=0.05, from_the_middle=0.3, reworded=0.6)
+BATCH = 48
+MEANING_WIDTH = 96
 
 
 @dataclass(frozen=True)
 class Effort:
-    teacher_steps: int
-    teacher_batch: int
-    lessons: int
-    student_steps: int
-    student_batch: int
-    settling_steps: int
-    teacher_for_each_fold: bool
-    """Otherwise the folds' students share the teacher that saw all mail, and their scores are slightly flattered."""
+    distilling_steps: int
+    label_steps: int
+    sentence_steps: int
 
 
-EFFORTS = {
-    "gpu": Effort(900, 64, 600_000, 6000, 384, 900, True),
-    "cpu": Effort(1200, 16, 40_000, 4000, 32, 900, False),
-    "trial": Effort(2, 4, 64, 20, 8, 2, False),
-}
-DEFAULT_EFFORT = "gpu" if DEVICE.type == "cuda" else "cpu"
+EFFORTS = {"full": Effort(1500, 1000, 3000), "trial": Effort(10, 10, 10)}
 
 
-def lessons_for(work: Path, texts: Texts, effort: Effort, fold: int) -> Lessons:
-    path = work / f"lessons-{fold}.pt"
-    if not path.exists():
-        teacher = Teacher(work / "pretrained").to(DEVICE)
-        loss = fine_tune(teacher, Sampler(texts, LABELLED_MIX, fold).batches(effort.teacher_batch))
-        optimise(teacher, loss, effort.teacher_steps, 6e-5, work / f"teacher-{fold}.pt")
-        lessons = teach(teacher, Sampler(texts, LESSON_MIX, fold).draw(effort.lessons), effort.student_batch)
-        torch.save(vars(lessons) | {"windows": vars(lessons.windows)}, path)
-    saved = torch.load(path, DEVICE)
-    return Lessons(**saved | {"windows": Batch(**saved["windows"])})
+class Trainer:
+    def __init__(self, texts: Texts, effort: Effort, work: Path) -> None:
+        self.texts, self.effort, self.work = texts, effort, work
+        self.meanings = main_directions(texts.meanings.float(), MEANING_WIDTH)
+        self.distilled = self.distil()
 
+    def distil(self) -> Student:
+        """It reads all the mail, and none of the labels."""
+        torch.manual_seed(0)
+        student, weights = Student(SHAPE, self.texts.features, MEANING_WIDTH), self.texts.weights
+        batches = Sampler(self.texts, weights + weights.mean()).batches(BATCH)
 
-def distil_student(work: Path, texts: Texts, effort: Effort, fold: int) -> dict[str, Any]:
-    lessons = lessons_for(work, texts, effort, fold if effort.teacher_for_each_fold else ALL)
+        def loss() -> Tensor:
+            batch = next(batches)
+            return meaning_loss(student, student(batch.tokens)[1], batch, self.meanings)
 
-    def groups() -> Iterator[Tensor]:
-        rows = lessons.windows.outside(fold)
-        while True:
-            yield from by_length(lessons.windows.tokens, rows[torch.randperm(len(rows))], effort.student_batch)
+        student.embed.own.requires_grad_(False)
+        optimise(student, loss, self.effort.distilling_steps, 5e-3, self.work / "distilling.pt")
+        student.embed.own.requires_grad_(True)
+        return student
 
-    student = Student(SHAPE, Teacher(work / "pretrained").embeddings).to(DEVICE)
-    loss = distil(student, lessons, groups(), texts.neighbours)
-    optimise(student, loss, effort.student_steps, 2e-3, work / f"learning-{fold}.pt")
-    with torch.no_grad():
-        embeddings = student.embed(torch.arange(len(student.inherited), device=DEVICE))
-    scale = float(embeddings.abs().max()) / 127
-    return {
-        "table": (embeddings / scale).round().to(torch.int8),
-        "scale": scale,
-        "encoder": student.encoder.state_dict(),
-    }
+    def student_without(self, fold: int) -> Student:
+        torch.manual_seed(fold)
+        student = deepcopy(self.distilled)
+        batches = Sampler(self.texts, self.texts.weights * (self.texts.folds != fold)).batches(BATCH)
 
+        def loss() -> Tensor:
+            batch = next(batches)
+            return label_loss(student(batch.tokens)[0], batch)
 
-def fit_student(work: Path, effort: Effort, fold: int) -> None:
-    torch.manual_seed(fold)
-    texts, distilled = Texts.load(work / "texts.npz", DEVICE), work / f"distilled-{fold}.pt"
-    if not distilled.exists():
-        torch.save(distil_student(work, texts, effort, fold), distilled)
-    parts = torch.load(distilled, DEVICE)
-
-    encoder = Encoder(SHAPE).to(DEVICE)
-    encoder.load_state_dict(parts["encoder"])
-    batches = Sampler(texts, SETTLING_MIX, fold).batches(SETTLING_BATCH)
-    settle(encoder, parts["table"] * parts["scale"], batches, effort.settling_steps, work / f"settling-{fold}.pt")
-    labelled = Sampler(texts, LABELLED_MIX, fold).draw(min(effort.lessons * 2, 80_000))
-    parts["encoder"] = encoder.state_dict()
-    parts["skim"] = torch.from_numpy(fit_skimmer(labelled.tokens.cpu().numpy(), labelled.labels.cpu().numpy()))
-    torch.save(parts, work / f"student-{fold}.pt")
-
-
-@torch.no_grad()
-def score_teachers(work: Path) -> None:
-    """Writes the log-odds of each message's opening by the teacher that did not see it."""
-    texts, teacher = Texts.load(work / "texts.npz", DEVICE), Teacher(work / "pretrained").to(DEVICE).eval()
-    scores = torch.zeros(len(texts.labels), device=DEVICE)
-    for fold in range(FOLDS):
-        teacher.load_state_dict(torch.load(work / f"teacher-{fold}.pt", DEVICE)["model"])
-        for rows in torch.split((texts.folds == fold).nonzero()[:, 0], 256):
-            scores[rows] = teacher(texts.tokens[rows, :WINDOW])[0][:, 0]
-    np.save(work / "teacher.npy", scores.cpu().numpy())
-
-
-def fit(work: Path, effort: Effort) -> None:
-    # One of these small models leaves a GPU mostly idle, and fills the cores of a CPU.
-    at_once = FOLDS + 1 if effort.teacher_for_each_fold and DEVICE.type == "cuda" else 1
-    with ProcessPoolExecutor(at_once, get_context("spawn")) as pool:
-        list(pool.map(partial(fit_student, work, effort), range(FOLDS + 1)))
-    if effort.teacher_for_each_fold:
-        score_teachers(work)
+        optimise(student, loss, self.effort.label_steps, 2e-3, self.work / f"student-{fold}.pt")
+        return student

@@ -1,24 +1,20 @@
-"""The losses that fine-tune the teacher and distil it into a student, and the loop that lowers them."""
+"""The student's losses, and the loop that lowers a loss."""
 
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.wording.batches import Batch, by_length, reword
-from training.wording.networks import Student, Teacher
+from training.wording.batches import Batch
+from training.wording.networks import Student
 
-# A lesson is reworded anew each time that the student meets it, so that it cannot be learnt by heart.
-REWORDED_AGAIN = 0.25
 # The share of phishing whose words are harmless (a picture with filler, a wrong label), and of legitimate mail that
 # reads as a lure. Without this allowance the model learns that any text unlike the legitimate mail is phishing.
 HARMLESS_PHISHING = 0.03
 LURING_LEGITIMATE = 0.005
-TEMPERATURE = 2.0
 CHECKPOINT_SECONDS = 120
 
 
@@ -62,47 +58,14 @@ def label_loss(logits: Tensor, batch: Batch) -> Tensor:
     likelihood = torch.where(is_phishing, risk + harmless * (1 - risk), 1 - risk + LURING_LEGITIMATE * risk)
     lure = functional.cross_entropy(logits[:, 1:], batch.lures, ignore_index=-1, reduction="none").mean()
     # The last term keeps the log-odds of mail that was learnt by heart from growing without end.
-    return (-likelihood.log() * (batch.labels >= 0)).mean() + 0.3 * lure + 0.001 * logits[:, 0].square().mean()
+    return (-likelihood.log() * (batch.labels >= 0)).mean() + 0.5 * lure + 0.001 * logits[:, 0].square().mean()
 
 
-def fine_tune(teacher: Teacher, batches: Iterator[Batch]) -> Callable[[], Tensor]:
-    def loss() -> Tensor:
-        batch = next(batches)
-        return label_loss(teacher(batch.tokens)[0].float(), batch)
-
-    return loss
-
-
-@dataclass(frozen=True)
-class Lessons:
-    """Windows with the teacher's answers. They are worked out once, as the teacher costs ten times the student."""
-
-    windows: Batch
-    logits: Tensor
-    meanings: Tensor
-
-
-@torch.no_grad()
-def teach(teacher: Teacher, windows: Batch, size: int) -> Lessons:
-    groups = by_length(windows.tokens, torch.arange(len(windows.tokens), device=windows.tokens.device), size)
-    with half_precision(windows.tokens.device):
-        answers = [teacher(windows.take(rows).tokens) for rows in groups]
-    logits, meanings = (torch.cat(parts).float()[torch.cat(groups).argsort()] for parts in zip(*answers, strict=True))
-    return Lessons(windows, logits, meanings - meanings.mean(0))
-
-
-def distil(student: Student, lessons: Lessons, groups: Iterator[Tensor], neighbours: Tensor) -> Callable[[], Tensor]:
-    def loss() -> Tensor:
-        rows = next(groups)
-        batch, taught = lessons.windows.take(rows), lessons.logits[rows]
-        logits, meanings = (output.float() for output in student(reword(batch.tokens, neighbours, REWORDED_AGAIN)))
-        softened = (taught[:, 0] / TEMPERATURE).sigmoid()
-        lures = functional.cross_entropy(logits[:, 1:], taught[:, 1:].softmax(1), reduction="none")
-        return (
-            TEMPERATURE**2 * functional.binary_cross_entropy_with_logits(logits[:, 0] / TEMPERATURE, softened)
-            + 0.5 * (lures * taught[:, 0].sigmoid()).mean()
-            + 3 * (1 - functional.cosine_similarity(meanings, lessons.meanings[rows])).mean()
-            + 0.3 * label_loss(logits, batch)
-        )
-
-    return loss
+def meaning_loss(student: Student, states: Tensor, batch: Batch, meanings: Tensor) -> Tensor:
+    """How far the mean state of each sentence's tokens is from what that sentence means to the encoder."""
+    rows, places = torch.unique(batch.sentence_rows, return_inverse=True)
+    counts = torch.bincount(places.flatten())
+    sums = states.new_zeros(len(rows), states.shape[2]).index_add(0, places.flatten(), states.flatten(0, 1))
+    distances = 1 - functional.cosine_similarity(student.imitate(sums / counts[:, None]).float(), meanings[rows])
+    weights = counts.sqrt() * (rows > 0)
+    return torch.div((distances * weights).sum(), weights.sum().clamp(min=1))

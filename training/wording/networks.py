@@ -1,43 +1,17 @@
-"""The teacher and the student."""
+"""The student, a small transformer over a window of tokens, and the embeddings that it inherits from the encoder."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel
 
 from training.constants import LURES, WINDOW
-from training.wording.vocabulary import PAD, START
+from training.wording.vocabulary import PAD
 
-FROZEN_LAYERS = 3
-
-
-class Teacher(nn.Module):
-    def __init__(self, pretrained: Path) -> None:
-        super().__init__()
-        # Dropout would double the cost on a CPU, and the batches are noisy enough without it.
-        self.encoder = AutoModel.from_pretrained(
-            pretrained, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
-        )
-        # Pieces that training never meets keep their meaning only if the others stay where they are.
-        self.encoder.embeddings.requires_grad_(False)
-        self.encoder.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
-        self.head = nn.Linear(self.encoder.config.hidden_size, 1 + len(LURES))
-
-    @property
-    def embeddings(self) -> Tensor:
-        weight: Tensor = self.encoder.get_input_embeddings().weight
-        return weight
-
-    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """The log-odds of phishing followed by those of each lure, and the window's meaning as a vector."""
-        tokens = functional.pad(tokens, (1, 0), value=START)
-        present = tokens != PAD
-        states = self.encoder(input_ids=tokens, attention_mask=present[:, None, None, :]).last_hidden_state
-        meaning = (states * present[..., None]).sum(1) / present.sum(1, keepdim=True)
-        return self.head(meaning), meaning
+OWN_WIDTH = 16
+# How much faster than the other weights a piece's own learn, since most are seldom met.
+OWN_PACE = 10
 
 
 @dataclass(frozen=True)
@@ -48,10 +22,41 @@ class Shape:
     heads: int
 
 
+class Inherited(nn.Module):
+    """Embeddings as a function of what the pieces mean, so that one which the mail lacks learns from its kin.
+
+    Each piece adds a short vector of its own, as the exact words tell much that their meaning does not.
+    """
+
+    features: Tensor
+
+    def __init__(self, features: Tensor, width: int, inner: int = 256) -> None:
+        super().__init__()
+        self.register_buffer("features", features, persistent=False)
+        self.shrink = nn.Sequential(nn.Linear(features.shape[1], inner), nn.GELU(), nn.Linear(inner, width))
+        self.own = nn.Parameter(torch.zeros(len(features), OWN_WIDTH))
+        self.spread = nn.Linear(OWN_WIDTH, width, bias=False)
+
+    def of(self, pieces: Tensor) -> Tensor:
+        embeddings: Tensor = self.shrink(self.features[pieces]) + self.spread(self.own[pieces] * OWN_PACE)
+        return embeddings.float() * (pieces[:, None] != PAD)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        pieces, places = torch.unique(tokens, return_inverse=True)
+        return functional.embedding(places, self.of(pieces))
+
+    @torch.no_grad()
+    def table(self) -> tuple[Tensor, float]:
+        """In int8, and its scale."""
+        embeddings = self.of(torch.arange(len(self.features)))
+        scale = float(embeddings.abs().max()) / 127
+        return (embeddings / scale).round().to(torch.int8), scale
+
+
 class Layer(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.heads = shape.heads
+        self.heads, self.scale = shape.heads, (shape.width / shape.heads) ** -0.5
         self.attention_norm, self.inner_norm = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
         self.project, self.merge = nn.Linear(shape.width, 3 * shape.width), nn.Linear(shape.width, shape.width)
         self.widen, self.narrow = nn.Linear(shape.width, shape.inner), nn.Linear(shape.inner, shape.width)
@@ -59,7 +64,9 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
         projected = self.project(self.attention_norm(states)).unflatten(2, (3, self.heads, -1))
         query, key, value = projected.permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value, mask)
+        # PyTorch's fused attention takes four times as long to learn on a CPU.
+        scores = (query * self.scale) @ key.transpose(2, 3)
+        attended = (scores if mask is None else scores + torch.where(mask, 0, -1e4).to(scores.dtype)).softmax(3) @ value
         states = states + self.merge(attended.transpose(1, 2).flatten(2))
         result: Tensor = states + self.narrow(self.widen(self.inner_norm(states)).relu())
         return result
@@ -79,8 +86,9 @@ class Encoder(nn.Module):
         self.lures = nn.Linear(shape.width, len(LURES))
 
     def forward(self, embedded: Tensor, present: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
-        """Each token's share of the log-odds, the log-odds of each lure, and the pooled state."""
-        padded = functional.pad(embedded, (0, 0, 1, 1))
+        """Each token's share of the log-odds, the log-odds of each lure, and each token's state."""
+        edge = torch.zeros_like(embedded[:, :1])
+        padded = torch.cat([edge, embedded, edge], 1)
         states = embedded + padded[:, :-2] * self.beside[0] + padded[:, 2:] * self.beside[1]
         states = states + self.places[: embedded.shape[1]]
         for layer in self.layers:
@@ -89,30 +97,17 @@ class Encoder(nn.Module):
         attention = self.attend(states)[..., 0]
         attention = (attention if present is None else attention.masked_fill(~present, -torch.inf)).softmax(1)
         pooled = (attention[:, None] @ states)[:, 0]
-        return attention * self.judge(states)[..., 0], self.lures(pooled), pooled
+        return attention * self.judge(states)[..., 0], self.lures(pooled), states
 
 
 class Student(nn.Module):
-    """While it learns, its embeddings are a function of the teacher's, so that rare pieces learn from their kin."""
-
-    inherited: Tensor
-
-    def __init__(self, shape: Shape, teacher_embeddings: Tensor) -> None:
+    def __init__(self, shape: Shape, features: Tensor, meaning_width: int) -> None:
         super().__init__()
-        size = teacher_embeddings.shape[1]
-        centred = teacher_embeddings - teacher_embeddings.mean(0)
-        self.register_buffer("inherited", functional.layer_norm(centred, (size,)), persistent=False)
-        self.shrink = nn.Sequential(nn.Linear(size, 512), nn.GELU(), nn.Linear(512, shape.width))
-        self.embedding_norm = nn.LayerNorm(shape.width)
+        self.embed = Inherited(features, shape.width)
         self.encoder = Encoder(shape)
-        self.imitate = nn.Linear(shape.width, size)
-
-    def embed(self, pieces: Tensor) -> Tensor:
-        embeddings: Tensor = self.embedding_norm(self.shrink(self.inherited[pieces]))
-        return embeddings * (pieces[:, None] != PAD)
+        self.imitate = nn.Linear(shape.width, meaning_width)
 
     def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """What the teacher returns."""
-        pieces, places = torch.unique(tokens, return_inverse=True)
-        shares, lures, pooled = self.encoder(functional.embedding(places, self.embed(pieces)), tokens != PAD)
-        return torch.cat([shares.sum(1, keepdim=True), lures], 1), self.imitate(pooled)
+        """The log-odds of phishing followed by those of each lure, and each token's state."""
+        shares, lures, states = self.encoder(self.embed(tokens), tokens != PAD)
+        return torch.cat([shares.sum(1, keepdim=True), lures], 1).float(), states

@@ -1,66 +1,96 @@
-"""Prunes the teacher's 250,000 pieces to a lower-case WordPiece vocabulary that teacher and student share."""
+"""Prunes the encoder's 250,000 pieces to a lower-case WordPiece vocabulary, and says what each piece means."""
 
 import json
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import torch
+from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer, models, pre_tokenizers
+from torch import Tensor
 
-SIZE = 48_000
+from training.wording.meanings import ENCODER, load_encoder, main_directions, meanings_of
+
+SIZE = 60_000
+PAD, BODY = 0, 1
+"""The IDs of no piece, and of the mark between subject and text."""
+START, END, UNKNOWN = 0, 2, 3
+"""Rows of the encoder's embeddings."""
+FEATURES = 320
 NEIGHBOURS = 12
-SPECIAL = {"[PAD]": "<pad>", "[UNK]": "<unk>", "[START]": "<s>", "[BODY]": "</s>"}
-PAD, UNKNOWN, START, BODY = range(len(SPECIAL))
 # Pieces that the training mail lacks are kept by their frequency on the web. Each script's log-frequency is lowered by
-# this much, so that the room goes to the scripts that the model is trained on.
-SCRIPT_HANDICAP = {"LATIN": 0.0, "CJK": 0.5, "HIRAGANA": 0.5, "KATAKANA": 0.0, "CYRILLIC": 1.5}
+# this much, so that the room goes to the languages that the model is trained on.
+SCRIPT_HANDICAP = {"LATIN": 0, "CJK": 0, "HIRAGANA": 0, "KATAKANA": -0.5, "HANGUL": 0, "GREEK": 0.3, "CYRILLIC": 1}
 OTHER_SCRIPT_HANDICAP = 2.5
+LETTER_BONUS = 4
+
+Vocabulary = dict[str, int]
+"""A piece that continues a word begins with ##. Spellings of one meaning share their ID."""
 
 
-def build_tokenizer(pieces: Iterable[str]) -> Tokenizer:
-    vocabulary = {piece: index for index, piece in enumerate(pieces)}
-    tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
+def tokenise(vocabulary: Vocabulary, texts: Sequence[str]) -> list[list[int]]:
+    """As src/detect/wording/word-pieces.ts does: a letter that is no piece parts the word."""
+    ids = [0, *vocabulary.values()]
+    places = {piece: place for place, piece in enumerate(["[UNK]", *vocabulary])}
+    tokenizer = Tokenizer(models.WordPiece(places, unk_token="[UNK]"))
     tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    return tokenizer
+    unknown = {ord(letter): " " for letter in set().union(*texts) if letter not in vocabulary}
+    encodings = tokenizer.encode_batch_fast([text.translate(unknown) for text in texts])
+    return [[ids[place] for place in encoding.ids] for encoding in encodings]
 
 
 def spellings(piece: str) -> list[str]:
-    """How a SentencePiece piece is written in WordPiece. A single sign may also begin a word."""
+    """How a SentencePiece piece is written in WordPiece. A letter, or an unspaced piece, stands anywhere."""
     bare = piece.removeprefix("▁").lower()
-    if not bare:
+    if not bare or piece.startswith("<"):
         return []
-    if piece.startswith("▁"):
-        return [bare]
-    return [f"##{bare}", bare] if len(bare) == 1 or unicodedata.east_asian_width(bare[0]) == "W" else [f"##{bare}"]
+    if len(bare) == 1 or unicodedata.name(bare[0], "").startswith(("CJK", "HIRAGANA", "KATAKANA")):
+        return [bare, f"##{bare}"]
+    return [bare] if piece.startswith("▁") else [f"##{bare}"]
 
 
-def prune(teacher_tokenizer_json: str, texts: list[str]) -> dict[str, int]:
-    """Maps each kept piece, in the order of its new ID, to the row of the teacher's embeddings that it inherits."""
-    unigrams: list[tuple[str, float]] = json.loads(teacher_tokenizer_json)["model"]["vocab"]
-    rows = {piece: row for row, (piece, _) in enumerate(unigrams)}
-    candidates = {name: rows[piece] for name, piece in SPECIAL.items()}
-    for piece, _ in sorted(unigrams, key=lambda entry: -entry[1]):
-        if not piece.startswith("<"):
-            for spelling in spellings(piece):
-                candidates.setdefault(spelling, rows[piece])
+def encoders_pieces() -> list[tuple[str, float]]:
+    """Each with its log-frequency."""
+    file = Path(hf_hub_download(ENCODER, "tokenizer.json"))
+    return list(json.loads(file.read_text(encoding="utf-8"))["model"]["vocab"])
 
-    encodings = build_tokenizer(candidates).encode_batch(texts)
-    messages_with = Counter(piece for encoding in encodings for piece in set(encoding.tokens))
 
-    def worth(piece: str) -> tuple[bool, float]:
-        bare = piece.removeprefix("##") or piece
+def prune(texts: Iterable[str]) -> tuple[Vocabulary, list[int]]:
+    """The vocabulary, and the encoder's row for each of its IDs."""
+    unigrams = encoders_pieces()
+    candidates: Vocabulary = {}
+    for row in sorted(range(len(unigrams)), key=lambda row: -unigrams[row][1]):
+        for spelling in spellings(unigrams[row][0]):
+            candidates.setdefault(spelling, row)
+    uses = Counter(row for rows in tokenise(candidates, sorted(set(texts))) for row in set(rows))
+
+    def worth(row: int) -> tuple[bool, float]:
+        bare, frequency = unigrams[row][0].removeprefix("▁"), unigrams[row][1]
         script = unicodedata.name(bare[0], "?").split()[0]
-        frequency = unigrams[candidates[piece]][1] - SCRIPT_HANDICAP.get(script, OTHER_SCRIPT_HANDICAP)
-        return messages_with[piece] >= 2 or (len(bare) == 1 and script == "LATIN"), frequency
+        frequency += LETTER_BONUS * (len(bare) == 1) - SCRIPT_HANDICAP.get(script, OTHER_SCRIPT_HANDICAP)
+        return uses[row] >= 3, frequency
 
-    kept = sorted((piece for piece in candidates if piece not in SPECIAL), key=worth, reverse=True)
-    return {piece: candidates[piece] for piece in [*SPECIAL, *kept[: SIZE - len(SPECIAL)]]}
+    rows = [UNKNOWN, END, *sorted(sorted(set(candidates.values())), key=worth, reverse=True)[: SIZE - 2]]
+    ids = {row: index for index, row in enumerate(rows)}
+    kept = {piece: ids[row] for piece, row in candidates.items() if row in ids}
+    return {piece: index for piece, index in kept.items() if set(piece.removeprefix("##")) <= kept.keys()}, rows
 
 
-def nearest_pieces(embeddings: torch.Tensor) -> torch.Tensor:
-    """Each piece's neighbours in the teacher's embeddings: its inflections, synonyms and translations."""
-    directions = torch.nn.functional.normalize(embeddings - embeddings.mean(0), dim=1)
-    ordinary = directions[len(SPECIAL) :]
-    nearest = [(part @ ordinary.T).topk(NEIGHBOURS).indices for part in torch.split(directions, 512)]
-    return torch.cat(nearest) + len(SPECIAL)
+@torch.no_grad()
+def piece_meanings(rows: Sequence[int], cache: Path) -> Tensor:
+    """From the encoder's embedding of each piece, and its reading of it alone, where translations lie closer."""
+    pieces = encoders_pieces()
+    read = meanings_of([pieces[row][0] for row in rows], cache, [[START, row, END] for row in rows])
+    embeddings = load_encoder().get_input_embeddings().weight[list(rows)]
+    views = (embeddings.float(), torch.from_numpy(read).float())
+    both = torch.cat([torch.layer_norm(view - view.mean(0), view.shape[1:]) for view in views], 1)
+    return main_directions(both, FEATURES)
+
+
+def nearest_pieces(features: Tensor) -> Tensor:
+    """Each piece's inflections, synonyms and translations."""
+    directions = torch.nn.functional.normalize(features[:, : FEATURES // 2], dim=1)
+    ordinary = directions[BODY + 1 :]
+    return torch.cat([(part @ ordinary.T).topk(NEIGHBOURS).indices for part in torch.split(directions, 256)]) + BODY + 1

@@ -1,13 +1,24 @@
 // The reasons about what a message says, in every language.
 import type { Quote, WordingEvidence } from "../../detect/evidence/wording.js";
 import type { Sentences } from "../words.js";
+import { ASKED } from "./asks.js";
+
+type Place = Pick<Quote, "filename">;
+
+const where = {
+  en: (e: Place): string => (e.filename ? ` (in "${e.filename}")` : ""),
+  de: (e: Place): string => (e.filename ? ` (in „${e.filename}“)` : ""),
+  fr: (e: Place): string => (e.filename ? ` (dans « ${e.filename} »)` : ""),
+  es: (e: Place): string => (e.filename ? ` (en «${e.filename}»)` : ""),
+  pt: (e: Place): string => (e.filename ? ` (em “${e.filename}”)` : ""),
+};
 
 const cite = {
-  en: (e: Quote): string => `${e.filename ? ` (in "${e.filename}")` : ""}: "${e.quote}"`,
-  de: (e: Quote): string => `${e.filename ? ` (in „${e.filename}“)` : ""}: „${e.quote}“`,
-  fr: (e: Quote): string => `${e.filename ? ` (dans « ${e.filename} »)` : ""} : « ${e.quote} »`,
-  es: (e: Quote): string => `${e.filename ? ` (en «${e.filename}»)` : ""}: «${e.quote}»`,
-  pt: (e: Quote): string => `${e.filename ? ` (em “${e.filename}”)` : ""}: “${e.quote}”`,
+  en: (e: Quote): string => `${where.en(e)}: "${e.quote}"`,
+  de: (e: Quote): string => `${where.de(e)}: „${e.quote}“`,
+  fr: (e: Quote): string => `${where.fr(e)} : « ${e.quote} »`,
+  es: (e: Quote): string => `${where.es(e)}: «${e.quote}»`,
+  pt: (e: Quote): string => `${where.pt(e)}: “${e.quote}”`,
 };
 
 export const wording: Sentences<WordingEvidence> = {
@@ -21,6 +32,9 @@ export const wording: Sentences<WordingEvidence> = {
     "wording-extortion": (e) => `The wording resembles blackmail that is sent to many people at once${cite.en(e)}`,
     "wording-impersonation": (e) => `The wording resembles mail that poses as a boss or colleague${cite.en(e)}`,
     "wording-malware": (e) => `The wording resembles mail that gets you to open a harmful file${cite.en(e)}`,
+    "wording-request": (e) => `The message asks you to ${ASKED.en[e.ask]}${cite.en(e)}`,
+    "wording-overall": (e) =>
+      `The wording${where.en(e)} is like that of phishing as a whole, though no one sentence gives it away.`,
     "callback-number": (e) => `The message wants you to call ${e.number}, which may not be who it claims.`,
     "wallet-address": (e) => `The message gives a cryptocurrency account, ${e.wallet}. Such payments cannot be undone.`,
     "speaks-of-coins": (e) =>
@@ -45,6 +59,9 @@ export const wording: Sentences<WordingEvidence> = {
     "wording-extortion": (e) => `Der Text ähnelt massenhaft verschickten Erpressungen${cite.de(e)}`,
     "wording-impersonation": (e) => `Der Text ähnelt Mails von falschen Vorgesetzten oder Kollegen${cite.de(e)}`,
     "wording-malware": (e) => `Der Text ähnelt Mails, die zum Öffnen schädlicher Dateien verleiten${cite.de(e)}`,
+    "wording-request": (e) => `Die Nachricht fordert Sie auf, ${ASKED.de[e.ask]}${cite.de(e)}`,
+    "wording-overall": (e) =>
+      `Der Text${where.de(e)} ähnelt im Ganzen Phishing, auch wenn kein einzelner Satz es verrät.`,
     "callback-number": (e) => `Sie sollen ${e.number} anrufen. Wer sich dort meldet, ist ungewiss.`,
     "wallet-address": (e) =>
       `Die Nachricht nennt ein Konto für Kryptowährung, ${e.wallet}. Solche Zahlungen lassen sich nicht zurückholen.`,
@@ -72,6 +89,9 @@ export const wording: Sentences<WordingEvidence> = {
     "wording-extortion": (e) => `Le texte rappelle les chantages envoyés en masse${cite.fr(e)}`,
     "wording-impersonation": (e) => `Le texte rappelle les messages d'un faux dirigeant ou collègue${cite.fr(e)}`,
     "wording-malware": (e) => `Le texte rappelle les messages qui font ouvrir un fichier dangereux${cite.fr(e)}`,
+    "wording-request": (e) => `Le message vous demande ${ASKED.fr[e.ask]}${cite.fr(e)}`,
+    "wording-overall": (e) =>
+      `Dans l'ensemble, le texte${where.fr(e)} rappelle l'hameçonnage, sans qu'une phrase précise le trahisse.`,
     "callback-number": (e) => `Le message vous pousse à appeler le ${e.number}, sans garantie sur qui répondra.`,
     "wallet-address": (e) =>
       `Le message indique un compte de cryptomonnaie, ${e.wallet}. Ces paiements sont irréversibles.`,
@@ -101,6 +121,9 @@ export const wording: Sentences<WordingEvidence> = {
     "wording-impersonation": (e) =>
       `El texto se parece al de correos que suplantan a un jefe o a un colega${cite.es(e)}`,
     "wording-malware": (e) => `El texto se parece al de correos que incitan a abrir un archivo dañino${cite.es(e)}`,
+    "wording-request": (e) => `El mensaje le pide ${ASKED.es[e.ask]}${cite.es(e)}`,
+    "wording-overall": (e) =>
+      `En conjunto, el texto${where.es(e)} se parece al phishing, aunque ninguna frase lo delata por sí sola.`,
     "callback-number": (e) => `El mensaje le pide llamar al ${e.number}, que puede no ser de quien dice.`,
     "wallet-address": (e) =>
       `El mensaje indica una cuenta de criptomonedas, ${e.wallet}. Esos pagos no se pueden anular.`,
@@ -124,6 +147,9 @@ export const wording: Sentences<WordingEvidence> = {
     "wording-extortion": (e) => `O texto lembra chantagens enviadas em massa${cite.pt(e)}`,
     "wording-impersonation": (e) => `O texto lembra mensagens de quem se passa por chefe ou colega${cite.pt(e)}`,
     "wording-malware": (e) => `O texto lembra mensagens que induzem a abrir um arquivo perigoso${cite.pt(e)}`,
+    "wording-request": (e) => `A mensagem pede para ${ASKED.pt[e.ask]}${cite.pt(e)}`,
+    "wording-overall": (e) =>
+      `No conjunto, o texto${where.pt(e)} lembra phishing, embora nenhuma frase sozinha o denuncie.`,
     "callback-number": (e) => `A mensagem pede que você ligue para ${e.number}, que pode não ser de quem ela diz.`,
     "wallet-address": (e) =>
       `A mensagem indica uma conta de criptomoedas, ${e.wallet}. Esses pagamentos não têm volta.`,

@@ -64,7 +64,7 @@ function compare(site: Site, customers: string | undefined, names: ImitatedNames
 
 function asLatin(label: string): string {
   const letters = [...domainToUnicode(label)].map((letter) => latinLookAlike(letter) ?? letter);
-  return letters.map((letter) => bareLetters(letter) || "-").join("");
+  return letters.map((letter) => bareLetters(letter).replace(/[^a-z\d]+/, "") || "-").join("");
 }
 
 function imitatedBrand(brand: Brand): Imitated[] {

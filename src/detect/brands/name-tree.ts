@@ -14,14 +14,14 @@ const SHAPES = Uint8Array.from({ length: LAST_LATIN + 1 }, (_, code) => {
   return /^[a-z0-9]$/.test(letter) ? (SAME_SHAPE[letter] ?? letter).charCodeAt(0) : 0;
 });
 
-/** In lower case, without accents, spaces and punctuation. */
+/** The letters of any script and the digits, in lower case and without accents. */
 export function bareLetters(text: string): string {
   const lower = text.toLowerCase();
   if (/^[a-z0-9]*$/.test(lower)) return lower;
   return lower
     .replace(/[øłđıß]/g, (letter) => WITHOUT_STROKE[letter] ?? letter)
     .normalize("NFD")
-    .replace(/[^a-z0-9\u3041-\u30fa\u30fc-\u9fff]/g, "");
+    .replace(/[^\p{L}0-9]/gu, "");
 }
 
 /** 0 for anything that separates words, and past the end of the text. */

@@ -1,4 +1,6 @@
 // Judges a link by its address alone: nothing is fetched or looked up. Any target gets a score, in bounded time.
+import { join } from "node:path";
+import { type FirmMention, loadFirms } from "../brands/firms.js";
 import type { Reason } from "../reason.js";
 import { reasonsFor } from "./explain.js";
 import { type FeatureName, hostFeatures, restFeatures } from "./features.js";
@@ -14,7 +16,7 @@ import { splitUrl } from "./url-parts.js";
 
 /** What is known of a host, whether it stands in a link or in a sender's address. */
 export interface Reputation {
-  /** 0 unranked, 1 top 100,000, 2 top 30,000, 3 top 10,000, 4 top 3,000, 5 top 1,000, 6 top 300, 7 top 100. */
+  /** By the site's hosts among the million most visited: 0 for none, 1 for one, and one more for each doubling, up to 7. */
   readonly popularity: number;
   /** The same, but 0 where strangers choose what a link shows: shared hosting, shorteners and trackers. */
   readonly linkPopularity: number;
@@ -39,6 +41,8 @@ export interface LinkModel {
   /** For bulk checks: as true and with the same sum, but with estimates of the Shapley values. */
   explainRoughly(target: string, ownDomains?: readonly string[]): Reason[];
   reputation(host: string): Reputation;
+  /** The bank, carrier or shop that a display name gives, with its sites. */
+  firmIn(displayName: string): FirmMention | undefined;
   readonly baseline: number;
 }
 
@@ -106,6 +110,7 @@ export function loadLinkModel(folder: string): LinkModel {
 
   return {
     baseline,
+    firmIn: loadFirms(join(folder, "firms.json")),
     score(target, ownDomains) {
       const { score, override } = judge(target, ownDomains);
       return score + (override?.weight ?? 0);

@@ -10,7 +10,7 @@ const NEUTRAL_SUFFIX = "com";
 const MAX_KNOWN_LABELS = 5;
 /** Private suffixes whose names only a government or a university hands out. */
 const INSTITUTIONAL = /(?:^|\.)(?:gov|gouv|edu|ac|mil|nhs)(?:\.[a-z]{2})?$/;
-/** A platform of the top 1,000 keeps these names for itself; a small one may hand them to anyone. */
+/** A large platform keeps these names for itself; a small one may hand them to anyone. */
 const LARGE_PLATFORM = 5;
 const PLATFORM_OWN = /^(?:app|accounts?|login|auth|help|support|blog|status|docs|api|cdn|static|assets|email|mail)$/;
 
@@ -25,7 +25,7 @@ export interface Place {
   readonly isTenant: boolean;
   /** SERVICE flags. */
   readonly services: number;
-  /** 0 (unranked) to 7 (top 100), of the site itself. */
+  /** From 0 (unknown) to 7, of the site itself. */
   readonly popularity: number;
   /** That of the platform, for a tenant. */
   readonly platformPopularity: number;
@@ -66,7 +66,7 @@ export function placeOf(host: string, table: Uint32Array): Place {
   const tenant = site.host.slice(0, Math.max(0, site.host.length - platform.length - 1));
   const platformsOwn = !site.isPrivateSuffix && popularity >= LARGE_PLATFORM && PLATFORM_OWN.test(tenant);
   if (platform === "" || tenant === "" || platformsOwn) {
-    // The rank of "service.gov.uk" holds for the names under it, as not everyone may have one.
+    // The popularity of "service.gov.uk" holds for the names under it, as not everyone may have one.
     const inherited = site.isPrivateSuffix && INSTITUTIONAL.test(site.suffix) ? parentPopularity : 0;
     return own(site.subdomain, services, popularity || inherited);
   }
@@ -78,7 +78,7 @@ export function placeOf(host: string, table: Uint32Array): Place {
     subdomain: tenant.slice(0, Math.max(0, dot)),
     isTenant: true,
     services: services & ~SERVICE.freeMail,
-    popularity: platform === site.suffix ? popularity : 0,
+    popularity: 0,
     platformPopularity: parentPopularity,
   };
 }

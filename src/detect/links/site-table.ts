@@ -13,14 +13,8 @@ export const SERVICE = {
 } as const;
 export type Service = keyof typeof SERVICE;
 
-/** The last rank of each popularity class, from 7 down to 1. An unranked site has 0. */
-const LAST_RANKS = [100, 300, 1_000, 3_000, 10_000, 30_000, 100_000];
 export const POPULARITY_BITS = 7;
 const ENTRY_BITS = 0xff;
-
-export function popularityOfRank(rank: number): number {
-  return LAST_RANKS.filter((last) => rank <= last).length;
-}
 
 function hashName(name: string): [high: number, low: number] {
   let high = 0x811c9dc5;

@@ -7,7 +7,7 @@ import { type Case, foreignReplyTo, isBounce, isRelayed, ramp, type Signal, susp
 
 /** After a word for calling, which tells it from an order or parcel number. */
 const PHONE_NUMBER =
-  /(?:call|phone|dial|ring|contact|reach|toll|help|support|care|tel|rufen|appel|llam|ligu|bel)[^\d+(]{0,80}(\+?\(?\d(?:[ ().‑–-]{0,3}\d){9,12})(?![\w/]|[.,-]\d)/i;
+  /(?:call|phone|dial|ring|contact|reach|toll|help|support|care|tel|rufen|appel|llam|ligu|bel|chiam|dzwo|aray|звон|καλέ|τηλ|電話|电|전화)[^\d+(]{0,80}(\+?\(?\d(?:[ ().‑–-]{0,3}\d){9,12})(?![\w/]|[.,-]\d)/i;
 const WALLET =
   /(?<![\w/=.-])(?:bc1[02-9ac-hj-np-z]{25,60}|[13](?=\w*[a-z])(?=\w*[A-Z])[1-9A-HJ-NP-Za-km-z]{26,33})(?![\w/=-])/;
 
@@ -31,12 +31,10 @@ export function* contactSignals(of: Case, model: LinkModel): Generator<Signal> {
     const code = address === from ? "free-mail-sender" : address === replyTo ? "reply-elsewhere" : "contact-elsewhere";
     const finding = { code, evidence: { address } } as const;
     // With no link to follow, such a lure lives on the answer. A company's notice takes that at its own domain.
-    if (of.links.length === 0) yield { name: "answer-to-free-mail", value: ramp(wording.logOdds, -1, 3), finding };
+    if (of.links.length === 0) yield { name: "answer-to-free-mail", value: ramp(wording.logOdds, -0.5, 3.5), finding };
     else if (address === from) yield { name: "free-mail-sender", value, finding };
-    else yield { name: address === replyTo ? "reply-to-free-mail" : "contact-elsewhere", value, finding };
+    else if (address === replyTo) yield { name: "reply-to-free-mail", value, finding };
   }
-  if (replyTo && replyTo !== address)
-    yield { name: "reply-elsewhere", value, finding: { code: "reply-elsewhere", evidence: { address: replyTo } } };
 
   const number = wording.lures.callback > 0.2 ? PHONE_NUMBER.exec(text)?.[1] : undefined;
   if (number) {

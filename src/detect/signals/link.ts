@@ -3,6 +3,7 @@
 
 import { lookalikeOf } from "../brands/lookalike.js";
 import { isForged } from "../context.js";
+import { lengthOf } from "../text-length.js";
 import type { SignalName } from "./names.js";
 import { type Case, ramp, type ScoredLink, type Signal, standingOf, strangersLure, suspicion } from "./signal.js";
 
@@ -20,37 +21,28 @@ function riskOf(name: SignalName, { link, site }: ScoredLink, value: number): Si
 export function* linkSignals(of: Case): Generator<Signal> {
   const { message, wording, sender, own, foreign, strange } = of;
   // A newsletter among whose links stands a stranger's is ordinary. A message with none of its sender's own is less so.
-  const apart = own.length > 0 ? "beside-own" : "alone";
+  const noneOwn = own.length === 0;
 
   const worst = worstOf(foreign);
   if (worst) {
-    yield riskOf(`foreign-link-${apart}`, worst, ramp(worst.logOdds, -4, 0));
+    if (noneOwn) yield riskOf("foreign-link", worst, ramp(worst.logOdds, -4, 0));
     yield riskOf("bad-link", worst, ramp(worst.logOdds, 0, 4));
   }
   const worstOwn = worstOf(own);
   if (worstOwn) yield riskOf("own-link", worstOwn, ramp(worstOwn.logOdds, -3, 3));
 
   const stranger = worstOf(strange);
-  if (stranger && message.from.address) {
-    const finding = {
-      code: "link-not-senders",
-      evidence: { host: stranger.site.host, domain: sender.site.domain },
-    } as const;
-    const value = ramp(wording.logOdds, 0, 3) * ramp(stranger.logOdds, -6, -2);
-    // The owner of a free mailbox has no site that a link could be foreign to.
-    if (sender.reputation.freeMail) {
-      yield riskOf("lure-leads-to-stranger", stranger, value);
-    } else {
-      yield { name: "lure-leads-to-stranger", value, finding };
-      if (own.length === 0) yield { name: "link-not-senders", value: suspicion(wording), finding };
-    }
+  // The owner of a free mailbox has no site that a link could be foreign to.
+  if (stranger && noneOwn && message.from.address && !sender.reputation.freeMail) {
+    const evidence = { host: stranger.site.host, domain: sender.site.domain };
+    yield { name: "link-not-senders", value: suspicion(wording), finding: { code: "link-not-senders", evidence } };
   }
   for (const [code, kind] of [
     ["link-shortener", "shortener"],
     ["link-shared-hosting", "sharedHosting"],
   ] as const) {
     const host = worstOf(strange.filter(({ reputation }) => reputation[kind]))?.site.host;
-    if (host) yield { name: `${code}-${apart}`, value: 1, finding: { code, evidence: { host } } };
+    if (host && noneOwn) yield { name: code, value: suspicion(wording), finding: { code, evidence: { host } } };
   }
   const numeric = strange.find(({ site }) => site.isIp)?.site.host;
   if (numeric)
@@ -60,10 +52,10 @@ export function* linkSignals(of: Case): Generator<Signal> {
       finding: { code: "link-ip-address", evidence: { host: numeric } },
     };
 
-  const only = stranger ?? worst ?? worstOwn;
+  const only = stranger ?? (noneOwn ? worst : undefined);
   if (only && message.imageCount > 0) {
     const finding = { code: "picture-only", evidence: { host: only.site.host } } as const;
-    yield { name: `picture-only-${apart}`, value: ramp(of.text.length, 200, 40), finding };
+    yield { name: "picture-only", value: ramp(lengthOf(of.text), 200, 40), finding };
   }
 
   if (!isForged(of.context))

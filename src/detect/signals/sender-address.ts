@@ -3,11 +3,14 @@ import { parseMailboxes } from "../../mail/address.js";
 import { headerValue } from "../../mail/header-block.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning } from "../brands/ownership.js";
-import { type Case, isBounce, isOwnSite, isRelayed, ramp, type Signal, suspicion } from "./signal.js";
+import { type Case, isBounce, isOwnSite, isRelayed, ramp, type Signal, standingOf, suspicion } from "./signal.js";
 
 /** Words that make a display name an organisation's or a department's, in the languages of most phishing. */
 const ROLE =
-  /\b(?:support|suporte|soporte|service|servi[cç]i?os?|team|equipe|equipo|help ?desk|admin\w*|securit\w+|seguran\w+|sicherheit\w*|account\w*|konto|conta|billing|payments?|bank\w*|banco|banque|kunden\w+|customer|client\w*|notif\w+|alert\w*|aviso|rewards?|department|dept|office|online|official|delivery|wallet|webmail|atendimento)\b/i;
+  /\b(?:support|suporte|soporte|service|servi[cç]i?os?|team|equipe|equipo|help ?desk|admin\w*|securit\w+|seguran\w+|sicherheit\w*|account\w*|konto|conta|billing|payments?|bank\w*|banco|banque|kunden\w+|customer|client\w*|notif\w+|alert\w*|aviso|rewards?|department|dept|office|online|official|delivery|wallet|webmail|atendimento|klanten\w+|assistenza|sicurezza|banca|destek|hizmetleri)\b/i;
+/** The same in other scripts, where a name cannot be compared with an address. */
+const ROLE_IN_OTHER_SCRIPT =
+  /банк|поддержк|администр|безопасност|τράπεζα|υποστήριξη|διαχειριστ|[銀银]行|カード|証券|サポート|管理[者员員]|客服|系统|系統|[邮郵][箱件]|财务|은행|카드|고객센터|관리자/i;
 /** Marks that slip a name past filters. */
 const JUNK_IN_NAME = /[!#$*_=~^]|\p{ExtPict}(?<![©®™])/u;
 const ADDRESS_IN_NAME = /@|\w\.(?:com|gov|net|org)\b/i;
@@ -31,26 +34,21 @@ export function* addressSignals(of: Case): Generator<Signal> {
 
   const odd = { code: "odd-sender", evidence: { address } } as const;
   if (!reputation.freeMail && !site.isReserved && reputation.linkPopularity === 0 && !brandOwning(site.host)) {
-    yield { name: "odd-sender-name", value: ramp(reputation.nameScore, 0, 3), finding: odd };
-    yield { name: "odd-sender-ending", value: ramp(reputation.suffixRisk, 0.5, 3), finding: odd };
-    yield {
-      name: "odd-sender-subdomain",
-      value: Math.max(ramp(site.subdomain.split(".").length, 1, 3), noise(site.subdomain)),
-      finding: odd,
-    };
-    if (reputation.sharedHosting) yield { name: "odd-sender-platform", value: 1, finding: odd };
+    const traits = [ramp(reputation.nameScore, 0, 3), ramp(reputation.suffixRisk, 0.5, 3), noise(site.subdomain)];
+    yield { name: "odd-sender-domain", value: reputation.sharedHosting ? 1 : Math.max(...traits), finding: odd };
   }
-  yield { name: "odd-sender-mailbox", value: noise(local), finding: odd };
+  yield { name: "odd-sender-mailbox", value: noise(local) * suspicion(wording), finding: odd };
 
+  const finding = { code: "sender-name-mismatch", evidence: { name, domain: site.domain } } as const;
   if (name && !isRelayed(of) && !mentions(name, reputation.freeMail ? "" : site.host)) {
-    const finding = { code: "sender-name-mismatch", evidence: { name, domain: site.domain } } as const;
     if (ROLE.test(name) || JUNK_IN_NAME.test(name) || ADDRESS_IN_NAME.test(name)) {
       if (name.toLowerCase() === address) return;
       yield { name: "role-mismatch", value: suspicion(wording), finding };
-      if (ADDRESS_IN_NAME.test(name)) yield { name: "name-shows-address", value: suspicion(wording), finding };
     } else if (!mentions(name, local) && !reputation.freeMail) {
       yield { name: "name-mismatch", value: suspicion(wording), finding };
     }
+  } else if (ROLE_IN_OTHER_SCRIPT.test(name) && !/[a-z]/i.test(name) && !isRelayed(of) && standingOf(sender) === 0) {
+    yield { name: "role-mismatch", value: suspicion(wording), finding };
   }
 }
 

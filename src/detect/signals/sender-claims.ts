@@ -4,7 +4,9 @@ import { brandsIn } from "../brands/brands-in.js";
 import { lookalikeOf } from "../brands/lookalike.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning, isRunBy, speaksFor } from "../brands/ownership.js";
-import { type Case, type Host, isBounce, isRelayed, type Signal, standingOf, sureness, suspicion } from "./signal.js";
+import type { LinkModel } from "../links/link-model.js";
+import { siteOf } from "../links/site.js";
+import { type Case, type Host, isBounce, isRelayed, type Signal, standingOf, suspicion } from "./signal.js";
 
 /** In characters: where a letterhead stands. */
 const HEAD_LENGTH = 300;
@@ -14,7 +16,21 @@ function leadsOnlyTo(brand: Brand, { own, foreign, strange }: Case): boolean {
   return foreign.some(isBrands) && [...own, ...strange].every(isBrands);
 }
 
-export function* claimSignals(of: Case): Generator<Signal> {
+/** The list of firms knows one or two sites of each, so a popular one, or one that bears the name, may be another. */
+function* firmClaimed({ message, wording, sender, links }: Case, model: LinkModel): Generator<Signal> {
+  const firm = standingOf(sender) === 0 ? model.firmIn(message.from.name) : undefined;
+  if (!firm) return;
+  const { domain, name } = sender.site;
+  const names = [bareLetters(firm.written), ...firm.domains.map((each) => bareLetters(siteOf(each).name))];
+  const bearsName = names.some((each) => each.length > 2 && bareLetters(name).includes(each));
+  if (firm.domains.includes(domain) || (bearsName && !sender.reputation.freeMail)) return;
+  const finding = { code: "sender-claims-brand", evidence: { brand: firm.written, domain } } as const;
+  yield { name: "sender-claims-brand-in-lure", value: suspicion(wording), finding };
+  if (!links.some(({ site }) => firm.domains.includes(site.domain)))
+    yield { name: "sender-claims-brand", value: suspicion(wording), finding };
+}
+
+export function* claimSignals(of: Case, model: LinkModel): Generator<Signal> {
   const { message, wording, sender, links, context } = of;
   const { site, reputation } = sender;
   const { domain } = site;
@@ -52,23 +68,18 @@ export function* claimSignals(of: Case): Generator<Signal> {
     const leadsHome =
       linksToBrand && links.every(({ reputation }) => reputation.tracker || reputation.linkPopularity > 0);
     if (!claim.ambiguous && !leadsHome) yield { name: "sender-claims-brand", value: 1, finding };
-    if (!linksToBrand) yield { name: "brand-not-linked", value: suspicion(wording), finding };
     yield { name: "sender-claims-brand-in-lure", value: suspicion(wording), finding };
     return;
   }
 
   // Real mail names other brands all the time, so this counts only in a lure, and not from another brand.
   if (suspicion(wording) === 0 || brandOwning(site.host)) return;
-  for (const [where, text] of [
-    ["subject", message.subject],
-    ["text", of.text.slice(0, HEAD_LENGTH)],
-  ] as const) {
+  yield* firmClaimed(of, model);
+  for (const text of [message.subject, of.text.slice(0, HEAD_LENGTH)]) {
     const brand = brandsIn(text).find(({ brand, ambiguous }) => !ambiguous && !isSender(brand))?.brand;
     if (brand && !leadsOnlyTo(brand, of)) {
       const finding = { code: "text-claims-brand", evidence: { brand: brand.name, domain } } as const;
-      yield { name: `${where}-claims-brand`, value: suspicion(wording), finding };
-      const prize = sureness(wording) * wording.lures.reward;
-      yield { name: "prize-in-brands-name", value: prize * (1 - standingOf(sender)), finding };
+      yield { name: "text-claims-brand", value: suspicion(wording), finding };
       return;
     }
   }

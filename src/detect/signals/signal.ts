@@ -12,7 +12,7 @@ import type { JudgedTexts } from "../wording/documents.js";
 import type { Wording } from "../wording/wording-model.js";
 import type { SignalName } from "./names.js";
 
-/** The popularity of the top 10,000 sites. */
+/** The popularity of a site with four or more much-visited hosts. */
 export const WELL_KNOWN = 3;
 
 export interface Signal {

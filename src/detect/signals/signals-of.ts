@@ -26,7 +26,7 @@ export function signalsOf(of: Case, links: LinkModel): Signal[] {
     baitSignals(of),
     subjectSignals(of),
     addressSignals(of),
-    claimSignals(of),
+    claimSignals(of, links),
     contactSignals(of, links),
   ]) {
     for (const signal of signals) {

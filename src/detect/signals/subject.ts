@@ -5,8 +5,6 @@ import { type Case, type Signal, suspicion } from "./signal.js";
 
 const MAX_SUBJECT_LENGTH = 200;
 const REPLY_MARK = /^(?:re|aw)\s*:/i;
-/** Digits strewn among letters, or capitals without a vowel: it makes each copy differ from the last. */
-const RANDOM_CODE = /(?<![\w#-])(?=\w{7})[A-Za-z\d]*[A-Za-z]\d+[A-Za-z]+\d|\b[B-DF-HJ-NP-TV-XZ]{6,}\b/;
 
 export function* subjectSignals({ message, wording }: Case): Generator<Signal> {
   const value = suspicion(wording);
@@ -16,7 +14,6 @@ export function* subjectSignals({ message, wording }: Case): Generator<Signal> {
   if (REPLY_MARK.test(subject) && !["in-reply-to", "references"].some((name) => headerValue(message.headers, name))) {
     yield { name: "false-reply", value, finding: { code: "false-reply", evidence: { subject } } };
   }
-  const finding = { code: "odd-subject", evidence: { subject } } as const;
-  if (holdsAddress(subject)) yield { name: "subject-address", value, finding };
-  if (RANDOM_CODE.test(subject)) yield { name: "subject-code", value, finding };
+  if (holdsAddress(subject))
+    yield { name: "subject-address", value, finding: { code: "odd-subject", evidence: { subject } } };
 }

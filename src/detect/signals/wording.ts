@@ -1,8 +1,13 @@
 // Signals from what a message says, and how it hides it.
+import { ASKS } from "../ask.js";
 import { foldLetters } from "../brands/fold-letters.js";
-import { type Case, foreignReplyTo, ramp, type Signal, sureness, suspicion, WELL_KNOWN } from "./signal.js";
+import type { Finding } from "../reason.js";
+import { type Case, foreignReplyTo, ramp, type Signal, sureness, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
+const SURE_ASK = 0.85;
+/** In log-odds: the most that the wording counts for where it leads nowhere. */
+const MOST_FOR_DEAD_END = 2.5;
 
 /**
  * From 0 to 1: how surely the message asks for a click and offers nothing to click, open or scan. A company's notice or
@@ -17,34 +22,37 @@ function deadEnd({ message, wording: { lures, asks }, links, sender }: Case): nu
   return (lures.credential + lures.malware) * ramp(needsNoLink, 0.4, 0.1);
 }
 
+/** Says no more than a sentence of the message shows. */
+function findingOf({ message, wording: { shown, asks, askQuotes }, filename }: Case): Finding {
+  const place = filename ? { filename } : {};
+  if (shown) return { code: `wording-${shown.lure}`, evidence: { quote: shown.text.slice(0, QUOTE_LENGTH), ...place } };
+  const ask = ASKS.reduce((likeliest, each) => (asks[each] > asks[likeliest] ? each : likeliest));
+  if (asks[ask] < SURE_ASK) return { code: "wording-overall", evidence: place };
+  // The asks are those of all texts, so this one may stand in another than the worst.
+  const quote = askQuotes[ask].slice(0, QUOTE_LENGTH);
+  const file = message.text.includes(quote) ? undefined : message.documents.find(({ text }) => text.includes(quote));
+  return { code: "wording-request", evidence: { ask, quote, ...(file ? { filename: file.filename } : {}) } };
+}
+
 export function* wordingSignals(of: Case): Generator<Signal> {
-  const { message, wording, filename, links, sender } = of;
+  const { message, wording, links, sender } = of;
   const live = 1 - deadEnd(of);
-  const quote = (wording.sentences[0]?.text ?? message.subject).slice(0, QUOTE_LENGTH);
-  const finding = { code: `wording-${wording.lure}`, evidence: { quote, ...(filename ? { filename } : {}) } } as const;
-  yield { name: "wording-doubtful", value: ramp(wording.logOdds, -2, 1), finding };
-  yield { name: "wording-lure", value: ramp(wording.logOdds, 1, 3), finding };
-  yield { name: "wording-certain", value: live * ramp(wording.logOdds, 3, 5), finding };
-  yield { name: "wording-throughout", value: live * suspicion(wording) * ramp(wording.gist, 0, 1), finding };
+  const finding = findingOf(of);
+  const logOdds = wording.logOdds - (1 - live) * Math.max(0, wording.logOdds - MOST_FOR_DEAD_END);
+  yield { name: "wording-lure", value: ramp(logOdds, -1, 6), finding };
   // Real mail often sounds like a request to sign in or to pay, and seldom like an inheritance or an airdrop.
   const { lures } = wording;
-  const sure = sureness(wording);
-  yield { name: "wording-outlandish", value: sure * (lures["advance-fee"] + lures.extortion), finding };
-  yield { name: "wording-coins", value: sure * lures.crypto, finding };
-  yield { name: "wording-prize", value: sure * lures.reward, finding };
+  const outlandish = lures["advance-fee"] + lures.extortion + lures.crypto + lures.reward;
+  yield { name: "wording-outlandish", value: sureness(wording) * outlandish, finding };
   // Without a link of its own there is nothing else to go by, and nothing to vouch for the message either.
   if (
     links.every(({ site, reputation }) => reputation.linkPopularity >= WELL_KNOWN && site.name !== sender.site.name)
   ) {
-    yield {
-      name: links.length === 0 ? "wording-alone" : "wording-beside-well-known",
-      value: live * ramp(wording.logOdds, -2, 3),
-      finding,
-    };
+    yield { name: "wording-alone", value: live * ramp(wording.logOdds, -1, 4), finding };
   }
   yield {
     name: "wording-ordinary",
-    value: ramp(wording.logOdds, -2, -5),
+    value: ramp(wording.logOdds, -1, -5),
     finding: { code: "ordinary-wording", evidence: {} },
   };
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { foldLetters } from "../brands/fold-letters.js";
 import { Skim } from "./skim.js";
-import { createTokenizer } from "./word-pieces.js";
+import { BODY_MARK, createTokenizer } from "./word-pieces.js";
 import { sentencesOf } from "./words.js";
 
 const SUBJECT_TOKENS = 32;
@@ -18,7 +18,7 @@ export interface TextLayout {
 }
 
 export function loadTextLayout(folder: string): (subject: string, text: string) => TextLayout {
-  const tokenizer = createTokenizer(JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")));
+  const tokenizer = createTokenizer(JSON.parse(readFileSync(join(folder, "vocabulary.json"), "utf8")));
   const skimWeights = new Float32Array(new Uint8Array(readFileSync(join(folder, "skim.bin"))).buffer);
 
   return (subject, text) => {
@@ -33,7 +33,7 @@ export function loadTextLayout(folder: string): (subject: string, text: string) 
       tokenizer.append(folded.text, tokens);
       if (starts.length === 1) {
         tokens.splice(SUBJECT_TOKENS);
-        tokens.push(tokenizer.bodyMark);
+        tokens.push(BODY_MARK);
       }
     }
     return { sentences, starts, tokens, skim: new Skim(skimWeights, tokens), disguisedWords };

@@ -2,16 +2,14 @@
 // training. Pieces are looked up by their hashes: cutting a string for each try took a sixth of a whole scan.
 import { forEachWord, MAX_WORD_LENGTH } from "./words.js";
 
-/** The `model` of a tokenizer.json. */
-interface WordPiece {
-  readonly vocab: Readonly<Record<string, number>>;
-  readonly unk_token: string;
-  readonly continuing_subword_prefix: string;
-}
+/** A piece that continues a word begins with ##. Spellings of one meaning share their ID. */
+export type Vocabulary = Readonly<Record<string, number>>;
+
+/** The token between the subject and the text. */
+export const BODY_MARK = 1;
+const PREFIX = "##";
 
 export interface Tokenizer {
-  /** The token between the subject and the text. */
-  readonly bodyMark: number;
   append(sentence: string, tokens: number[]): void;
 }
 
@@ -31,15 +29,15 @@ class Pieces {
   /** A bit for each piece. Most tries fail, and this is small enough to tell so from the processor's cache. */
   readonly #hints = new Int32Array(1 << (HINT_BITS - 5));
 
-  constructor({ vocab, continuing_subword_prefix: prefix }: WordPiece) {
+  constructor(vocab: Vocabulary) {
     const pieces = Object.keys(vocab);
     this.#shift = Math.clz32(pieces.length) - 1;
     this.#slots = new Int32Array(2 << (32 - this.#shift));
     for (const piece of pieces) {
-      const continues = piece.startsWith(prefix);
+      const continues = piece.startsWith(PREFIX);
       let place = continues ? CONTINUING : OPENING;
       let check = place;
-      for (let at = continues ? prefix.length : 0; at < piece.length; at++) {
+      for (let at = continues ? PREFIX.length : 0; at < piece.length; at++) {
         const code = piece.codePointAt(at) as number;
         if (code > 0xffff) at++;
         place = nextPlace(place, code);
@@ -67,17 +65,15 @@ class Pieces {
   }
 }
 
-export function createTokenizer({ model }: { model: WordPiece }): Tokenizer {
-  const pieces = new Pieces(model);
-  const unknown = model.vocab[model.unk_token] ?? 0;
+export function createTokenizer(vocabulary: Vocabulary): Tokenizer {
+  const pieces = new Pieces(vocabulary);
   const [places, checks] = [new Int32Array(MAX_WORD_LENGTH), new Int32Array(MAX_WORD_LENGTH)];
   let tokens: number[] = [];
 
-  /** Takes the longest piece that fits, again and again. If some part has none, the whole word is unknown. */
+  /** Takes the longest piece that fits, again and again. A letter that is no piece parts the word. */
   function appendWord(letters: Int32Array, length: number): void {
-    const before = tokens.length;
-    for (let start = 0; start < length; ) {
-      let place = start === 0 ? OPENING : CONTINUING;
+    for (let start = 0, opens = true; start < length; ) {
+      let place = opens ? OPENING : CONTINUING;
       let check = place;
       for (let at = start; at < length; at++) {
         places[at] = place = nextPlace(place, letters[at] as number);
@@ -86,18 +82,13 @@ export function createTokenizer({ model }: { model: WordPiece }): Tokenizer {
       let id = -1;
       let last = length;
       while (id < 0 && last-- > start) id = pieces.idOf(places[last] as number, checks[last] as number);
-      if (id < 0) {
-        tokens.length = before;
-        tokens.push(unknown);
-        return;
-      }
-      tokens.push(id);
-      start = last + 1;
+      opens = id < 0;
+      if (!opens) tokens.push(id);
+      start = opens ? start + 1 : last + 1;
     }
   }
 
   return {
-    bodyMark: model.vocab["[BODY]"] ?? 0,
     append(sentence: string, to: number[]): void {
       tokens = to;
       forEachWord(sentence, appendWord);

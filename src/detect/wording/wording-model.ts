@@ -3,12 +3,13 @@
 import { join } from "node:path";
 import type { Message } from "../../mail/message.js";
 import type { WeighedSentence } from "../assessment.js";
+import { CONSTANTS } from "../constants.js";
 import { LURES, type Lure } from "../lure.js";
-import { type Asks, loadAsks } from "./asks.js";
-import { loadGist } from "./gist.js";
-import { type Passage, quotable, readPassage, weightiest } from "./passage.js";
+import { type Passage, readPassage, weightiest } from "./passage.js";
+import { type Asks, asksIn, lureShown, type ShownLure } from "./quotes.js";
+import { loadSentenceModel } from "./sentence-model.js";
 import type { Stretch } from "./skim.js";
-import { loadStudent, type Reading, WINDOW } from "./student.js";
+import { loadStudent, type Reading } from "./student.js";
 import { loadTextLayout, type TextLayout } from "./text-layout.js";
 
 /**
@@ -17,32 +18,34 @@ import { loadTextLayout, type TextLayout } from "./text-layout.js";
  */
 const UNSEEN_LENGTH = 1000;
 /** In log-odds: about the most that a reading gives. */
-const SURE = 4.5;
+const SURE = 6;
 
 /** In log-odds. A harmless text has many parts, and the worst of them looks worse than the whole is. */
 interface SecondReading {
   readonly leastSkim: number;
   readonly discount: number;
 }
-const OF_A_STRETCH: SecondReading = { leastSkim: 4, discount: 2 };
-const BESIDE_A_RISKY_LINK: SecondReading = { leastSkim: 2.5, discount: 1 };
-const OF_THE_HEAD: SecondReading = { leastSkim: 0.5, discount: 1.5 };
-/** In log-odds. Below this the wording is at most a minor reason, and its quote is not worth another reading. */
-const LEAST_CHECKED = 0;
+const OF_A_STRETCH: SecondReading = { leastSkim: 2.5, discount: 2.5 };
+const BESIDE_A_RISKY_LINK: SecondReading = { leastSkim: 1, discount: 1.5 };
+const OF_THE_HEAD: SecondReading = { leastSkim: 1, discount: 1.5 };
+/** In log-odds. Below this the wording is no reason, and needs no quote. */
+const LEAST_QUOTED = -1;
+/** In log-odds: what a sentence that shows a lure adds to that lure. */
+const SHOWN_LURE = 2;
 
 const FEW_TOKENS = 40;
-/** Numbers and codes are none. Scripts that may do without spaces count by pairs of letters. */
-const WORD = /(?<![\p{L}\d])\p{sc=Latn}+(?![\p{L}\d])|[^\P{L}\p{sc=Latn}]{2}/gu;
+/** Numbers and codes are none. Scripts that do without spaces count by pairs of letters. */
+const WORD = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}]{2}|(?<![\p{L}\d])\p{L}[\p{L}\p{M}]*(?![\p{L}\d])/gu;
 
 export interface Wording extends Asks {
   readonly logOdds: number;
-  /** The margin of the model of the longer text: positive for phishing. */
-  readonly gist: number;
   /** The lure, if this is phishing. */
   readonly lure: Lure;
   /** The probability of each lure, if this is phishing. */
   readonly lures: Readonly<Record<Lure, number>>;
-  /** Those that raised the log-odds most, weightiest first. */
+  /** The sentence that shows a lure on its own, if there is one. */
+  readonly shown: ShownLure | undefined;
+  /** That sentence, then those that raised the log-odds most. */
   readonly sentences: readonly WeighedSentence[];
   readonly disguisedWords: readonly string[];
 }
@@ -57,14 +60,13 @@ export interface WordingModel {
 
 export async function loadWordingModel(folder: string): Promise<WordingModel> {
   const layOut = loadTextLayout(folder);
-  const gistOf = loadGist(folder);
-  const asksOf = loadAsks(folder);
+  const sentenceModel = loadSentenceModel(folder);
   const student = await loadStudent(join(folder, "student.onnx"));
 
   return {
     async judge({ subject, text, alternativeText, hiddenText, links }, hasRiskyLink): Promise<Wording> {
-      const shown = layOut(subject, text);
-      let passage = await readPassage(student, shown, 0, WINDOW);
+      const visible = layOut(subject, text);
+      let passage = await readPassage(student, visible, 0, CONSTANTS.skim.tokens);
 
       async function readAgain(source: TextLayout, stretch: Stretch, rule: SecondReading): Promise<void> {
         if (stretch.logOdds < rule.leastSkim || passage.logOdds >= SURE - rule.discount) return;
@@ -72,8 +74,8 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
         if (second.logOdds - rule.discount > passage.logOdds)
           passage = { ...second, logOdds: second.logOdds - rule.discount };
       }
-      await readAgain(shown, shown.skim.worst(shown.starts), hasRiskyLink ? BESIDE_A_RISKY_LINK : OF_A_STRETCH);
-      await readAgain(shown, shown.skim.worstHead(shown.starts), OF_THE_HEAD);
+      await readAgain(visible, visible.skim.worst(visible.starts), hasRiskyLink ? BESIDE_A_RISKY_LINK : OF_A_STRETCH);
+      await readAgain(visible, visible.skim.worstHead(visible.starts), OF_THE_HEAD);
       for (const unseen of [alternativeText, hiddenText]) {
         if (!unseen || passage.logOdds >= SURE - OF_A_STRETCH.discount) continue;
         const source = layOut("", unseen.slice(0, UNSEEN_LENGTH));
@@ -81,14 +83,16 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
       }
 
       const logOdds = Math.min(passage.logOdds, mostFor(passage, links.length > 0));
-      const sentences = logOdds > LEAST_CHECKED ? await quotable(student, passage) : weightiest(passage);
+      const read = luresOf(passage.reading);
+      const shown = logOdds > LEAST_QUOTED ? lureShown(sentenceModel, passage, read.lures) : undefined;
+      const others = weightiest(passage).filter(({ text }) => text !== shown?.text);
       return {
         logOdds,
-        gist: gistOf(shown.tokens),
-        ...asksOf(shown),
-        ...luresOf(passage.reading),
-        sentences: sentences.map(({ text, weight }) => ({ text, weight })),
-        disguisedWords: shown.disguisedWords,
+        ...asksIn(sentenceModel, visible),
+        ...(shown ? luresOf(passage.reading, shown.lure) : read),
+        shown,
+        sentences: shown ? [{ text: shown.text, weight: shown.weight }, ...others] : others,
+        disguisedWords: visible.disguisedWords,
       };
     },
     close: () => student.close(),
@@ -102,8 +106,8 @@ function mostFor({ reading, sentences }: Passage, hasLink: boolean): number {
   return hasLink ? 1.5 * words - 1 : 0.8 * words - 4;
 }
 
-function luresOf(reading: Reading): Pick<Wording, "lure" | "lures"> {
-  const odds = Array.from(reading.lures, Math.exp);
+function luresOf(reading: Reading, shown?: Lure): Pick<Wording, "lure" | "lures"> {
+  const odds = Array.from(reading.lures, (each, place) => Math.exp(each + (LURES[place] === shown ? SHOWN_LURE : 0)));
   const total = odds.reduce((sum, each) => sum + each);
   const lures = Object.fromEntries(LURES.map((lure, index) => [lure, (odds[index] ?? 0) / total]));
   return { lure: LURES[odds.indexOf(Math.max(...odds))] as Lure, lures: lures as Record<Lure, number> };

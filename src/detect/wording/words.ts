@@ -65,6 +65,8 @@ export function forEachWord(sentence: string, visit: (letters: Int32Array, lengt
     if (code > 0xffff) at++;
     else if (code >= 0x30 && code <= 0x39) code = 0x30;
     else if (code === 0x2019) code = 0x27;
+    // The lower case of the Turkish İ is an i with a second dot.
+    else if (code === 0x307) continue;
     const next = kinds[code] === UNSEEN ? learnKind(code) : (kinds[code] as number);
     if (next === SYMBOL && kind === SYMBOL && code === word[0]) continue;
     if (
