@@ -5,6 +5,7 @@ import { domainOf } from "../mail/address.js";
 import { localPartOf, mailAddress, plainAddress } from "../policy/address.js";
 import type { Ownership } from "../policy/ownership.js";
 import { UserError } from "../user-error.js";
+import { readingsOf } from "./readings.js";
 
 /** Stands where an address stood. */
 export const ERASED = "erased";
@@ -75,7 +76,7 @@ export class Person {
   }
 
   isIn(value: unknown): boolean {
-    if (Buffer.isBuffer(value)) return this.isIn(value.toString());
+    if (Buffer.isBuffer(value)) for (const text of readingsOf(value)) if (this.isIn(text)) return true;
     return typeof value === "string" && this.redacted(value) !== value;
   }
 

@@ -2,7 +2,7 @@
 // A row about them goes; a row about others loses their address; and mail that has yet to reach others is not touched.
 import { addressIn } from "../history/keys.js";
 import { type HistoryRecord, without } from "../history/record.js";
-import { auditSearchText } from "../store/access/audit.js";
+import { auditSearchText, firstIdIn } from "../store/access/audit.js";
 import type { AccessTables } from "../store/access/tables.js";
 import type { EventRow } from "../store/events.js";
 import type { HistoryRow } from "../store/history-rows.js";
@@ -19,7 +19,7 @@ export interface Known {
   readonly hashes: readonly string[];
   /** Stored messages whose bytes name them. */
   readonly naming: ReadonlySet<string>;
-  /** Of the log entries and held copies that go. */
+  /** Of the log entries, held copies and reports that go. */
   readonly goneIds: Set<string>;
   /** Of the held copies that stay. */
   readonly keptIds: Set<string>;
@@ -59,13 +59,13 @@ const deleteIfIs =
   (row: Record<Column, unknown>, { person }: Known): typeof DELETE | false =>
     person.is(row[column]) && DELETE;
 
-/** A sender is not told who listed them, or with what note. */
+/** A sender is not told who listed them, or with what note. A listed link would be another without their address. */
 function treatListed<Row extends { id: string; sender: string; scope: string }>(
   row: Row,
   { person }: Known,
 ): Treatment<Row> | false {
   if (person.is(row.scope)) return DELETE;
-  return person.is(row.sender) && { ...DELETE, told: { id: row.id, sender: row.sender } as Partial<Row> };
+  return person.isIn(row.sender) && { ...DELETE, told: { id: row.id, sender: row.sender } as Partial<Row> };
 }
 
 /** Texts for searching have no accents. */
@@ -156,6 +156,13 @@ function treatHeldMessage(row: Tables["held_messages"], known: Known, isNamed: b
     : { step: "edit", changes };
 }
 
+function treatReport(row: Tables["phishing_reports"], { person, goneIds }: Known): Treatment<typeof row> | false {
+  const isTheirs = person.is(row.reporter);
+  if (!isTheirs && !person.isIn(row.mail) && !person.isIn(row.raw)) return false;
+  goneIds.add(row.id);
+  return isTheirs ? DELETE : { ...DELETE, told: {}, kind: "others' reports that name them" };
+}
+
 function treatHistory(row: HistoryRow, { person, hashes }: Known, isNamed: boolean): Treatment<HistoryRow> | false {
   if (person.isIn(addressIn(row.key)) || hashes.some((hash) => row.key.endsWith(`:${hash}`))) return DELETE;
   if (!isNamed && !hashes.some((hash) => row.record.includes(hash))) return false;
@@ -164,18 +171,25 @@ function treatHistory(row: HistoryRow, { person, hashes }: Known, isNamed: boole
   return left ? { step: "edit", changes: { record: JSON.stringify(left) } } : DELETE;
 }
 
+/** One entry of these names many people or messages, and no subject. */
+const LISTING_ACTIONS: readonly string[] = ["add-entries", "change-entries", "retract"];
+
 /** That something was done stays on record. A detail may hold their subject or name, so only its ID is kept. */
 function treatAudit(row: AccessTables["audit"], known: Known, isNamed: boolean): Treatment<typeof row> | false {
   const { person } = known;
-  const [id = ""] = /(?<![^ ])[01][\da-v]{19}(?=[ ,]|$)/.exec(row.detail) ?? [];
-  const isOfGoneMail = known.goneIds.has(id);
+  const id = firstIdIn(row.detail);
+  // Later entries know a report only by its ID, and outlast it.
+  if (row.action === "report" && id && person.isIn(row.detail)) known.goneIds.add(id);
+  const isOfGoneMail = known.goneIds.has(id) && !LISTING_ACTIONS.includes(row.action);
   if (!isNamed && !isOfGoneMail) return false;
   const isActor = person.isIn(row.holder);
-  const isList = row.action === "add-entries" || !(isOfGoneMail || person.isIn(row.detail));
+  const isList = LISTING_ACTIONS.includes(row.action) || !(isOfGoneMail || person.isIn(row.detail));
   const detail = isList ? person.redacted(row.detail) : `${id} ${ERASED}`.trim();
   const [holder, client] = isActor ? [ERASED, ""] : [row.holder, row.client];
   const search = auditSearchText({ holder, client }, row.action, detail);
-  return { step: "edit", changes: { holder, client, detail, search }, ...(isActor && { told: row }) };
+  // What a member of staff has done to others' mail names those others.
+  const told = { ...row, detail: detail === row.detail && id ? id : row.detail };
+  return { step: "edit", changes: { holder, client, detail, search }, ...(isActor && { told }) };
 }
 
 /** The columns that name them, without them. */
@@ -233,13 +247,7 @@ export const TABLE_RULES: { readonly [T in keyof AllTables]: TableRule<AllTables
     treat: ({ held_id }, { goneIds, keptIds }, isNamed) =>
       goneIds.has(held_id) ? DELETE : isNamed && (keptIds.has(held_id) ? { step: "keep" } : DELETE),
   },
-  phishing_reports: {
-    kind: "reports of phishing",
-    key: ["id"],
-    isBulky: true,
-    treat: ({ reporter, mail, raw }, { person }) =>
-      person.is(reporter) ? DELETE : (person.isIn(mail) || person.isIn(raw)) && { ...DELETE, told: {} },
-  },
+  phishing_reports: { kind: "reports of phishing", key: ["id"], isBulky: true, treat: treatReport },
   listed_mail: "impersonal",
   history: { kind: "records of the history", key: ["key"], mark: "history", treat: treatHistory },
   directory: {

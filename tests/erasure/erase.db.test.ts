@@ -192,6 +192,27 @@ test("a correspondent's mail and block entry go, and their export does not say w
   assert.deepEqual([(await tablesNaming(site, ANY_TRACE)).naming, site.policy.entries], [[], []]);
 });
 
+test("a stopped campaign leaves no subject of her report, and her export tells nothing of mail that she handled", async (t) => {
+  const site = await openWeb(t, { events: {} });
+  const [admin, program] = [await site.admin(), await site.program()];
+  for (const hasExpired of [true, false]) {
+    const body = `From: a@odd.example\r\nSubject: hersecret ${hasExpired}\r\n\r\nPay.\r\n`;
+    const { id } = (await program.request(`/api/v1/reports?reporter=${HER}`, { method: "POST", body })).json;
+    assert.equal((await program.request(`/api/v1/campaigns/${id}/stop`, { method: "POST" })).status, 200);
+    if (hasExpired) await site.store.db.deleteFrom("phishing_reports").execute();
+  }
+  const { id } = await site.receive({ to: [BOB], subject: "Bob's own" });
+  const desk = await issueLink(site.passes, site.web.url, HER, "command line", "help-desk");
+  await (await new WebClient(site.web.url).signIn(desk())).submit("/quarantine", { action: "confirm", id });
+  await site.post.idle();
+
+  const { body } = await admin.post("/erase/export", { address: HER });
+  assert.match(body, new RegExp(`"action":"confirm","detail":"${id}"`));
+  assert.doesNotMatch(body, /bob/i);
+  await admin.post("/erase/confirm", { address: HER });
+  assert.deepEqual((await tablesNaming(site, ANY_TRACE)).naming, []);
+});
+
 test("nothing goes without --yes, after a failed export, or by an administrator's own hand", async (t) => {
   const site = await openWeb(t);
   const { id } = await site.receive({ to: [HER] });

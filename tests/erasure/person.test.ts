@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { test } from "vitest";
 import { personAt } from "../../src/erasure/erase.js";
+import { attaching } from "../support/forwards.js";
 import { openSite } from "../support/site.js";
 
 test("an address is found however it is spelt, and a neighbour's is not", async (t) => {
@@ -40,4 +41,24 @@ test("an address is found however it is spelt, and a neighbour's is not", async 
     return !left.includes(" ann@example.org ");
   });
   fc.assert(isGone, { seed: 1 });
+});
+
+test("an address is found in a message as it is read, whatever its encoding", async (t) => {
+  const ann = personAt(await openSite(t), "ann@example.org");
+  const part = (type: string, encoding: string, body: string) =>
+    `Content-Type: ${type}\r\nContent-Transfer-Encoding: ${encoding}\r\n\r\n${body}`;
+  const spellings = (text: string) => [
+    `Subject: =?utf-8?B?${btoa(text)}?=\r\n\r\n`,
+    part("text/plain", "quoted-printable", text.replace("@", "=\r\n@")),
+    part("text/csv; charset=utf-16le", "base64", Buffer.from(text, "utf16le").toString("base64")),
+    ...[`${text}\r\n--b\r\n\r\nx\r\n--b--`, `--b\r\n\r\nx\r\n--b--\r\n${text}`].map((body) =>
+      part("multipart/mixed; boundary=b", "7bit", body),
+    ),
+    part("application/octet-stream", "base64", btoa(text)),
+    `${attaching("bob@example.org", [part("text/html", "base64", btoa(text))])}`,
+  ];
+  for (const raw of spellings("Ask ann@example.org now")) assert.ok(ann.isIn(Buffer.from(raw)), raw);
+  for (const raw of spellings("Ask joann@example.org now")) assert.ok(!ann.isIn(Buffer.from(raw)), raw);
+  const tooDeep = "Content-Type: message/rfc822\r\n\r\n".repeat(100);
+  assert.deepEqual([ann.isIn(Buffer.from(tooDeep)), ann.isIn(Buffer.from(`${tooDeep}ann@example.org`))], [false, true]);
 });

@@ -29,6 +29,9 @@ interface AuditEntry extends Actor {
 export const auditSearchText = ({ holder, client }: Actor, action: string, detail: string): string =>
   searchText(holder, client, action, ...(detail.match(/.{1,900}(?:\s|$)|.{900}/gs) ?? []));
 
+/** A detail about a held copy, a log entry or a report has that one's ID before any other. */
+export const firstIdIn = (detail: string): string => /(?<![^ ])[01][\da-v]{19}(?=[ ,]|$)/.exec(detail)?.[0] ?? "";
+
 export class Audit {
   private readonly db: Kysely<AccessTables>;
   private readonly events: Events;
