@@ -5,6 +5,7 @@ import { z } from "zod";
 import { inWords } from "../catalogue/assessment-json.js";
 import { VERSION } from "../installation.js";
 import type { AccessTables } from "../store/access/tables.js";
+import type { Specimen } from "../store/after-delivery.js";
 import { columnText } from "../store/column-text.js";
 import type { About } from "../store/events.js";
 import { timeOf } from "../store/ids.js";
@@ -44,7 +45,7 @@ export const ecsEvent = z.object({
   url: z.object({ full: z.string(), domain: z.string() }).optional(),
   email: z
     .object({
-      local_id: z.string().describe("The ID of its entry in the log, as in X-Mailweir-ID."),
+      local_id: z.string().optional().describe("The ID of its entry in the log, as in X-Mailweir-ID."),
       direction: z.enum(["inbound", "outbound"]).optional(),
       message_id: z.string().optional(),
       subject: z.string().optional(),
@@ -96,35 +97,47 @@ function heading(id: string): Pick<EcsEvent, "@timestamp" | "ecs" | "observer"> 
   return { "@timestamp": new Date(timeOf(id)).toISOString(), ecs: { version: ECS_VERSION }, observer };
 }
 
-/** Every event about a message describes it, so that a SIEM's rule needs no join. */
-function aboutMail(entry: LogEntry): Pick<EcsEvent, "related" | "mailweir"> & Required<Pick<EcsEvent, "email">> {
-  const { envelope, attachments, links } = entry;
+type Description = Pick<EcsEvent, "email" | "related" | "mailweir">;
+
+function aboutSpecimen({ from, subject, links, attachments }: Specimen): Description {
   return {
     email: {
-      local_id: entry.id,
-      message_id: entry.messageId.trim().replace(/^<|>$/g, "") || undefined,
-      subject: entry.subject,
-      from: listed(entry.from.address),
-      reply_to: listed(entry.replyTo),
-      to: listed(...envelope.recipients),
-      sender: envelope.sender ? { address: envelope.sender } : undefined,
+      subject,
+      from: listed(from.address),
       attachments: attachments.map(({ name, type, size, sha256 }) => ({
         file: { name, mime_type: type, size, hash: { sha256 } },
       })),
     },
     related: { hosts: hostsIn(links), hash: attachments.map(({ sha256 }) => sha256) },
+    mailweir: { links, from_name: from.name || undefined },
+  };
+}
+
+/** Every event about a message describes it, so that a SIEM's rule needs no join. */
+function aboutMail(entry: LogEntry): Description {
+  const { envelope } = entry;
+  const { email, related, mailweir } = aboutSpecimen(entry);
+  return {
+    email: {
+      local_id: entry.id,
+      message_id: entry.messageId.trim().replace(/^<|>$/g, "") || undefined,
+      ...email,
+      reply_to: listed(entry.replyTo),
+      to: listed(...envelope.recipients),
+      sender: envelope.sender ? { address: envelope.sender } : undefined,
+    },
+    related,
     mailweir: {
       verdict: entry.verdict ?? undefined,
       lure: entry.lure ?? undefined,
       reasons: entry.reasons.map(({ code }) => code),
-      links,
-      from_name: entry.from.name || undefined,
+      ...mailweir,
       queue_id: envelope.queueId,
     },
   };
 }
 
-function aboutEarlierMail(logId: About["logId"], entry: LogEntry | undefined): Pick<EcsEvent, "email" | "mailweir"> {
+function aboutEarlierMail(logId: About["logId"], entry: LogEntry | undefined): Description {
   return entry ? aboutMail(entry) : { email: logId ? { local_id: logId } : undefined, mailweir: {} };
 }
 
@@ -185,17 +198,26 @@ export function clickEvent(click: Tables["clicks"], entry: LogEntry | undefined)
   };
 }
 
+/** These may be about many messages, or about one that is not in the log. */
+const MAIL_ACTIONS: readonly string[] = ["report", "close-report", "retract", "stop-campaign"];
+
 /** ECS allows only some types in each category. */
 function classOf(action: string, { logId, heldId }: About): Pick<EcsEvent["event"], "category" | "type"> {
   if (action === "sign-in" || action === "sign-out")
     return { category: ["authentication"], type: [action === "sign-in" ? "start" : "end"] };
-  if (logId !== undefined || heldId) return { category: ["email"], type: ["info"] };
+  if (logId !== undefined || heldId || MAIL_ACTIONS.includes(action)) return { category: ["email"], type: ["info"] };
   return { category: ["configuration"], type: [/^(?:export|download)/.test(action) ? "access" : "change"] };
 }
 
-export function auditEvent(row: AccessTables["audit"], about: About, entry: LogEntry | undefined): EcsEvent {
+/** `reported` is for a user's report of a message that is not in the log. */
+export function auditEvent(
+  row: AccessTables["audit"],
+  about: About,
+  entry: LogEntry | undefined,
+  reported: Specimen | undefined,
+): EcsEvent {
   const { id, action } = row;
-  const { mailweir, ...mail } = aboutEarlierMail(about.logId, entry);
+  const { mailweir, ...mail } = !entry && reported ? aboutSpecimen(reported) : aboutEarlierMail(about.logId, entry);
   return {
     ...heading(id),
     event: {

@@ -1,4 +1,5 @@
 // Reads the stream of events, for the API and the webhook alike.
+import { firstIdIn } from "../store/access/audit.js";
 import type { AccessTables } from "../store/access/tables.js";
 import type { EventRow } from "../store/events.js";
 import type { Store } from "../store/store.js";
@@ -28,12 +29,21 @@ export async function eventsAfter(store: Store, place: number, limit: number): P
   const audits = byId(await db.selectFrom("audit").selectAll().where("id", "in", idsOf("audit")).execute());
   const earlier = rows.flatMap(({ about }) => about.logId ?? []);
   const entries = byId(await store.log.getAll([...idsOf("log"), ...earlier]));
+  const named = [...audits.values()].map(({ detail }) => firstIdIn(detail));
+  const reports = byId(
+    await db
+      .selectFrom("phishing_reports")
+      .select(["id", "mail"])
+      .where("id", "in", ["", ...named])
+      .execute(),
+  );
 
   return rows.map(({ place, source, id, about }) => {
     const entry = entries.get(source === "log" ? id : (about.logId ?? ""));
     const [click, audit] = [clicks.get(id), audits.get(id)];
     if (source === "log") return { place, event: entry && verdictEvent(entry, about) };
     if (source === "clicks") return { place, event: click && clickEvent(click, entry) };
-    return { place, event: audit && auditEvent(audit, about, entry) };
+    const report = audit && reports.get(firstIdIn(audit.detail));
+    return { place, event: audit && auditEvent(audit, about, entry, report && fromJson(report.mail)) };
   });
 }

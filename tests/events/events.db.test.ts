@@ -66,10 +66,27 @@ test("verdicts, clicks and releases say what the message was and who acted", asy
 
   assert.deepEqual([more, (await siem.get(`/api/v1/events?cursor=${next}`)).json], [false, { items: [], next, more }]);
   assert.equal((await siem.get("/api/v1/events?since=2999-01-01T00:00:00Z")).json.items.length, 0);
+  assert.equal((await siem.get("/api/v1/events?since=2020-01-31")).json.items.length, 5);
+  assert.match((await siem.get("/api/v1/events?since=2020-01-31T08:00:00+01:00")).json.error, /\+ is %2B/);
   assert.equal((await siem.get("/api/v1/events?cursor=1e99")).status, 400);
   assert.equal((await siem.get("/api/v1/quarantine")).status, 403);
   await site.run("retention", Date.now() + 31 * DAY_MS);
   assert.deepEqual(await site.store.events.after(0, 10), []);
+});
+
+test("the events of a report describe a message that is not in the log", async (t) => {
+  const program = await (await openWeb(t, { events: {} })).program();
+  const body = "From: a@odd.example\r\nSubject: Pay\r\n\r\nhttps://pay.odd.example/a\r\n";
+  const { id } = (await program.request("/api/v1/reports?reporter=ann", { method: "POST", body })).json;
+  await program.request(`/api/v1/campaigns/${id}/stop`, { method: "POST" });
+  const { items } = (await program.get("/api/v1/events")).json;
+  for (const action of ["report", "close-report", "stop-campaign"]) {
+    const { event, email, mailweir } = ecsEvent.parse(items.find(({ event }) => event.action === action));
+    assert.deepEqual(
+      [event.category, email?.from?.address, email?.subject, mailweir.links],
+      [["email"], ["a@odd.example"], "Pay", ["https://pay.odd.example/a"]],
+    );
+  }
 });
 
 test("a poller gets each event once, although nodes write at once and late", async (t) => {

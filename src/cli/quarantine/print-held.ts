@@ -7,6 +7,7 @@ import type { Language } from "../../catalogue/words.js";
 import type { Miss } from "../../policy/lists.js";
 import { everyCopy } from "../../review/bulk-release.js";
 import { described } from "../../review/review.js";
+import { aboutCopy } from "../../store/events.js";
 import type { HeldCopy, HeldMessage } from "../../store/held-mail.js";
 import type { HeldState } from "../../store/tables.js";
 import { messageText } from "../../terminal/judgement.js";
@@ -140,7 +141,7 @@ export function printCopy(id: string, options: ConfigOption & { json?: boolean; 
     if (options.raw) {
       if (process.stdout.isTTY)
         throw new UserError("a message can carry terminal commands; send --raw to a file or to less");
-      await session.record("download", described(copy));
+      await session.record("download", described(copy), aboutCopy(copy));
       process.stdout.write((await session.store.quarantine.raw(id)) ?? "");
       return;
     }

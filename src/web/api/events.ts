@@ -8,6 +8,7 @@ import { UserError } from "../../user-error.js";
 import { type Operation, operation } from "./operation.js";
 
 const DEFAULT_EVENTS = 200;
+const SINCE = "write a day, or a time with its zone such as 2027-01-31T08:00:00Z; in a URL, + is %2B";
 
 export const EVENT_OPERATIONS: Operation[] = [
   operation(
@@ -20,7 +21,10 @@ export const EVENT_OPERATIONS: Operation[] = [
           .string()
           .regex(/^[0-8]?\d{1,15}$/, 'send the "next" of an earlier answer')
           .optional(),
-        since: z.iso.datetime({ offset: true }).optional().describe("Where to begin without a cursor."),
+        since: z
+          .union([z.iso.datetime({ offset: true }), z.iso.date()], SINCE)
+          .optional()
+          .describe("Where to begin without a cursor."),
         limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).default(DEFAULT_EVENTS),
       }),
       answer: z.object({
