@@ -2,11 +2,18 @@
 // A long list takes seconds, for which the gateway's own process would serve no mail.
 import { readFileSync } from "node:fs";
 import { listIn } from "../../plugins/block-list/list-file.js";
+import { decodeText } from "../mail/mime/content.js";
+
+/** Only these mean that there is nothing to block. A header alone, or an API's refusal with no data, may not. */
+const isMeantEmpty = (text: string): boolean =>
+  /^\s*\[\s*\]\s*$/.test(text) || (/^[#!]/m.test(text) && !/^[^\S\r\n]*[^\s#!]/m.test(text));
 
 function count(bytes: Buffer): { entries: number } | { fault: string } {
-  if (/^\s*$/.test(bytes.toString("latin1"))) return { fault: "it is empty; a list without entries needs a # comment" };
   try {
-    return { entries: listIn(bytes).size };
+    const [{ size }, text] = [listIn(bytes), decodeText(bytes)];
+    // "404: Not Found" has a number, which a URL may have for a host.
+    if ((size > 0 && /\S\.\S/.test(text)) || isMeantEmpty(text)) return { entries: size };
+    return { fault: "it is empty of addresses and hosts; a list without entries holds only # comments" };
   } catch (error) {
     return { fault: error instanceof SyntaxError ? "its JSON is broken" : (error as Error).message };
   }
