@@ -163,6 +163,15 @@ test("staff and tokens reach the routes of their scopes and no other, and only a
       if (!open.includes(name) || route.url.startsWith("/api/") !== api) assert.ok(refused, what);
       else if (name !== "POST /quarantine") assert.ok(!refused, what);
     }
+    for (const page of api
+      ? []
+      : ["/trial", `/quarantine/${site.ids[0]}`, `/log/${site.ids[1]}`, `/campaigns/${site.ids[2]}`]) {
+      const links = elementsOf((await client.get(page)).body).flatMap(({ name, attribs }) =>
+        name === "a" ? attribs.href : [],
+      );
+      for (const href of new Set(links.filter((each) => each.startsWith("/"))))
+        assert.notEqual((await client.request(href, { method: "HEAD" })).status, 403, `${page} offers ${href}`);
+    }
     if (!scopes.includes("release") && !scopes.includes("mail")) assert.equal(await site.dump(), before, `${scopes}`);
   }
   assert.equal(policyOf(), policy);

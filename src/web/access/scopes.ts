@@ -5,7 +5,7 @@ import type { Role, TokenScope } from "../../store/access/tables.js";
 
 export const SCOPE_TEXTS: Readonly<Record<TokenScope, string>> = {
   scan: "Have messages and links judged",
-  log: "Search the message log, and list held mail",
+  log: "Search the message log, and list held mail, reports and campaigns",
   events: "Read the event stream",
   mail: "Read and download held mail",
   release: "Release held mail, or confirm it as phishing",

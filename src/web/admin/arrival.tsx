@@ -3,6 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Policy } from "../../live-policy/live-policy.js";
 import type { Envelope } from "../../mail/envelope.js";
 import { Foreign, Notice } from "../ui/blocks.js";
+import { StaffLink } from "../ui/controls.js";
 import { MISSES } from "./terms.js";
 
 export const sizeText = (bytes: number): string => `${Math.ceil(bytes / 1024).toLocaleString("en")} KB`;
@@ -31,7 +32,10 @@ export function MissedEntries({ missed }: { missed: ReturnType<Policy["missedEnt
     <>
       {missed.map(({ entry, why }) => (
         <Notice tone="info">
-          The allow entry for <a href={`/lists?${new URLSearchParams({ search: entry.sender })}`}>{entry.sender}</a>{" "}
+          The allow entry for{" "}
+          <StaffLink href={`/lists?${new URLSearchParams({ search: entry.sender })}`} otherwise={entry.sender}>
+            {entry.sender}
+          </StaffLink>{" "}
           does not match this message: {MISSES[why]}
         </Notice>
       ))}

@@ -5,7 +5,7 @@ import { readInput } from "../refusal.js";
 import { pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Badge, Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
-import { Button, Input } from "../ui/controls.js";
+import { SearchForm } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 
 const SUMMARY_CHARACTERS = 300;
@@ -29,17 +29,7 @@ export function auditRoutes(server: FastifyInstance, { audit }: WebParts): void 
     return reply.page(
       <Page title="Audit log" intro="Sign-ins, decisions on held mail, downloads and changes of settings.">
         <Card flush>
-          <form action="/audit" class="strip fields">
-            <Input
-              name="search"
-              label="Search"
-              type="search"
-              value={query.search}
-              placeholder="Person, action or detail"
-              wide
-            />
-            <Button icon="search">Search</Button>
-          </form>
+          <SearchForm action="/audit" value={query.search} placeholder="Person, action or detail" />
           {page.items.length === 0 ? (
             <Empty title="Nothing found" page={page} />
           ) : (

@@ -6,7 +6,7 @@ import { readInput } from "../refusal.js";
 import { pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Card, Empty, Foreign, Paging, Table, Time } from "../ui/blocks.js";
-import { Button, Input } from "../ui/controls.js";
+import { SearchForm } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 import { Risk, WebAddress } from "../ui/judgement.js";
 
@@ -17,17 +17,7 @@ export function clickLogRoutes(server: FastifyInstance, { store, policy }: WebPa
     return reply.page(
       <Page title="Clicks" intro="Each time that a reader saw the warning about a link and went on.">
         <Card flush>
-          <form action="/clicks" class="strip fields">
-            <Input
-              name="search"
-              label="Search"
-              type="search"
-              value={query.search}
-              placeholder="Reader, URL or domain"
-              wide
-            />
-            <Button icon="search">Search</Button>
-          </form>
+          <SearchForm action="/clicks" value={query.search} placeholder="Reader, URL or domain" />
           {page.items.length === 0 ? (
             <Empty title="Nothing found" page={page} />
           ) : (

@@ -13,7 +13,7 @@ import { visitorOf } from "../access/visitor.js";
 import { readInput } from "../refusal.js";
 import type { WebParts } from "../site.js";
 import { Badge, Card, Empty, Facts, Foreign, Notice, Table } from "../ui/blocks.js";
-import { Button, Form, Input } from "../ui/controls.js";
+import { Button, Form, Input, SearchForm } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 import { withQuery } from "../ui/view.js";
 
@@ -36,17 +36,7 @@ export function correspondentRoutes(server: FastifyInstance, { history, audit }:
     return (
       <Page title="Correspondents" intro="What the site remembers of the firms and people that it exchanges mail with.">
         <Card flush>
-          <form action={PATH} class="strip fields">
-            <Input
-              name="search"
-              label="Address or domain"
-              type="search"
-              value={search}
-              placeholder="supplier.example"
-              wide
-            />
-            <Button icon="search">Search</Button>
-          </form>
+          <SearchForm action={PATH} label="Address or domain" value={search} placeholder="supplier.example" />
           {search && !found && (
             <Empty title={name ? "Nothing is remembered" : "That is neither an address nor a domain"}>
               {name &&

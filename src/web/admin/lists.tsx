@@ -15,7 +15,7 @@ import { readInput } from "../refusal.js";
 import { pageOf, pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Badge, Card, Empty, Foreign, Notice, Paging, Table } from "../ui/blocks.js";
-import { Button, FileDrop, Form, Input, type Option, Select } from "../ui/controls.js";
+import { Button, FileDrop, Form, Input, type Option, SearchForm, Select } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { useView, withQuery } from "../ui/view.js";
 import { ListsPage } from "./lists-page.js";
@@ -162,14 +162,12 @@ function Lists({ page, search, typed = {}, problem }: Shown): VNode {
         </Card>
       </div>
       <Card flush>
-        <form action="/lists" class="strip fields">
-          <Input name="search" label="Search" type="search" value={search} wide />
-          <Button icon="search">Search</Button>
+        <SearchForm action="/lists" value={search}>
           <a class="button" href="/lists/export">
             <Icon name="download" />
             Export CSV
           </a>
-        </form>
+        </SearchForm>
         {page.items.length === 0 ? (
           <Empty title="No entries" />
         ) : (

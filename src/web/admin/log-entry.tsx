@@ -5,7 +5,7 @@ import { z } from "zod";
 import { type Whereabouts, whereaboutsOf } from "../../jobs/retraction/whereabouts.js";
 import type { LogEntry } from "../../store/log.js";
 import { hostsIn } from "../../store/log-keys.js";
-import { lacks } from "../access/scopes.js";
+import { isOffered, lacks } from "../access/scopes.js";
 import { visitorOf } from "../access/visitor.js";
 import { AfterDelivery } from "../campaigns/entry-actions.js";
 import { PreviewCard, sendPreview } from "../preview/frame.js";
@@ -14,7 +14,7 @@ import type { WebParts } from "../site.js";
 import { Card, Facts, Foreign, Table, Time } from "../ui/blocks.js";
 import { Page } from "../ui/frame.js";
 import { Links, Reasons, Sender, SenderChecks, Sentences, WebAddress } from "../ui/judgement.js";
-import { localPath, withQuery } from "../ui/view.js";
+import { localPath, useView, withQuery } from "../ui/view.js";
 import { envelopeFacts, MissedEntries, sizeText } from "./arrival.js";
 import { correspondentPath } from "./correspondents.js";
 import { EntryRisk, Fate, fateOf } from "./fate.js";
@@ -73,6 +73,7 @@ export function logEntryRoutes(server: FastifyInstance, site: WebParts): void {
 
 function Summary({ entry, copies }: { entry: LogEntry; copies: readonly Whereabouts[] }): VNode {
   const { reply, from, replyTo, outcomes, envelope, at } = entry;
+  const [{ visitor }, history] = [useView(), correspondentPath(from.address)];
   return (
     <Facts
       facts={[
@@ -86,7 +87,10 @@ function Summary({ entry, copies }: { entry: LogEntry; copies: readonly Whereabo
         ["Reply", reply && <Foreign text={reply} />],
         ["From", <Sender from={from} />],
         ["Reply-To", replyTo && <Foreign text={replyTo} />],
-        ["History", from.address && <a href={correspondentPath(from.address)}>What is remembered of this sender</a>],
+        [
+          "History",
+          from.address && isOffered(visitor, "GET", history) && <a href={history}>What is remembered of this sender</a>,
+        ],
         ["To", outcomes.length === 0 && <Foreign text={envelope.recipients.join(", ")} />],
         ["Received", <Time at={at} />],
         ...envelopeFacts(entry),

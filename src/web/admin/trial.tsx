@@ -15,7 +15,7 @@ import { readInput } from "../refusal.js";
 import { hasBeenEmptied, inLogTerms, pageQuery } from "../review/queries.js";
 import type { WebParts } from "../site.js";
 import { Card, Empty, Paging, Table, Tabs, Tiles, Time } from "../ui/blocks.js";
-import { Button, Form, Hidden, Input } from "../ui/controls.js";
+import { Button, Form, Hidden, Input, StaffLink } from "../ui/controls.js";
 import { Page } from "../ui/frame.js";
 import { useView, withQuery } from "../ui/view.js";
 import { EntryLead, EntryRisk } from "./fate.js";
@@ -115,7 +115,7 @@ function Switches({ mode, scopes }: { mode: string | undefined; scopes: readonly
         <Form action="/lists/feedback/export">
           <Button icon="download">Export marked mail</Button>
         </Form>
-        <a href="/settings">Thresholds and mode</a>
+        <StaffLink href="/settings">Thresholds and mode</StaffLink>
       </div>
     </Card>
   );

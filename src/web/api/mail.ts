@@ -5,6 +5,7 @@ import { LURES } from "../../detect/lure.js";
 import { VERDICTS } from "../../detect/verdict.js";
 import { ACTIONS } from "../../policy/outcome.js";
 import type { HeldCopy } from "../../store/held-mail.js";
+import type { LogEntry } from "../../store/log.js";
 import { MAX_PAGE_ROWS } from "../../store/paging.js";
 import { HELD_STATES } from "../../store/tables.js";
 import { Refusal } from "../refusal.js";
@@ -104,6 +105,13 @@ function copyJson(copy: HeldCopy): z.output<typeof heldCopy> {
   return { ...mailJson(copy), recipient, state, releaseRequested: copy.requestedAt !== null, risk, verdict };
 }
 
+function loggedJson(entry: LogEntry): z.output<typeof logEntry> {
+  const { envelope, messageId, result, reply, risk, outcomes, links, attachments, label } = entry;
+  const { sender, recipients, queueId } = envelope;
+  const handling = { messageId, queueId, recipients, result, reply, risk, outcomes };
+  return { ...mailJson({ ...entry, sender }), ...handling, links, attachments, label };
+}
+
 async function decided(
   { site, visitor, id, reply }: Call<unknown, unknown>,
   decision: Decision,
@@ -200,33 +208,7 @@ export const MAIL_OPERATIONS: Operation[] = [
     },
     async ({ site, query }) => {
       const page = await site.store.log.search({ ...inLogTerms(query, site.policy), limit: query.limit });
-      const items = page.items.map((entry) => {
-        const {
-          envelope: { sender, recipients, queueId },
-          messageId,
-          result,
-          reply,
-          risk,
-          outcomes,
-          links,
-          attachments,
-          label,
-        } = entry;
-        return {
-          ...mailJson({ ...entry, sender }),
-          messageId,
-          queueId,
-          recipients,
-          result,
-          reply,
-          risk,
-          outcomes,
-          links,
-          attachments,
-          label,
-        };
-      });
-      return { items, next: page.next };
+      return { items: page.items.map(loggedJson), next: page.next };
     },
   ),
 ];

@@ -59,6 +59,36 @@ export function Form(props: FormProps): VNode {
   );
 }
 
+interface StaffLinkProps {
+  readonly href: string;
+  /** For staff whose role does not reach that page. */
+  readonly otherwise?: string;
+  readonly children: ComponentChildren;
+}
+
+export function StaffLink({ href, otherwise, children }: StaffLinkProps): ComponentChildren {
+  return isOffered(useView().visitor, "GET", href) ? <a href={href}>{children}</a> : otherwise;
+}
+
+interface SearchProps {
+  readonly action: string;
+  readonly value: string | undefined;
+  readonly label?: string;
+  readonly placeholder?: string;
+  /** Stands after the button. */
+  readonly children?: ComponentChildren;
+}
+
+export function SearchForm({ action, label = "Search", children, ...input }: SearchProps): VNode {
+  return (
+    <form action={action} class="strip fields">
+      <Input name="search" label={label} type="search" wide {...input} />
+      <Button icon="search">Search</Button>
+      {children}
+    </form>
+  );
+}
+
 export function Hidden({ values }: { values: Readonly<Record<string, string | undefined>> }): VNode {
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   return (
