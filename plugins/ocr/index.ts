@@ -19,7 +19,8 @@ import { findTextLines, type TextLines } from "./text-lines.js";
 const MAX_LETTERS = 1000;
 /** What finding the lines of one more picture costs, in letters. */
 const LETTERS_PER_PICTURE = 100;
-const MS_PER_LETTER = 0.7;
+/** The first is for finding the layout, and for starting the thread, which has mostly ended since the last picture. */
+const [MS_PER_READING, MS_PER_LETTER] = [300, 0.7];
 /** Fewer make a logo, a button or a heading. */
 const MIN_LETTERS = 70;
 /** A picture is the message if it has this share of the letters of the body, which may be all footer. */
@@ -90,7 +91,8 @@ const create: CreatePlugin = () => {
         if (lines.letters < needed) return;
         // The cheapest comes first. A lure is short, but a document makes its point on its first page.
         const page = Number(/ \(page (\d+)\)$/.exec(filename)?.[1] ?? 1);
-        const cost = MS_PER_LETTER * (page > 1 ? MAX_LETTERS + page : Math.min(lines.letters, MAX_LETTERS));
+        const letters = page > 1 ? MAX_LETTERS + page : Math.min(lines.letters, MAX_LETTERS);
+        const cost = MS_PER_READING + MS_PER_LETTER * letters;
         report.later(cost, (report) => read(picture, lines, scale, report), { unlessSettled: true });
       };
       report.later(picture.cost, look, { unlessSettled: true });

@@ -26,8 +26,8 @@ import type { Scan, Scanner } from "./scanner.js";
 import { withUnread } from "./unread.js";
 import { UrlCheck } from "./url-check.js";
 
-/** Past this, more findings change no outcome. */
-const SETTLED_RISK = 0.99;
+/** Well past where mail is held, so that more findings change no outcome. */
+const SETTLED_RISK = 0.95;
 
 export interface ScanOptions {
   /** A folder of models; by default, those that ship. */
