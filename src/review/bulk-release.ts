@@ -10,6 +10,12 @@ export function everyCopy(quarantine: HeldMail, filter: HeldFilter): AsyncGenera
   return everyItem((page) => quarantine.list({ ...filter, ...page }));
 }
 
+/** Stopping a campaign confirms its copies as phishing, and whoever asks for retracted mail wants that undone too. */
+export async function* everyReleasable(quarantine: HeldMail, filter: HeldFilter): AsyncGenerator<HeldCopy> {
+  yield* everyCopy(quarantine, filter);
+  if (filter.reason === "retracted") yield* everyCopy(quarantine, { ...filter, state: "confirmed" });
+}
+
 /** Stops at a loop, as each further release would only be held again. */
 export async function* releaseAll(
   review: Review,

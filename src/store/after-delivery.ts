@@ -44,6 +44,7 @@ export interface AfterDeliveryTables {
     due_at: number | null;
     lease_ends: number;
     reply: string;
+    /** When it came into its state. */
     changed_at: number;
   };
   /** What it takes, besides the held copy, to put a message back as it was. */

@@ -114,6 +114,19 @@ export class Outbox {
     return (await queued.where("held_id", "=", heldId).executeTakeFirst())?.batch;
   }
 
+  /** Those of the held copies that were delivered since then. This outlasts the copies themselves. */
+  async released(heldIds: readonly string[], since: number): Promise<Set<string | null | undefined>> {
+    const sent = this.db
+      .selectFrom("outbox")
+      .select("held_id")
+      .where("state", "=", "sent")
+      .where("due_at", ">=", since);
+    const found = new Set<string | null>();
+    for (const some of batchesOf(heldIds, TURN_ROWS))
+      for (const { held_id } of await sent.where("held_id", "in", some).execute()) found.add(held_id);
+    return found;
+  }
+
   /** For own copies whose client has its 250. They are due, and the same message again is no retry but new mail. */
   async accepted(ids: readonly string[], now: number): Promise<void> {
     for (const some of batchesOf(ids, TURN_ROWS)) {

@@ -79,13 +79,27 @@ export class Retractions {
     await leased.set({ lease_ends: Date.now() + LEASE_MS }).execute();
   }
 
-  /** A row that was asked for again meanwhile stays due. */
-  async settle(row: Retraction, { state, reply, due_at }: Settlement): Promise<void> {
+  /** Renews their leases. False if one had run out, and its row was called off. */
+  async goOnWith(rows: Iterable<Retraction>): Promise<boolean> {
+    for (const row of rows) {
+      const renewed = this.#one(row)
+        .where("due_at", "is not", null)
+        .set({ lease_ends: Date.now() + LEASE_MS });
+      if ((await renewed.executeTakeFirstOrThrow()).numUpdatedRows === 0n) return false;
+    }
+    return true;
+  }
+
+  /** False for a row that was asked for again or called off meanwhile, which stays so. */
+  async settle(row: Retraction, { state, reply, due_at }: Settlement): Promise<boolean> {
+    const changed_at = state === row.state ? row.changed_at : Date.now();
     const settled = await this.#one(row)
       .where("attempts", "=", row.attempts)
-      .set({ state, reply: columnText(reply), due_at, lease_ends: 0, changed_at: Date.now() })
+      .where("due_at", "is not", null)
+      .set({ state, reply: columnText(reply), due_at, lease_ends: 0, changed_at })
       .executeTakeFirstOrThrow();
     if (settled.numUpdatedRows === 0n) await this.#one(row).set({ lease_ends: 0 }).execute();
+    return settled.numUpdatedRows > 0n;
   }
 
   /** Returns once the copy is on disk in the quarantine, and can be released from there. Only then may it be expunged. */

@@ -243,6 +243,20 @@ test("the administrators hear once of delivered mail whose link a block list com
   );
 });
 
+test("a released copy can still be taken back once the quarantine has forgotten it", async (t) => {
+  const { store, review, log, trace } = await openDesk(t);
+  const id = await log("seed", { risk: 0.99, to: ["ann@example.org", "bob@example.org"] });
+  const admin = { name: "admin", administrator: true };
+  for (const copy of (await store.quarantine.list()).items) {
+    if (copy.recipient === "ann@example.org") await review.release(admin, copy.id);
+    await review.delete(admin, copy.id);
+  }
+  assert.deepEqual(
+    (await trace(id)).groups[0].copies.map(({ mailbox, state }) => `${mailbox} ${state}`),
+    ["ann@example.org delivered", "bob@example.org deleted"],
+  );
+});
+
 test("a copy that is taken twice is held once, and its mailboxes share its bytes", async (t) => {
   const { store, log } = await openDesk(t);
   const log_id = await log("seed", {});

@@ -1,14 +1,17 @@
 // Runs Debian's Dovecot in a temporary folder, on loopback, with LMTP and the files in config/dovecot. It needs root.
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import {
   chmodSync,
+  chownSync,
   cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
@@ -119,6 +122,20 @@ export class Dovecot {
     await client.connect();
     await client.mailboxOpen("INBOX");
     return work(client).finally(() => client.logout());
+  }
+
+  /** Leaves a message as a delivery agent does, without Dovecot's help. Gives the Maildir. */
+  store(user: string, mail: Buffer): string {
+    const maildir = join(this.folder, "mail", user, "Maildir");
+    for (const part of ["..", ".", "cur", "new", "tmp"]) {
+      mkdirSync(join(maildir, part), { recursive: true });
+      chownSync(join(maildir, part), NOBODY, NOBODY);
+    }
+    const name = randomUUID();
+    writeFileSync(join(maildir, "tmp", name), mail);
+    chownSync(join(maildir, "tmp", name), NOBODY, NOBODY);
+    renameSync(join(maildir, "tmp", name), join(maildir, "new", name));
+    return maildir;
   }
 
   /** The messages with this text, read from the disk. `file` has the folder and the flags, as Maildir writes them. */

@@ -1,12 +1,13 @@
 // From one user's report to every copy gone, with Debian's Postfix and Dovecot, the files in config/, and Chromium.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { type AddressInfo, connect, createServer } from "node:net";
+import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, test } from "vitest";
 import { type Session, withSession } from "../../src/cli/quarantine/session.js";
 import { loadConfig } from "../../src/config/load-config.js";
 import { JOBS } from "../../src/jobs/jobs.js";
+import { Logins } from "../../src/jobs/retraction/logins.js";
+import { markerIn } from "../../src/jobs/retraction/marker.js";
 import { checkMailboxes } from "../../src/setup/checks/mailboxes.js";
 import { Audit } from "../../src/store/access/audit.js";
 import { Passes } from "../../src/store/access/passes.js";
@@ -17,6 +18,7 @@ import { compose } from "../support/compose.js";
 import { Dovecot } from "../support/dovecot.js";
 import { attaching } from "../support/forwards.js";
 import { freePort } from "../support/free-port.js";
+import { ImapRelay } from "../support/imap-relay.js";
 import { type Installed, install, startZone } from "../support/installed.js";
 import { sendMail } from "../support/smtp-client.js";
 import { until } from "../support/until.js";
@@ -26,17 +28,8 @@ const USERS = Array.from({ length: 40 }, (_, n) => `user${n}@example.org`);
 const ADMIN = "admin@example.org";
 const OFFICE = { address: "198.51.100.7", name: "office.example.org" };
 const dns = await startZone();
-const dovecot = await Dovecot.start([...USERS, ADMIN]);
-
-/** Stands between Mailweir and Dovecot, and swallows a command for which it returns true. */
-let intercept = (_command: string): boolean => false;
-const relay = createServer((client) => {
-  const server = connect(dovecot.imapPort, "127.0.0.1");
-  server.pipe(client);
-  client.on("data", (bytes) => intercept(`${bytes}`) || server.write(bytes));
-  for (const socket of [client, server])
-    socket.on("error", () => {}).on("close", () => [client, server].map((each) => each.end()));
-}).listen(0, "127.0.0.1");
+const dovecot = await Dovecot.start([...USERS, ADMIN, "info", "user26"]);
+const relay = await ImapRelay.before(dovecot);
 
 let site: Installed;
 let session: Session;
@@ -53,11 +46,7 @@ beforeAll(async () => {
     web: { listen, publicUrl: `http://${listen}` },
     outgoingNetworks: [OFFICE.address],
     reportAddress: "phishing@example.org",
-    mailboxes: {
-      ...dovecot.access,
-      url: `imap://127.0.0.1:${(relay.address() as AddressInfo).port}`,
-      retractListed: true,
-    },
+    mailboxes: { ...relay.access, retractListed: true },
     // The filter misses everything, and only warns one user.
     policy: {
       thresholds: { suspicious: 1, phishing: 1 },
@@ -138,7 +127,7 @@ test("one report takes a campaign back from 40 mailboxes, although the gateway i
 
   // This copy is in the quarantine and still in its mailbox; seven others are at any point.
   let removals = 0;
-  intercept = (command) => /UID STORE/.test(command) && ++removals === 20 && site.gateway.process.kill("SIGKILL");
+  relay.intercept = (command) => /UID STORE/.test(command) && ++removals === 20 && site.gateway.process.kill("SIGKILL");
   await page.getByRole("button", { name: "Block and take back" }).click({ noWaitAfter: true });
   await site.gateway.exited;
   await page.close();
@@ -183,6 +172,13 @@ test("one report takes a campaign back from 40 mailboxes, although the gateway i
   const [back, ...others] = phishOf(USERS[0]);
   assert.deepEqual([back.mail, others], [lay[0].mail, []]);
   assert.match(back.file, /^\.B&APw-cher\/cur\/.*:2,FS$/);
+
+  const undo = await site.cli("quarantine", "release", "--reason", "retracted", "--search", "pay1@gmail.com");
+  assert.match(undo.stdout, /^10 messages released/m);
+  assert.deepEqual(
+    USERS.slice(10, 20).map((user) => phishOf(user).map(({ mail }) => mail)),
+    lay.slice(10, 20).map(({ mail }) => [mail]),
+  );
 });
 
 async function idsOf(host: string) {
@@ -223,12 +219,80 @@ test("the command gives a result for each mailbox, and the gateway tries again w
   );
 });
 
+/** Delivers one message, and has this process take it back while `meanwhile` sees the dialogue. */
+async function takeBack(user: string, subject: string, meanwhile: ImapRelay["intercept"] = () => false) {
+  await deliver([user], "desk@parcels.example", subject, "Pay the fee.");
+  const target = { log_id: (await loggedAs(subject)).id, account: user };
+  relay.intercept = meanwhile;
+  await session.retractor.request({ holder: "test", client: "" }, [target]);
+  const row = async () => (await session.store.retractions.of([target.log_id]))[0];
+  await session.retractor.runDue(Date.now());
+  await until("the attempt", async () => (await row()).state !== "queued");
+  return row;
+}
+const putBack = async (subject: string) =>
+  session.review.release(session.actor, (await retracted(`"${subject}"`))[0].id);
+
+test("a copy that was marked as deleted but not yet expunged survives its release", async () => {
+  await takeBack(USERS[22], "Half gone", (command) => /UID EXPUNGE/.test(command));
+  relay.intercept = () => false;
+  assert.match(dovecot.copies(USERS[22], "Half gone")[0].file, /:2,T$/);
+  assert.equal((await putBack("Half gone")).status, "delivered");
+  await dovecot.as(USERS[22], (imap) => imap.mailboxClose());
+  assert.equal(dovecot.copies(USERS[22], "Half gone").length, 1);
+});
+
+test("an attempt that stalls beyond its lease does not remove a copy that has been released meanwhile", async () => {
+  const row = await takeBack(USERS[23], "Stalled", async (command) => {
+    if (!/ SELECT /.test(command)) return;
+    relay.intercept = () => false;
+    const lapsed = { lease_ends: 0, due_at: Date.now() + HOUR_MS };
+    await session.store.db.updateTable("retractions").set(lapsed).where("account", "=", USERS[23]).execute();
+    await putBack("Stalled");
+  });
+  await session.retractor.runDue(Date.now() + HOUR_MS);
+  assert.deepEqual([dovecot.copies(USERS[23], "Stalled").length, (await row()).state], [1, "restored"]);
+});
+
+test("a copy goes back into the inbox if its folder takes no mail", async () => {
+  await dovecot.as(USERS[24], (imap) => imap.mailboxCreate("Closed"));
+  await takeBack(USERS[24], "Nowhere to go");
+  const place = JSON.stringify({ login: USERS[24], folder: "Closed", flags: [], arrivedAt: Date.now() });
+  await session.store.db.updateTable("retracted_copies").set({ place }).where("account", "=", USERS[24]).execute();
+  chmodSync(join(dovecot.folder, "mail", USERS[24], "Maildir/.Closed/tmp"), 0o500);
+  assert.equal((await putBack("Nowhere to go")).reply, "Put back into INBOX");
+  assert.equal(dovecot.copies(USERS[24], "Nowhere to go").length, 1);
+});
+
+test("a copy that is still in Postfix's queue after a long outage is taken when it comes", async () => {
+  await deliver([USERS[25]], "desk@parcels.example", "Held up", "Pay the fee.");
+  const [{ mail }, { id }] = [await arrived(USERS[25], "Held up"), await loggedAs("Held up")];
+  await dovecot.as(USERS[25], (imap) => imap.messageDelete({ subject: "Held up" }));
+  await session.retractor.request({ holder: "test", client: "" }, [{ log_id: id, account: USERS[25] }]);
+  await session.retractor.runDue(Date.now() + 3 * HOUR_MS);
+  await until("the look", async () => (await session.store.retractions.of([id]))[0].state === "absent");
+  await dovecot.as(USERS[25], (imap) => imap.append("INBOX", mail));
+  await session.retractor.runDue(Date.now() + 4 * HOUR_MS);
+  assert.deepEqual([dovecot.copies(USERS[25], "Held up"), (await retracted('"Held up"')).length], [[], 1]);
+});
+
+test("a namesake's mailbox does not teach how the accounts of a domain are named", async () => {
+  for (const user of ["info", "user26"]) await dovecot.as(user, (imap) => imap.append("INBOX", compose({})));
+  const logins = new Logins(dovecot.access, []);
+  await logins.inMailbox("info@example.org", async (mailbox) => {
+    for await (const _ of mailbox.copiesIn("INBOX", [markerIn(Buffer.from("Subject: Other\r\n\r\n"), 0)]));
+  });
+  const opened: string[] = [];
+  await logins.inMailbox(USERS[26], async ({ login }) => void opened.push(login));
+  assert.equal(opened[0], USERS[26]);
+});
+
 test("the site's own mail, which gets no ID of ours, is taken back too, and stays in its sender's Sent folder", async () => {
   const raw = compose({
     from: USERS[20],
     subject: "Taken over",
     text: "Sign in here.",
-    more: ["Message-ID: <own@example.org>"],
+    more: [`Message-ID: <own\r\n ${"long".repeat(150)}\r\n ${"long".repeat(150)}@example.org>`],
   });
   await dovecot.as(USERS[20], (imap) => imap.append("Sent", raw));
   assert.match(await site.send({ from: USERS[20], to: USERS.slice(20, 22), raw }, OFFICE), /^250 /);
@@ -261,6 +325,12 @@ test("moving mail to the folder Phishing reports it, and a link that is then blo
   assert.deepEqual([report?.reporter, report?.logId], [users[0], (await loggedAs("Your prize")).id], dovecot.log);
   const prizes = () => users.map((user) => dovecot.copies(user, "claim.prizes.example/now").length);
   assert.deepEqual(prizes(), [1, 1, 1]);
+  const guess = await fetch(`${site.gateway.addresses.web}/api/v1/reports?reporter=${users[0]}`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${token}` },
+    body: dovecot.copies(users[0], "claim.prizes.example/now")[0].mail,
+  });
+  assert.deepEqual(await guess.json(), {});
 
   await session.policy.addEntries(
     [{ list: "block", sender: "prizes.example", network: "", for: "", note: "" }],

@@ -1,5 +1,5 @@
 // Releases, deletes and confirms held mail for the CLI. It goes on past a copy that fails, and then exits with 1.
-import { everyCopy, releaseAll } from "../../review/bulk-release.js";
+import { everyCopy, everyReleasable, releaseAll } from "../../review/bulk-release.js";
 import { described, type Release, type ReleaseOptions } from "../../review/review.js";
 import { aboutCopy } from "../../store/events.js";
 import type { HeldCopy } from "../../store/held-mail.js";
@@ -37,12 +37,13 @@ function change(
   options: Options,
   verb: string,
   work: (copies: AsyncIterable<HeldCopy>, session: Session) => AsyncIterable<Step>,
+  matching = everyCopy,
 ): Promise<void> {
   return withSession(options, async (session) => {
     const filter = await filterOf(options, session);
     if (Boolean(filter) === ids.length > 0)
       throw new UserError("name copies either by ID or by a filter such as --reason and --since");
-    const copies = filter ? everyCopy(session.store.quarantine, filter) : named(ids, session);
+    const copies = filter ? matching(session.store.quarantine, filter) : named(ids, session);
     if (options.dryRun) return printCopies(copies, session, options.json);
 
     let count = 0;
@@ -77,7 +78,7 @@ function releaseText({ status, reply = "", remembered }: Release, { notPhishing 
 }
 
 export function release(ids: readonly string[], options: Options & ReleaseOptions): Promise<void> {
-  return change(ids, options, "released", async function* (copies, { review, actor }) {
+  async function* work(copies: AsyncIterable<HeldCopy>, { review, actor }: Session): AsyncGenerator<Step> {
     for await (const { copy, release: result } of releaseAll(review, actor, copies, options)) {
       yield {
         copy,
@@ -87,7 +88,8 @@ export function release(ids: readonly string[], options: Options & ReleaseOption
         done: ["delivered", "already-released"].includes(result.status),
       };
     }
-  });
+  }
+  return change(ids, options, "released", work, everyReleasable);
 }
 
 function changeEach(

@@ -55,11 +55,14 @@ export interface Copy {
   readonly uid: number;
   readonly raw: Buffer;
   readonly place: Place;
+  readonly isMarkedDeleted: boolean;
 }
 
 export class ImapSession {
   /** Whether any folder that was searched had a message at all. */
   hasMail = false;
+  /** Only a copy proves that this is the right person's mailbox. */
+  hadCopy = false;
 
   private constructor(
     private readonly client: ImapFlow,
@@ -141,22 +144,40 @@ export class ImapSession {
         const marker = some.find(({ isOn }) => isOn(raw));
         const flags = [...(found.flags ?? [])].filter((flag) => flag !== "\\Recent" && flag !== "\\Deleted");
         const arrivedAt = new Date(found.internalDate ?? Date.now()).getTime();
-        if (marker) yield { marker, uid, raw, place: { login: this.login, folder, flags, arrivedAt } };
+        if (!marker) continue;
+        this.hadCopy = true;
+        const isMarkedDeleted = found.flags?.has("\\Deleted") === true;
+        yield { marker, uid, raw, place: { login: this.login, folder, flags, arrivedAt }, isMarkedDeleted };
       }
     }
   }
 
-  /** Of the folder that was searched last. */
-  async expunge(uids: readonly number[]): Promise<void> {
-    const { client } = this;
-    const searched = client.mailbox;
-    if (!this.expungesByUid) throw new ImapFault("command", "The IMAP server lacks UIDPLUS");
-    if (!searched || (await client.mailboxOpen(searched.path)).uidValidity !== searched.uidValidity)
+  /** Opens the folder that was searched last for changes, and gives its name. */
+  async #reopen(): Promise<string> {
+    const searched = this.client.mailbox;
+    if (!searched || (await this.client.mailboxOpen(searched.path)).uidValidity !== searched.uidValidity)
       throw new ImapFault("command", "The folder was replaced while it was read");
+    return searched.path;
+  }
+
+  /** Of the folder that was searched last. `isWanted` is asked at the last moment. */
+  async expunge(uids: readonly number[], isWanted: () => Promise<boolean>): Promise<void> {
+    const { client } = this;
+    if (!this.expungesByUid) throw new ImapFault("command", "The IMAP server lacks UIDPLUS");
+    const folder = await this.#reopen();
+    if (!(await isWanted())) throw new ImapFault("command", "A copy was released while it was being taken back");
     await client.messageDelete(uids.join(), { uid: true });
     // Where it lacks the right, Dovecot says OK and removes nothing.
     const left = await client.search({ uid: uids.join() }, { uid: true });
-    if (!left || left.length > 0) throw new ImapFault("command", `The copy in ${searched.path} could not be removed`);
+    if (!left || left.length > 0) throw new ImapFault("command", `The copy in ${folder} could not be removed`);
+  }
+
+  /** In the folder that was searched last. */
+  async undelete(uid: number): Promise<void> {
+    const folder = await this.#reopen();
+    await this.client.messageFlagsRemove(`${uid}`, ["\\Deleted"], { uid: true });
+    const kept = await this.client.search({ uid: `${uid}`, deleted: false }, { uid: true });
+    if (!kept || kept.length === 0) throw new ImapFault("command", `The copy in ${folder} is still marked as deleted`);
   }
 
   async append(folder: string, raw: Buffer, { flags, arrivedAt }: Place): Promise<void> {

@@ -1,5 +1,5 @@
 // The names under which Dovecot may know an account: its address, or the part before the @. Each wrong try costs seconds
-// of Dovecot's penalty, so the form that last led to mail at a domain is tried first.
+// of Dovecot's penalty, so the form that last led to a copy at a domain is tried first.
 import { domainOf } from "../../mail/address.js";
 import { localPartOf } from "../../policy/address.js";
 import { type ImapAccess, ImapFault, ImapSession } from "./imap-session.js";
@@ -29,7 +29,7 @@ export class Logins {
       });
       if (!session) continue;
       await work(session).finally(() => session.close());
-      if (session.hasMail) this.#isBareAt.set(domain, login !== account);
+      if (session.hadCopy) this.#isBareAt.set(domain, login !== account);
       if (session.hasMail || known !== undefined) return;
     }
     if (refusals.length === names.length) throw refusals.find(({ extent }) => extent === "account") ?? refusals[0];

@@ -2,6 +2,7 @@
 // it, and could so have anyone's mail removed. The gateway takes X-Mailweir-ID out of all that it is sent.
 import { headersOf } from "../../mail/first-headers.js";
 import { headerValue } from "../../mail/header-block.js";
+import { columnText } from "../../store/column-text.js";
 import type { LogEntry } from "../../store/log.js";
 
 export const ID_HEADER = "x-mailweir-id";
@@ -26,7 +27,7 @@ export function markerOf({ id, at, outcomes, envelope, reply, messageId }: LogEn
   function isOn(raw: Buffer): boolean {
     const headers = headersOf(raw);
     return (
-      (messageId === "" || headerValue(headers, "message-id") === messageId) &&
+      (messageId === "" || columnText(headerValue(headers, "message-id") ?? "") === messageId) &&
       headerValue(headers, ID_HEADER) === undefined &&
       headers.some(({ name, value }) => name === "received" && value.split(/[\s;]+/).includes(queueId ?? ""))
     );

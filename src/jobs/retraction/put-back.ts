@@ -29,8 +29,14 @@ export async function putBack(heldId: string, { config, store }: PostParts): Pro
 
 async function restore(session: ImapSession, raw: Buffer, marker: Marker, place: Place): Promise<string> {
   const folders = await session.folders();
-  for (const folder of folders) for await (const _ of session.copiesIn(folder, [marker])) return folder;
-  const folder = folders.includes(place.folder) ? place.folder : "INBOX";
-  await session.append(folder, raw, place);
-  return folder;
+  for (const folder of folders) {
+    for await (const { uid, isMarkedDeleted } of session.copiesIn(folder, [marker])) {
+      // A retraction was cut off between its two commands, and the user's mail program would finish it.
+      if (isMarkedDeleted) await session.undelete(uid);
+      return folder;
+    }
+  }
+  const into = (folder: string): Promise<string> => session.append(folder, raw, place).then(() => folder);
+  // A virtual folder takes no mail. A broken connection fails both tries, so none is doubled.
+  return folders.includes(place.folder) ? into(place.folder).catch(() => into("INBOX")) : into("INBOX");
 }

@@ -1,11 +1,10 @@
 // Takes delivered mail back, a few mailboxes at a time. A copy is expunged only once the quarantine has it on disk, and a
 // copy that the quarantine has is not stored again, so a crash at any point loses and doubles nothing.
 import { type Actor, Audit } from "../../store/access/audit.js";
-import { timeOf } from "../../store/ids.js";
 import type { LogEntry } from "../../store/log.js";
 import { LEASE_MS, type Retraction, type Settlement, type Target } from "../../store/retractions.js";
 import type { Label } from "../../store/tables.js";
-import { HOUR_MS, SECOND_MS } from "../../time.js";
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../../time.js";
 import { UserError } from "../../user-error.js";
 import type { PostParts } from "../post.js";
 import { ImapFault, type ImapSession, saidIn } from "./imap-session.js";
@@ -18,8 +17,8 @@ const ROWS_AT_A_TIME = 500;
 const FIRST_RETRY_MS = 15 * SECOND_MS;
 /** With waits that double up to an hour, about a day. */
 const MAX_ATTEMPTS = 30;
-/** So long after its arrival, a copy may still be in Postfix's queue. */
-const MAY_STILL_COME_MS = HOUR_MS;
+/** Postfix tries deferred mail again within maximal_backoff_time and queue_run_delay, however old it is. */
+const MAY_STILL_COME_MS = 75 * MINUTE_MS;
 /** After so many in a row, the other mailboxes get the same result without being tried. */
 const MAX_SERVER_FAULTS = 3;
 
@@ -139,16 +138,19 @@ export class Retractor {
   async #empty(session: ImapSession, jobs: readonly Job[], found: Set<string>): Promise<void> {
     const byMarker = new Map(jobs.map((job) => [job.marker, job]));
     const faults: unknown[] = [];
+    const { retractions } = this.parts.store;
     for (const folder of await session.folders()) {
       try {
         const uids: number[] = [];
+        const rows = new Set<Retraction>();
         for await (const copy of session.copiesIn(folder, [...byMarker.keys()])) {
           const { row, entry } = byMarker.get(copy.marker) as Job;
-          await this.parts.store.retractions.keep(row, await takenCopy(this.parts, entry, row, copy));
+          await retractions.keep(row, await takenCopy(this.parts, entry, row, copy));
           uids.push(copy.uid);
+          rows.add(row);
           found.add(row.log_id);
         }
-        if (uids.length > 0) await session.expunge(uids);
+        if (uids.length > 0) await session.expunge(uids, () => retractions.goOnWith(rows));
       } catch (error) {
         faults.push(error instanceof ImapFault ? error : new Error(`${folder}: ${saidIn(error)}`));
       }
@@ -159,8 +161,7 @@ export class Retractor {
   async #settle(row: Retraction, settlement: Settlement): Promise<void> {
     const { log_id: logId, account, asked_by } = row;
     const { state, reply } = settlement;
-    await this.parts.store.retractions.settle(row, settlement);
-    if (state === row.state) return;
+    if (!(await this.parts.store.retractions.settle(row, settlement)) || state === row.state) return;
     this.parts.logger[state === "failed" ? "warn" : "info"](
       { logId, account, state, reply: reply || undefined },
       "retraction",
@@ -181,6 +182,7 @@ function settlementOf({ row, entry }: Job, isFound: boolean, fault: string | und
   if (fault !== undefined) return { state: "failed", reply: fault, due_at: retryAt };
   const waits = entry.outcomes.some(({ waiting }) => waiting !== undefined);
   if (isFound || row.copies > 0) return { state: "retracted", reply: "", due_at: null };
-  const mayCome = waits || Math.max(now, Date.now()) - timeOf(row.log_id) < MAY_STILL_COME_MS;
+  const missedFor = row.state === "absent" ? Math.max(now, Date.now()) - row.changed_at : 0;
+  const mayCome = waits || missedFor < MAY_STILL_COME_MS;
   return { state: "absent", reply: "", due_at: mayCome ? retryAt : null };
 }

@@ -66,7 +66,7 @@ export function copyJson({ entry, account, fate, held, retraction }: Whereabouts
 }
 
 export async function whereaboutsOf(
-  { db, retractions }: Store,
+  { db, retractions, outbox }: Store,
   ownership: Ownership,
   entries: readonly LogEntry[],
 ): Promise<Whereabouts[]> {
@@ -77,13 +77,17 @@ export async function whereaboutsOf(
     const rows = await copies.where("log_id", "in", ids).orderBy("id").execute();
     const held = new Map(rows.map((row) => [`${row.log_id} ${row.rule === "retracted"} ${row.recipient}`, row]));
     const asked = new Map((await retractions.of(ids)).map((row) => [`${row.log_id} ${row.account}`, row]));
+    const gone = some.flatMap(({ id, outcomes }) =>
+      outcomes.flatMap(({ recipient, heldId }) => (heldId && !held.has(`${id} false ${recipient}`) ? heldId : [])),
+    );
+    const released = await outbox.released(gone, Math.min(...some.map(({ at }) => at)));
     for (const entry of some) {
       const copiesFor = (outcome: LoggedOutcome): Whereabouts[] => {
         const copy = held.get(`${entry.id} false ${outcome.recipient}`);
         const only = (fate: Fate): Whereabouts[] => [{ entry, outcome, account: outcome.mailbox, fate }];
         if (entry.result !== "accepted") return only("refused");
         if (copy && isKept(copy)) return [{ entry, outcome, account: outcome.mailbox, fate: "held", held: copy }];
-        if (!copy && outcome.action === "quarantine") return only("deleted");
+        if (!copy && outcome.action === "quarantine" && !released.has(outcome.heldId)) return only("deleted");
         const accounts = isMarked ? ownership.accountsOf(outcome.mailbox) : [];
         if (accounts.length === 0) return only("beyond");
         return accounts.map((account) => {

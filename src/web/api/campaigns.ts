@@ -6,6 +6,7 @@ import { TIES } from "../../review/campaigns/trace.js";
 import { Reporting, reporterNamed } from "../../review/reports/reporting.js";
 import { REPORT_STATES } from "../../store/after-delivery.js";
 import { UserError } from "../../user-error.js";
+import { lacks } from "../access/scopes.js";
 import { reportsQuery } from "../campaigns/routes.js";
 import { copiesOfEntry, dismissReport, retractEntry, stopCampaign, surveyOf } from "../campaigns/survey.js";
 import { operation, RAW_MESSAGE } from "./operation.js";
@@ -31,12 +32,17 @@ export const CAMPAIGN_OPERATIONS = [
       summary: "Report a message as phishing for a user, who is thanked. Nothing is removed.",
       query: z.object({ reporter: z.string().max(320).describe("Their address, or the name of their account.") }),
       body: RAW_MESSAGE,
-      answer: z.object({ id: z.string(), logId: z.string().nullable() }),
+      answer: z
+        .object({ id: z.string(), logId: z.string().nullable() })
+        .partial()
+        .describe("Empty unless the token may search the log."),
     },
     async ({ site, visitor, query, body }) => {
       const reporter = reporterNamed(site, query.reporter);
       if (!reporter) throw new UserError("The reporter must have an address at one of this site's domains.");
-      return new Reporting(site, site.scanner).takeMessage(visitor, reporter, body);
+      const filed = await new Reporting(site, site.scanner).takeMessage(visitor, reporter, body);
+      // Every account on the IMAP server can read Dovecot's token, and could so try out what mail a colleague got.
+      return lacks(visitor, "log") ? {} : filed;
     },
   ),
   operation(
