@@ -1,7 +1,8 @@
 // Sends mail through the proxy and the milter while processes die, the next hop fails and the disk fills, and then
 // accounts for every copy. It prints JSON, and exits with 1 if any was lost, damaged, refused or doubled without need.
 // Usage: npm run bench:faults -- [MESSAGES] [SEED]. It mounts a tmpfs, for which the script gives it a namespace.
-// With PostgreSQL, which is killed in place of the disk filling: node dist/bench/faults.js MESSAGES SEED postgres
+// As root: unshare --mount node dist/bench/faults.js MESSAGES SEED [postgres] [dovecot]. PostgreSQL is killed in place
+// of the disk filling. With Dovecot, a sample of the delivered mail is taken back and put back meanwhile.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
@@ -9,16 +10,17 @@ import { loadConfig } from "../src/config/load-config.js";
 import { createServices } from "../src/jobs/services.js";
 import { openPolicy } from "../src/live-policy/live-policy.js";
 import { openStore } from "../src/store/store.js";
-import { DAY_MS } from "../src/time.js";
+import { DAY_MS, MINUTE_MS } from "../src/time.js";
 import { startPostgres } from "../tests/support/postgres.js";
 import { Ledger } from "./faults/ledger.js";
-import { releaseHeldMail } from "./faults/reviewer.js";
+import { Mailboxes } from "./faults/mailboxes.js";
+import { Reviewer } from "./faults/reviewer.js";
 import { type Fault, Rig } from "./faults/rig.js";
 import { SmallDisk } from "./faults/small-disk.js";
 import { mixedMail, seeded } from "./traffic/mail.js";
 import { type Route, Sender } from "./traffic/sender.js";
 
-const [count = "10000", seed = "1", database = "sqlite"] = process.argv.slice(2);
+const [count = "10000", seed = "1", ...servers] = process.argv.slice(2);
 const MESSAGES = Number(count);
 const ROUTES: readonly Route[] = ["proxy", "proxy", "balanced", "milter", "milter"];
 const SENDERS = 10;
@@ -26,12 +28,20 @@ const SENDERS = 10;
 const LARGE_BYTES = 600_000;
 const DISK_BYTES = 32_000_000 + 8000 * MESSAGES;
 /** Each group of faults is gone through this often, in a new order each time. */
-const ROUNDS = Math.min(30, Math.ceil(MESSAGES / 700));
+const ROUNDS = Math.min(15, Math.ceil(MESSAGES / 700));
 const RETRY_AFTER_MS = 100;
-const GIVE_UP_AT = Date.now() + 120_000 + 100 * MESSAGES;
+const ONE_IN_MAILBOXES = Math.ceil(Math.max(10, MESSAGES / 1000));
+const STARTED_AT = Date.now();
+/** From then on no message is begun, and those under way have a minute. */
+const LAST_MAIL_AT = STARTED_AT + Math.min(2 * MINUTE_MS + 100 * MESSAGES, 14 * MINUTE_MS);
+const GIVE_UP_AT = LAST_MAIL_AT + MINUTE_MS;
 
-const mailFrom = (sender: string) => mixedMail(seed, Number.parseInt(sender.slice(1), 10), LARGE_BYTES);
-const ledger = new Ledger(mailFrom);
+const numberOf = (sender: string): number => Number.parseInt(sender.slice(1), 10);
+const mailFrom = (sender: string) => mixedMail(seed, numberOf(sender), LARGE_BYTES);
+const mailboxes = servers.includes("dovecot")
+  ? await Mailboxes.start((sender) => numberOf(sender) % ONE_IN_MAILBOXES === 0)
+  : undefined;
+const ledger = new Ledger(mailFrom, mailboxes);
 const draw = seeded(`${seed} chance`);
 const faults: Record<string, number> = {};
 const deferrals: Record<string, number> = {};
@@ -39,11 +49,13 @@ const progress = { begun: 0, attempts: 0, over: false };
 /** By group, the message that waits for its next fault, so that no speed of the machine lets mail outrun them. */
 const gates: number[] = [];
 
+const hasMoreMail = (): boolean => progress.begun < MESSAGES && !progress.over && Date.now() < LAST_MAIL_AT;
+
 function tally(counts: Record<string, number>, key: string): void {
   counts[key] = (counts[key] ?? 0) + 1;
 }
 
-async function waitFor(condition: () => boolean, until: number = GIVE_UP_AT): Promise<void> {
+async function waitFor(condition: () => boolean, until: number = LAST_MAIL_AT): Promise<void> {
   while (!condition() && !progress.over && Date.now() < until) await sleep(5);
 }
 
@@ -59,6 +71,7 @@ async function inflict(group: Record<string, Fault>, index: number): Promise<voi
     const at = turn * stretch + plan(stretch);
     gates[index] = at + SENDERS;
     await waitFor(() => progress.begun >= at);
+    if (Date.now() >= LAST_MAIL_AT) break;
     gates[index] = (turn + 1) * stretch + SENDERS;
     tally(faults, name);
     // A lone fault has its group's whole share of the time.
@@ -75,10 +88,10 @@ async function inflict(group: Record<string, Fault>, index: number): Promise<voi
 /** As a mail server does, it keeps a message until it has a 250, and tries others in between. */
 async function sendAll(rig: Rig, sender: Sender): Promise<void> {
   const deferred: { number: number; due: number }[] = [];
-  while ((progress.begun < MESSAGES || deferred.length > 0) && !progress.over && Date.now() < GIVE_UP_AT) {
+  while ((hasMoreMail() || deferred.length > 0) && !progress.over && Date.now() < GIVE_UP_AT) {
     await rig.running;
     const retry = (deferred[0]?.due ?? Number.POSITIVE_INFINITY) <= Date.now() ? deferred.shift() : undefined;
-    if (!retry && progress.begun >= Math.min(MESSAGES, ...gates)) {
+    if (!retry && (!hasMoreMail() || progress.begun >= Math.min(...gates))) {
       await sleep(5);
       continue;
     }
@@ -104,16 +117,18 @@ async function sendAll(rig: Rig, sender: Sender): Promise<void> {
   sender.close();
 }
 
-const storage = database === "postgres" ? await startPostgres() : new SmallDisk(DISK_BYTES);
-const rig = await Rig.start(storage, ledger, draw);
+const storage = servers.includes("postgres") ? await startPostgres() : new SmallDisk(DISK_BYTES);
+const rig = await Rig.start(storage, ledger, draw, mailboxes?.relay);
 try {
   const senders = Array.from(
     { length: SENDERS },
     (_, n) => new Sender(rig.gateway, ROUTES[n % ROUTES.length] as Route),
   );
   const token = (await rig.gateway.cli("token", "create", "reviewer")).stdout.trim();
-  const [releases] = await Promise.all([
-    releaseHeldMail(rig, token, ledger, () => progress.begun < MESSAGES && !progress.over && Date.now() < GIVE_UP_AT),
+  const reviewer = new Reviewer(rig, token, hasMoreMail);
+  await Promise.all([
+    reviewer.releaseHeldMail(ledger),
+    mailboxes && reviewer.retractAndUndo(mailboxes.logIds, seeded(`${seed} retraction`)),
     ...rig.faults.map(inflict),
     ...senders.map((sender) => sendAll(rig, sender)),
   ]);
@@ -124,7 +139,10 @@ try {
   const store = await openStore(config);
   // As the next start would, once every retry is due and every lease has run out.
   const policy = await openPolicy(config, store);
-  await createServices({ config, store, policy, logger: pino({ enabled: false }) }).post.sendDue(Date.now() + DAY_MS);
+  const services = createServices({ config, store, policy, logger: pino({ enabled: false }) });
+  const retraction = await mailboxes?.reconcile(services, ledger.failures);
+  await services.post.sendDue(Date.now() + DAY_MS);
+  for (const blow of rig.struckAt) tally(faults, blow);
   await policy.close();
   await ledger.readQuarantine(store);
   await store.close();
@@ -134,10 +152,12 @@ try {
   const report = {
     messages: progress.begun,
     seed,
+    seconds: Math.round((Date.now() - STARTED_AT) / 1000),
     attempts: progress.attempts,
     faults,
     deferrals,
-    releases,
+    releases: reviewer.releases,
+    retraction,
     ...copies,
     byOutbox: rig.reinject.deliveries.length,
   };
@@ -146,6 +166,6 @@ try {
 } finally {
   progress.over = true;
   await rig.running.catch(() => {});
-  await Promise.all([rig.gateway.stop(), rig.hop.stop(), rig.reinject.stop()]);
+  await Promise.all([rig.gateway.stop(), rig.hop.stop(), rig.reinject.stop(), mailboxes?.stop()]);
   await storage.remove();
 }

@@ -1,7 +1,7 @@
 // Times the way from a report to every copy gone, for a campaign with one message for each mailbox, against Debian's
 // Dovecot. It needs root. Usage: node dist/bench/retraction.js [MAILBOXES] [postgres]
 import { execFileSync } from "node:child_process";
-import { linkSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { linkSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "../src/config/load-config.js";
@@ -29,14 +29,12 @@ const gateway = await Gateway.start({
   mailboxes: dovecot.access,
 });
 
-/** As a delivery agent leaves it. Dovecot has yet to index it, and to make the other five folders. */
+/** Dovecot has yet to index it, and to make the other five folders. */
 function fillMailbox(user: string, raw: Buffer, older: string): void {
-  const maildir = join(dovecot.folder, "mail", user, "Maildir");
-  for (const part of ["cur", "new", "tmp"]) mkdirSync(join(maildir, part), { recursive: true });
+  const maildir = dovecot.store(user, raw);
   writeFileSync(older, compose({ subject: "Lunch", text: "See you at noon." }));
   utimesSync(older, new Date("2020-01-01"), new Date("2020-01-01"));
   for (let n = 0; n < OLDER_MESSAGES; n++) linkSync(older, join(maildir, "cur", `${n}.old:2,S`));
-  writeFileSync(join(maildir, "new", "campaign"), raw);
 }
 
 /** With the processes that it has seen end, which is one or two for each sign-in. */

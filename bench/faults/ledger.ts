@@ -2,6 +2,7 @@
 // gateway. A second copy is excused only by a fault that struck that very attempt after its final dot (RFC 1047).
 import type { Store } from "../../src/store/store.js";
 import { ATTACHMENTS_START, type Mail, UNFILTERED } from "../traffic/mail.js";
+import type { Mailboxes } from "./mailboxes.js";
 
 export type Window =
   "the next hop's reply was lost" | "the gateway died before its reply" | "the gateway died before noting a delivery";
@@ -28,7 +29,10 @@ export class Ledger {
   readonly #ofOutbox: Attempt[] = [];
   #rewritten = 0;
 
-  constructor(private readonly mailFrom: (sender: string) => Mail) {}
+  constructor(
+    private readonly mailFrom: (sender: string) => Mail,
+    private readonly mailboxes?: Mailboxes,
+  ) {}
 
   begin({ from }: Mail): Attempt {
     const attempt = { awaited: false, accepted: false };
@@ -59,6 +63,7 @@ export class Ledger {
     const isWhole = isRewritten ? wantsEdit && added.includes("PayPal Security Team") : OUR_HEADERS.test(added);
     if (!isWhole || !raw.subarray(added.length).equals(kept)) this.failures.push(`${sender}: delivered with damage`);
     if (isRewritten) this.#rewritten++;
+    this.mailboxes?.deliver(sender, recipients, raw);
     const attempt = byOutbox
       ? { awaited: false, accepted: false, endedAt: Date.now(), byOutbox }
       : (this.#attempts.get(sender) as Attempt);
@@ -71,7 +76,8 @@ export class Ledger {
     let cursor: string | undefined;
     do {
       const page = await quarantine.list({ cursor, limit: 1000 });
-      for (const { id, sender, recipient, reasons } of page.items) {
+      for (const { id, sender, recipient, reasons, rule } of page.items) {
+        if (rule === "retracted") continue;
         const raw = await quarantine.raw(id);
         if (!raw?.equals(this.mailFrom(sender).raw)) this.failures.push(`${sender}: held with damage`);
         if (reasons.some(({ code }) => code === "not-scanned")) this.failures.push(`${sender}: held for our fault`);

@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gateway } from "../../tests/support/gateway.js";
+import type { ImapRelay } from "../../tests/support/imap-relay.js";
 import { type Connection, type Delivery, FakeNextHop } from "../../tests/support/next-hop.js";
 import { newDatabase, type startPostgres } from "../../tests/support/postgres.js";
 import { SETTINGS } from "../traffic/sender.js";
@@ -27,11 +28,17 @@ const HOP_FAULTS = [
 const HOP_TIMEOUT_MS = 2000;
 /** The time that the outbox has for noting a delivery, on a disk with room. */
 const NOTED_WITHIN_MS = 2000;
+/** Before a copy is kept, while it is only marked as deleted, once it is gone, and as it is put back. */
+const IMAP_STEPS = ["UID FETCH", "UID STORE", "UID EXPUNGE", "APPEND"] as const;
+const IMAP_STEP_WITHIN_MS = 4000;
 
 export class Rig {
+  /** The commands after which the gateway was killed or its connection cut. */
+  readonly struckAt: string[] = [];
   /** Resolves when the gateway listens. Until then, its old ports are not ours to connect to. */
   running: Promise<unknown> = Promise.resolve();
   #hopFault: (typeof HOP_FAULTS)[number] | undefined;
+  readonly #imapTurns = { killed: 1, cut: 2 };
   /** When the store could not be written. */
   readonly #outages: { from: number; until: number }[] = [];
   /** Connections of a gateway that has been killed. What it had written to them is still read. */
@@ -45,6 +52,7 @@ export class Rig {
     private readonly storage: Storage,
     private readonly ledger: Ledger,
     private readonly draw: (below: number) => number,
+    private readonly imap: ImapRelay | undefined,
   ) {
     for (const each of [hop, reinject]) {
       each.script = (command, delivery) =>
@@ -52,14 +60,27 @@ export class Rig {
     }
   }
 
-  static async start(storage: Storage, ledger: Ledger, draw: (below: number) => number): Promise<Rig> {
+  static async start(
+    storage: Storage,
+    ledger: Ledger,
+    draw: (below: number) => number,
+    imap?: ImapRelay,
+  ): Promise<Rig> {
     const [hop, reinject] = [await FakeNextHop.start(), await FakeNextHop.start()];
     const relay = { to: hop.address, reinject: reinject.address, timeout: `${HOP_TIMEOUT_MS}ms` };
     const stored =
       storage instanceof SmallDisk
         ? { dataDir: storage.folder }
         : { store: { url: await newDatabase(storage.folder) } };
-    return new Rig(await Gateway.start({ ...SETTINGS, relay, ...stored }), hop, reinject, storage, ledger, draw);
+    return new Rig(
+      await Gateway.start({ ...SETTINGS, relay, ...stored, mailboxes: imap?.access }),
+      hop,
+      reinject,
+      storage,
+      ledger,
+      draw,
+      imap,
+    );
   }
 
   /** Faults of one group come one after another, and the groups overlap. */
@@ -79,7 +100,13 @@ export class Rig {
         for (const pid of this.gateway.scanners()) process.kill(pid, "SIGKILL");
       },
     };
-    const { storage } = this;
+    const { storage, imap } = this;
+    if (imap) {
+      ofProcesses["gateway killed in a mailbox"] = async () => {
+        if (await this.#atImapStep(imap, "killed")) await this.#restart("SIGKILL");
+      };
+      ofProcesses["IMAP connection cut"] = async () => void (await this.#atImapStep(imap, "cut"));
+    }
     if (storage instanceof SmallDisk) {
       const diskFull: Fault = (lasting) =>
         this.#withoutStore(() =>
@@ -94,6 +121,25 @@ export class Rig {
     ofProcesses["PostgreSQL killed"] = (lasting) =>
       this.#withoutStore(() => storage.stop().then(lasting).finally(storage.start));
     return [ofProcesses, Object.fromEntries(ofHop)];
+  }
+
+  /** The steps take turns. A cut keeps the command from Dovecot, and a kill lets it through. False if none came. */
+  #atImapStep(imap: ImapRelay, blow: "killed" | "cut"): Promise<boolean> {
+    const step = IMAP_STEPS[this.#imapTurns[blow]++ % IMAP_STEPS.length];
+    return new Promise((resolve) => {
+      const end = (came: boolean): void => {
+        clearTimeout(timer);
+        imap.intercept = () => false;
+        resolve(came);
+      };
+      const timer = setTimeout(end, IMAP_STEP_WITHIN_MS, false);
+      imap.intercept = (command) => {
+        if (!new RegExp(`^\\w+ ${step} `).test(command)) return false;
+        this.struckAt.push(`${blow} at ${step}`);
+        end(true);
+        return blow === "cut";
+      };
+    });
   }
 
   async #withoutStore(outage: () => Promise<void>): Promise<void> {

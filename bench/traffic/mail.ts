@@ -19,6 +19,9 @@ export const POLICY = {
     [UNFILTERED]: { actions: { phishing: "deliver" } },
   },
 };
+const USERS = 500;
+const OTHERS = [WARNED, WARNED_IN_GERMAN, UNFILTERED, "office@example.org"];
+export const RECIPIENTS = [...Array.from({ length: USERS }, (_, n) => `user${n}@example.org`), ...OTHERS];
 /** No edit changes anything from here on. */
 export const ATTACHMENTS_START = "\r\n--part\r\nContent-Disposition: attachment";
 
@@ -52,9 +55,8 @@ export function mailOf(name: string, kind: keyof typeof SAMPLES, to: string[], a
 /** Three in ten are phishing, and one in three has several recipients. One in forty is `largeBytes` at most. */
 export function mixedMail(seed: string, number: number, largeBytes: number): Mail {
   const draw = seeded(`${seed} ${number}`);
-  const others =
-    draw(3) > 0 ? [] : [WARNED, WARNED_IN_GERMAN, UNFILTERED, "office@example.org"].filter(() => draw(3) > 0);
+  const others = draw(3) > 0 ? [] : OTHERS.filter(() => draw(3) > 0);
   const attachmentBytes = draw(draw(40) === 0 ? largeBytes + 1 : 2000);
-  const to = [`user${draw(500)}@example.org`, ...others];
+  const to = [`user${draw(USERS)}@example.org`, ...others];
   return mailOf(`m${number}`, draw(10) < 3 ? "phishing" : "clean", to, attachmentBytes);
 }
