@@ -34,6 +34,8 @@ const BEST_LINE_PX = 22;
 const MAX_READ_PIXELS = 3_000_000;
 /** Of 100. Below it, the letters are a pattern or another script. */
 const MIN_CONFIDENCE = 50;
+/** Two slashes side by side are often read as one, or with a gap. */
+const MISREAD_SCHEME = /\b(https?) ?: ?\/(?: ?\/)? ?/gi;
 /** One picture goes to many recipients, and a banner comes with each mail of its sender. */
 const REMEMBERED_PICTURES = 500;
 
@@ -67,7 +69,7 @@ const create: CreatePlugin = () => {
     const key = hash("sha256", pgm);
     if (!remembered.has(key)) {
       await thread.run(pgm, report, ({ text, confidence }) => {
-        remembered.set(key, confidence < MIN_CONFIDENCE ? "" : text);
+        remembered.set(key, confidence < MIN_CONFIDENCE ? "" : text.replace(MISREAD_SCHEME, "$1://"));
       });
     }
     const text = remembered.get(key) ?? "";
