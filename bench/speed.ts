@@ -141,11 +141,11 @@ async function site(plain: readonly Buffer[], plainEarlier: readonly Buffer[]): 
   dns.close();
 }
 
-async function office(): Promise<void> {
+async function office(earlier: readonly Buffer[]): Promise<void> {
   const messages = options.office ? await mailIn(options.office) : await officeMail(OFFICE_MESSAGES);
-  await baseline(messages);
+  await baseline(messages, earlier);
   for (const disabled of [["ocr"], []]) {
-    const cost = await withFront("milter", (measure) => measure(messages), { plugins: { disabled } });
+    const cost = await withFront("milter", (measure) => measure(messages, earlier), { plugins: { disabled } });
     row(`Mailweir, milter, ${disabled.length > 0 ? "without" : "with"} \`ocr\``, ...cells(cost));
   }
   await burst(await scannedDocuments(SCANS_AT_ONCE));
@@ -227,6 +227,6 @@ const earlier = (await mailIn(options.after ?? [])).slice(0, EARLIER_MESSAGES);
 console.log(`Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 if (options.only.includes("stream")) await stream(messages, earlier);
 if (options.only.includes("site")) await site(messages, earlier);
-if (options.only.includes("office")) await office();
+if (options.only.includes("office")) await office(earlier);
 if (options.only.includes("commands")) await commands(messages);
 if (options.only.includes("growth")) await growth();

@@ -8,22 +8,19 @@ const COLLECT_YOUNG_AFTER = 3 * 1024 * 1024;
 /** Bytes of mail. A full collection takes some tens of milliseconds. */
 const COLLECT_AFTER = 48 * 1024 * 1024;
 
-/**
- * V8 counts buffers toward the limit at which it begins to mark the heap in steps, so every few megabytes of mail
- * start a full collection. Without that, and without helper threads for the young part, office mail costs a third less.
- */
-export const COLLECTOR_FLAGS: readonly string[] = ["--no-incremental-marking", "--no-parallel-scavenge"];
-
 let gc: ((options?: { type: "minor" }) => void) | undefined;
 let uncollected = 0;
 let buffersAfterCollection = 0;
 
-/** For a process that was not started with the flags. To be called early, while its heap is small. */
-export function setCollectorFlags(): void {
-  for (const flag of COLLECTOR_FLAGS) setFlagsFromString(flag);
+/**
+ * For a message that must outlast many young collections. V8 would answer every second one with a full collection.
+ * Shared memory it does not count, so `doneWith` must follow.
+ */
+export function lastingBuffer(bytes: number): Buffer {
+  return Buffer.from(new SharedArrayBuffer(bytes));
 }
 
-/** To be called when nothing refers to a message of this size any more. */
+/** To be called when nothing refers to a lasting buffer of this size any more. */
 export function doneWith(bytes: number): void {
   uncollected += bytes;
   if (uncollected < COLLECT_AFTER) return;

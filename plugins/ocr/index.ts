@@ -15,8 +15,8 @@ import {
 import type { Recognised } from "./reader.js";
 import { findTextLines, type TextLines } from "./text-lines.js";
 
-/** For one message: the part of a letter in which it comes to the point, and about 0.7 s of CPU. */
-const MAX_LETTERS = 1000;
+/** For one message: the part of a letter in which it comes to the point, and 0.6 to 0.9 s of CPU. */
+const MAX_LETTERS = 800;
 /** What finding the lines of one more picture costs, in letters. */
 const LETTERS_PER_PICTURE = 100;
 /** The first is for finding the layout, and for starting the thread, which has mostly ended since the last picture. */

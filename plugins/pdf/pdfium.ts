@@ -31,15 +31,22 @@ export function withRoom<T>(bytes: number, use: (address: number) => T): T {
   }
 }
 
-/** For the functions that tell the size that they need, and fill a buffer of that size. */
-export function bytesFrom(fill: (address: number, size: number) => number, size: number = fill(0, 0)): Buffer {
+/** A function that tells the size that it needs, and fills a buffer of that size. */
+type Fill = (address: number, size: number) => number;
+
+/** The bytes lie in PDFium's memory, and last only while `use` runs. */
+export function withBytesFrom<T>(fill: Fill, use: (bytes: Uint8Array) => T, size: number = fill(0, 0)): T {
   return withRoom(size, (address) => {
     fill(address, size);
-    return Buffer.from(heap.HEAPU8.slice(address, address + size).buffer);
+    return use(heap.HEAPU8.subarray(address, address + size));
   });
 }
 
-export function stringFrom(fill: (address: number, size: number) => number, encoding: BufferEncoding): string {
+export function bytesFrom(fill: Fill, size?: number): Buffer {
+  return withBytesFrom(fill, (bytes) => Buffer.from(bytes.slice().buffer), size);
+}
+
+export function stringFrom(fill: Fill, encoding: BufferEncoding): string {
   return bytesFrom(fill).toString(encoding).replace(/\0$/, "");
 }
 

@@ -1,8 +1,9 @@
 // The pictures of a PDF page. A scan or a photograph is a JPEG, and is taken as it is, for a decoder that can scale it.
 // Of the rest, only the areas with pictures or fine shapes are drawn, as a viewer would: pieces, masks and all.
 import type { Grey } from "../../src/plugins/api.js";
+import { decodeAscii85 } from "./ascii85.js";
 import { type Box, objectsOf, type PlacedImage, union } from "./page-objects.js";
-import { bytesFrom, heap, pdfium, stringFrom, withRoom } from "./pdfium.js";
+import { bytesFrom, heap, pdfium, stringFrom, withBytesFrom, withRoom } from "./pdfium.js";
 
 /** A JPEG file, or pixels. */
 export type PagePicture = Uint8Array | Grey;
@@ -28,6 +29,8 @@ const MARGIN_PT = 3;
 const BLOCK_LETTERS = /(?:[█▀▄■]\s{0,9}){20}/;
 /** From fpdfview.h: a grey bitmap; with annotations, and without the seams that smoothing leaves between shapes. */
 const [GREY, FLAGS] = [1, 0x01 | 0x4000];
+/** A picture that is not made smaller loses nothing without smoothing. */
+const NO_SMOOTH_IMAGES = 0x2000;
 
 export function* picturesOf(page: number, text: string): Generator<PagePicture> {
   const { images, drawings } = objectsOf(page);
@@ -50,14 +53,15 @@ export function* picturesOf(page: number, text: string): Generator<PagePicture> 
 
 function largeJpegOf({ object, width, height, matrix }: PlacedImage): Buffer | undefined {
   if (Math.min(width, height) < MIN_JPEG_SIDE_PX) return undefined;
-  const last = pdfium.FPDFImageObj_GetImageFilterCount(object) - 1;
-  const filter = stringFrom(
-    (address, size) => pdfium.FPDFImageObj_GetImageFilter(object, last, address, size),
-    "latin1",
+  const filters = Array.from({ length: pdfium.FPDFImageObj_GetImageFilterCount(object) }, (_, index) =>
+    stringFrom((address, size) => pdfium.FPDFImageObj_GetImageFilter(object, index, address, size), "latin1"),
   );
-  if (filter !== "DCTDecode") return undefined;
-  // This undoes the filters before the last.
-  const jpeg = bytesFrom((address, size) => pdfium.FPDFImageObj_GetImageDataDecoded(object, address, size));
+  if (filters.pop() !== "DCTDecode") return undefined;
+  const raw = (address: number, size: number): number => pdfium.FPDFImageObj_GetImageDataRaw(object, address, size);
+  const jpeg =
+    (filters.join() === "ASCII85Decode" && withBytesFrom(raw, decodeAscii85)) ||
+    // This undoes the filters before the last.
+    bytesFrom((address, size) => pdfium.FPDFImageObj_GetImageDataDecoded(object, address, size));
   if (jpeg.length < MIN_JPEG_BYTES || jpeg.readUInt16BE(0) !== 0xffd8) return undefined;
   const [a, b, c, d] = matrix;
   const isLying = Math.abs(b) > Math.abs(a);
@@ -113,7 +117,7 @@ function drawn(page: number, { box, density }: Area, whole: Box): Grey | undefin
       whole.right * scale,
       whole.bottom * scale,
       0,
-      FLAGS,
+      scale < density ? FLAGS : FLAGS | NO_SMOOTH_IMAGES,
     );
     pdfium.FPDFBitmap_Destroy(bitmap);
     return heap.HEAPU8.slice(address, address + width * height);

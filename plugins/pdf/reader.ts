@@ -16,7 +16,7 @@ export type PdfFinding =
   | { readonly kind: "picture"; readonly page: number; readonly picture: PagePicture }
   | { readonly kind: "unread"; readonly cause: UnreadCause };
 
-type Send = (finding: PdfFinding) => void;
+type Send = (finding: PdfFinding, moved?: Uint8Array) => void;
 
 const LINK_PAGES = 2000;
 /** A lure must meet its reader soon. Text and pictures are read on these first pages, and on the last. */
@@ -59,7 +59,9 @@ function readDocument(document: number, send: Send): void {
     const text = textOf(page);
     send({ kind: "text", text });
     if (index < PICTURE_PAGES || index === pages - 1) {
-      for (const picture of picturesOf(page, text)) send({ kind: "picture", page: index + 1, picture });
+      for (const picture of picturesOf(page, text)) {
+        send({ kind: "picture", page: index + 1, picture }, picture instanceof Uint8Array ? picture : picture.data);
+      }
     } else leftOut ||= text.trim() === "";
     pdfium.FPDF_ClosePage(page);
   }

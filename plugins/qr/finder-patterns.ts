@@ -23,8 +23,13 @@ const MAX_EYES = 60;
 export function hasFinderPatterns(picture: Grey): boolean {
   for (let level = picture; Math.min(level.width, level.height) >= MIN_SIDE_PX; level = shrunk(level)) {
     const eyes: Eye[] = [];
+    const thresholds = new Uint8Array(Math.ceil(level.width / SEGMENT_PX));
+    const edges = new Float64Array(level.width + 2);
     for (let y = 1; y < level.height; y += STEP) {
-      for (const eye of eyesInRow(level, y)) {
+      const row = level.data.subarray(y * level.width, (y + 1) * level.width);
+      findThresholds(row, thresholds);
+      const count = findEdges(row, thresholds, edges);
+      for (const eye of eyesInRow(level, y, edges.subarray(0, count), thresholds)) {
         if (eyes.some((other) => distance(eye, other) < eye.size / 2)) continue;
         const alike = eyes.filter((other) => areOfOneCode(eye, other));
         if (eyes.length >= MAX_EYES || alike.some((a) => alike.some((b) => a !== b && makeCorner(eye, a, b))))
@@ -54,70 +59,83 @@ function makeCorner(a: Eye, b: Eye, c: Eye): boolean {
 function shrunk({ width: wide, height: high, data: from }: Grey): Grey {
   const [width, height] = [Math.floor(wide / 3), Math.floor(high / 3)];
   const data = new Uint8Array(width * height);
-  const three = (at: number): number => (from[at] as number) + (from[at + 1] as number) + (from[at + 2] as number);
+  const rows = new DataView(from.buffer, from.byteOffset, from.length);
   for (let y = 0, to = 0; y < height; y++) {
     for (let x = 0, at = 3 * y * wide; x < width; x++, at += 3) {
-      data[to++] = ((three(at) + three(at + wide) + three(at + 2 * wide)) * 455) >> 12;
+      // Three pixels of a row are one read. That of the last row begins a pixel early, to end within the picture.
+      const top = rows.getInt32(at, true);
+      const middle = rows.getInt32(at + wide, true);
+      const bottom = rows.getInt32(at + 2 * wide - 1, true) >> 8;
+      const outer = (top & 0xff00ff) + (middle & 0xff00ff) + (bottom & 0xff00ff);
+      const inner = (top & 0xff00) + (middle & 0xff00) + (bottom & 0xff00);
+      data[to++] = (((outer & 0xffff) + (outer >> 16) + (inner >> 8)) * 455) >> 12;
     }
   }
   return { width, height, data };
 }
 
-function eyesInRow(picture: Grey, y: number): Eye[] {
-  const row = picture.data.subarray(y * picture.width, (y + 1) * picture.width);
-  const thresholds = thresholdsOf(row);
+function eyesInRow(picture: Grey, y: number, edges: Float64Array, thresholds: Uint8Array): Eye[] {
   const eyes: Eye[] = [];
-  // A code without a margin begins at the picture's edge.
-  const edges = [-0.5];
-  const addEdge = (at: number): void => {
-    const first = edges.push(at) - 6;
-    if (first < 0 || !hasRings(edges, first, 0.5)) return;
-    const [left, right] = [edges[first] as number, at];
-    const threshold = thresholds[Math.ceil(edges[first + 2] as number) >> SEGMENT_BITS] as number;
+  for (let first = 0; first + 5 < edges.length; first++) {
+    const left = edges[first] as number;
+    const pupil = edges[first + 2] as number;
+    const right = edges[first + 5] as number;
+    // Most runs of text and grain end here: no pupil that `hasRings` allows is less than 0.28 of its eye.
+    if ((edges[first + 3] as number) - pupil < 0.28 * (right - left) || !hasRings(edges, first, 0.5)) continue;
+    const threshold = thresholds[Math.ceil(pupil) >> SEGMENT_BITS] as number;
     const eye = confirmed(picture, { x: (left + right) / 2, y, size: right - left }, threshold);
     if (eye) eyes.push(eye);
-  };
-  let dark: boolean | undefined;
-  for (let x = 0; x < row.length; x++) {
-    const threshold = thresholds[x >> SEGMENT_BITS] as number;
-    if (threshold === 0) {
-      x |= SEGMENT_PX - 1;
-      continue;
-    }
-    const value = row[x] as number;
-    if (value < threshold === dark) continue;
-    if (dark !== undefined) addEdge(x - 1 + crossing(row[x - 1] as number, value, threshold));
-    dark = value < threshold;
   }
-  addEdge(row.length - 0.5);
   return eyes;
 }
 
-/** For each segment of the row; 0 where it is flat. */
-function thresholdsOf(row: Uint8Array): number[] {
-  const thresholds: number[] = [];
+/** Fills in where the row turns from light to dark or back, and gives how often. */
+function findEdges(row: Uint8Array, thresholds: Uint8Array, edges: Float64Array): number {
+  // A code without a margin begins at the picture's edge.
+  edges[0] = -0.5;
+  let count = 1;
+  let side = -1;
+  for (let segment = 0; segment < thresholds.length; segment++) {
+    const threshold = thresholds[segment] as number;
+    if (threshold === 0) continue;
+    for (let x = segment * SEGMENT_PX, end = Math.min(row.length, x + SEGMENT_PX); x < end; x++) {
+      const value = row[x] as number;
+      const dark = (value - threshold) >>> 31;
+      if (dark === side) continue;
+      if (side >= 0) edges[count++] = x - 1 + crossing(row[x - 1] as number, value, threshold);
+      side = dark;
+    }
+  }
+  edges[count++] = row.length - 0.5;
+  return count;
+}
+
+/** Fills in one for each segment of the row; 0 where it is flat. */
+function findThresholds(row: Uint8Array, thresholds: Uint8Array): void {
   let lowBefore = 255;
   let highBefore = 0;
   let lowOfTwo = 255;
   let highOfTwo = 0;
-  for (let start = 0; start < row.length + SEGMENT_PX; start += SEGMENT_PX) {
+  for (let segment = 0; segment <= thresholds.length; segment++) {
     let low = 255;
     let high = 0;
-    for (let x = start, end = Math.min(row.length, start + SEGMENT_PX); x < end; x++) {
-      const value = row[x] as number;
-      if (value < low) low = value;
-      if (value > high) high = value;
+    for (let x = segment * SEGMENT_PX, end = Math.min(row.length, x + SEGMENT_PX); x < end; x++) {
+      low = lower(low, row[x] as number);
+      high = higher(high, row[x] as number);
     }
-    const lowest = Math.min(low, lowOfTwo);
-    const highest = Math.max(high, highOfTwo);
-    if (start > 0) thresholds.push(highest - lowest >= MIN_CONTRAST ? (lowest + highest + 1) >> 1 : 0);
-    lowOfTwo = Math.min(low, lowBefore);
-    highOfTwo = Math.max(high, highBefore);
+    const lowest = lower(low, lowOfTwo);
+    const highest = higher(high, highOfTwo);
+    if (segment > 0) thresholds[segment - 1] = highest - lowest >= MIN_CONTRAST ? (lowest + highest + 1) >> 1 : 0;
+    lowOfTwo = lower(low, lowBefore);
+    highOfTwo = higher(high, highBefore);
     lowBefore = low;
     highBefore = high;
   }
-  return thresholds;
 }
+
+/** Math.min and Math.max branch, and on grain the processor guesses wrong half of the time. */
+const lower = (a: number, b: number): number => a + ((b - a) & ((b - a) >> 31));
+const higher = (a: number, b: number): number => b - ((b - a) & ((b - a) >> 31));
 
 /** Where between two pixels the edge lies, from 0 to 1. It keeps modules of one or two pixels measurable. */
 function crossing(before: number, after: number, threshold: number): number {
@@ -125,7 +143,7 @@ function crossing(before: number, after: number, threshold: number): number {
 }
 
 /** `slack` is in modules. */
-function hasRings(edges: readonly number[], first: number, slack: number): boolean {
+function hasRings(edges: ArrayLike<number>, first: number, slack: number): boolean {
   const module = ((edges[first + 5] as number) - (edges[first] as number)) / 7;
   if (module < 0.9) return false;
   for (let ring = 0; ring < 5; ring++) {
@@ -162,7 +180,8 @@ function edgesFrom(
   const edges: number[] = [];
   let before = data[y * width + x] as number;
   for (let step = 1; step <= 1.5 * size && edges.length < 3; step++) {
-    const [column, row] = [x + step * dx, y + step * dy];
+    const column = x + step * dx;
+    const row = y + step * dy;
     if (column < 0 || column >= width || row < 0 || row >= height) return [...edges, step - 0.5];
     const value = data[row * width + column] as number;
     if (value < threshold !== before < threshold) edges.push(step - 1 + crossing(before, value, threshold));

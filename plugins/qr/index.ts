@@ -2,7 +2,14 @@
 // counts for nothing. A picture that comes again, as logos do, is not decoded again.
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { type CreatePlugin, decodeText, findTextLinks, type Report, resolveLink } from "../../src/plugins/api.js";
+import {
+  type CreatePlugin,
+  decodeText,
+  findTextLinks,
+  type Message,
+  type Report,
+  resolveLink,
+} from "../../src/plugins/api.js";
 import { decodeQrCodes } from "./decode.js";
 import { planSearch } from "./search.js";
 import { mayHoldTypesetCode, typesetCodes } from "./typeset.js";
@@ -18,7 +25,8 @@ const MAX_TYPESET_CHARS = 2_000_000;
 const TYPESET_CHARS_PER_MS = 10_000;
 /** The link is judged on its own; this is for moving the reader to a phone, where no filter or preview helps. */
 const ELSEWHERE_WEIGHT = 2;
-const AT_SENDER_WEIGHT = 0.5;
+/** It leads to the sender, or where a link in plain sight leads too, as on a bill. */
+const OPEN_WEIGHT = 0.5;
 /** Phishing kits put the victim's mail address in the link, to fill in their sign-in page. */
 const NAMES_READER_WEIGHT = 4.5;
 const MAIL_ADDRESS = /\w(?:@|%40)[\w-]+\.[a-z]{2}/i;
@@ -66,7 +74,7 @@ function reportCodes(texts: readonly string[], report: Report): void {
     if (target === undefined) continue;
     const link = new URL(target);
     report.link({ url }, "qr");
-    const weight = weigh(link, report.message.from.address);
+    const weight = weigh(link, report.message);
     report.reason({ code: "qr-code", evidence: { host: link.hostname }, weight });
   }
 }
@@ -77,11 +85,12 @@ function addressesIn(text: string): string[] {
   return written.map((url) => (/^https?:/i.test(url) ? url : `http://${url}`));
 }
 
-function weigh({ hostname, pathname, search, hash }: URL, sender: string): number {
-  const domain = sender.slice(sender.lastIndexOf("@") + 1);
+function weigh({ href, hostname, pathname, search, hash }: URL, { from, links }: Message): number {
+  const domain = from.address.slice(from.address.lastIndexOf("@") + 1);
   const site = hostname.replace(/^www\./, "");
-  if (`.${site}`.endsWith(`.${domain}`) || domain.endsWith(`.${site}`)) return AT_SENDER_WEIGHT;
+  if (`.${site}`.endsWith(`.${domain}`) || domain.endsWith(`.${site}`)) return OPEN_WEIGHT;
   const tail = pathname + search + hash;
   const decoded = tail.split(/[^\w+]/).map((piece) => Buffer.from(piece, "base64").toString("latin1"));
-  return [tail, ...decoded].some((text) => MAIL_ADDRESS.test(text)) ? NAMES_READER_WEIGHT : ELSEWHERE_WEIGHT;
+  if ([tail, ...decoded].some((text) => MAIL_ADDRESS.test(text))) return NAMES_READER_WEIGHT;
+  return links.some(({ target, hidden }) => target === href && !hidden) ? OPEN_WEIGHT : ELSEWHERE_WEIGHT;
 }

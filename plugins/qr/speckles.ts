@@ -13,37 +13,40 @@ const MIN_GROUND_CONTRAST = 45;
 
 export function hasSpeckledPatch(picture: Grey): boolean {
   const columns = Math.floor((picture.width - 1) / TILE_PX);
-  const speckled = new Uint8Array(columns * Math.floor((picture.height - 1) / TILE_PX));
+  const rows = Math.floor((picture.height - 1) / TILE_PX);
+  const known = new Int8Array(columns * rows).fill(-1);
   const cornerOf = (tile: number): number => TILE_PX * (Math.floor(tile / columns) * picture.width + (tile % columns));
-  for (let tile = 0; tile < speckled.length; tile++) speckled[tile] = isSpeckled(picture, cornerOf(tile)) ? 1 : 0;
+  const speckled = (tile: number): boolean => {
+    if (known[tile] === -1) known[tile] = isSpeckled(picture, cornerOf(tile)) ? 1 : 0;
+    return known[tile] === 1;
+  };
 
   /** Whether the speckles end, in one direction, on ground that is far lighter or darker than their mean. */
   function endsOnGround(from: number, stride: number, mean: number): boolean {
     let tile = from;
-    for (let steps = 0; speckled[tile] === 1; steps++, tile += stride) if (steps > MAX_CODE_TILES) return false;
+    for (let steps = 0; speckled(tile); steps++, tile += stride) if (steps > MAX_CODE_TILES) return false;
     return [tile, tile + stride].some((at) => {
-      if (speckled[at] === undefined) return true;
+      if (known[at] === undefined) return true;
       const ground = meanOf(picture, cornerOf(at));
       return standsOut(ground - mean, ground) || standsOut(mean - ground, 255 - ground);
     });
   }
 
-  for (let tile = 0; tile < speckled.length; tile++) {
-    if (
-      speckled[tile] === 0 ||
-      speckled[tile + 1] === 0 ||
-      speckled[tile + columns] === 0 ||
-      tile % columns > columns - PATCH_TILES
-    )
-      continue;
-    const patch = Array.from(
-      { length: PATCH_TILES ** 2 },
-      (_, n) => tile + (n % PATCH_TILES) + Math.floor(n / PATCH_TILES) * columns,
-    );
-    if (patch.some((at) => speckled[at] !== 1)) continue;
-    const mean = patch.reduce((sum, at) => sum + meanOf(picture, cornerOf(at)), 0) / patch.length;
-    const sides = [1, -1, columns, -columns].filter((stride) => endsOnGround(tile + columns + 1, stride, mean));
-    if (sides.length >= 3) return true;
+  const patch = Array.from(
+    { length: PATCH_TILES ** 2 },
+    (_, n) => (n % PATCH_TILES) + Math.floor(n / PATCH_TILES) * columns,
+  );
+  function beginsCode(first: number): boolean {
+    if (first % columns > columns - PATCH_TILES || !patch.every((offset) => speckled(first + offset))) return false;
+    const mean = patch.reduce((sum, offset) => sum + meanOf(picture, cornerOf(first + offset)), 0) / patch.length;
+    return [1, -1, columns, -columns].filter((stride) => endsOnGround(first + columns + 1, stride, mean)).length >= 3;
+  }
+
+  // Every patch holds one tile of this grid, so most of the others need no look.
+  for (let row = PATCH_TILES - 1; row < rows; row += PATCH_TILES) {
+    for (let tile = row * columns + PATCH_TILES - 1; tile < (row + 1) * columns; tile += PATCH_TILES) {
+      if (speckled(tile) && patch.some((offset) => beginsCode(tile - offset))) return true;
+    }
   }
   return false;
 }

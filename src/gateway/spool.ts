@@ -5,7 +5,7 @@ import { randomUUID } from "node:crypto";
 import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MailError } from "../delivery/mail-error.js";
-import { collectBuffers, doneWith } from "../garbage.js";
+import { collectBuffers, doneWith, lastingBuffer } from "../garbage.js";
 import { LARGE_MESSAGE_SIZE } from "../mail/limits.js";
 import { Budget } from "./budget.js";
 
@@ -80,7 +80,7 @@ export class Intake {
       return await this.budgetFor(size).spend(size, () => work(joined(file, size - tail.length, tail)));
     } finally {
       closeSync(file);
-      if (size > LARGE_MESSAGE_SIZE) doneWith(size);
+      doneWith(size);
     }
   }
 
@@ -118,7 +118,7 @@ export class Intake {
 }
 
 function joined(file: number, fileSize: number, tail: Buffer): Buffer {
-  const raw = Buffer.allocUnsafe(fileSize + tail.length);
+  const raw = lastingBuffer(fileSize + tail.length);
   if (readSync(file, raw, 0, fileSize, 0) !== fileSize) throw new Error("The spool file is shorter than was written");
   tail.copy(raw, fileSize);
   return raw;

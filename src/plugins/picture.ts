@@ -132,16 +132,33 @@ async function toGrey(image: Sharp): Promise<Grey> {
   return { width: info.width, height: info.height, data: greyOf(pixels, info.channels) };
 }
 
+/** Writes over `pixels`, as each grey one lies before those that it is made from. */
 function greyOf(pixels: Buffer, channels: number): Uint8Array {
-  if (channels === 1) return pixels;
-  const data = new Uint8Array(pixels.length / channels);
+  const data = new Uint8Array(pixels.buffer, pixels.byteOffset, pixels.length / channels);
+  if (channels === 1) return data;
   const green = channels >= 3 ? 1 : 0;
-  for (let to = 0, at = 0; to < data.length; to++, at += channels) {
-    data[to] = ((pixels[at] as number) + 2 * (pixels[at + green] as number) + (pixels[at + 2 * green] as number)) >> 2;
-  }
-  if (channels === 3) return data;
-  for (let to = 0, alpha = channels - 1; to < data.length; to++, alpha += channels) {
-    data[to] = 255 - (((255 - (data[to] as number)) * ((pixels[alpha] as number) + 1)) >> 8);
+  for (let to = channels === 3 ? greyInFours(pixels) : 0, at = to * channels; to < data.length; to++, at += channels) {
+    const grey = mixed(pixels[at] as number, pixels[at + green] as number, pixels[at + 2 * green] as number);
+    data[to] = channels === 3 ? grey : 255 - (((255 - grey) * ((pixels[at + channels - 1] as number) + 1)) >> 8);
   }
   return data;
+}
+
+/** Four RGB pixels are three words, which are read in a third of the time of twelve bytes. Gives how many it did. */
+function greyInFours(pixels: Buffer): number {
+  const words = new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
+  const end = 4 * Math.floor(pixels.length / 12);
+  for (let to = 0, at = 0; to < end; to += 4, at += 12) {
+    const a = words.getInt32(at, true);
+    const b = words.getInt32(at + 4, true);
+    const c = words.getInt32(at + 8, true);
+    const low = mixed(a, a >> 8, a >> 16) | (mixed(a >> 24, b, b >> 8) << 8);
+    words.setInt32(to, low | (mixed(b >> 16, b >> 24, c) << 16) | (mixed(c >> 8, c >> 16, c >> 24) << 24), true);
+  }
+  return end;
+}
+
+/** Of the lowest byte of each. */
+function mixed(red: number, green: number, blue: number): number {
+  return ((red & 255) + 2 * (green & 255) + (blue & 255)) >> 2;
 }

@@ -5,10 +5,11 @@ import type { SetUpThread, ThreadMessage } from "./thread.js";
 
 const { default: setUp }: { default: SetUpThread<unknown, unknown> } = await import(workerData);
 const carryOut = await setUp();
-const send = (message: ThreadMessage<unknown>): void => parentPort?.postMessage(message);
+const send = (message: ThreadMessage<unknown>, moved?: Uint8Array): void =>
+  parentPort?.postMessage(message, moved ? [moved.buffer as ArrayBuffer] : []);
 
 parentPort?.on("message", async (job: unknown) => {
-  await carryOut(job, (result) => send({ result }));
+  await carryOut(job, (result, moved) => send({ result }, moved));
   send("ready");
   setImmediate(collectBuffers);
 });

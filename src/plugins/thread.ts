@@ -6,9 +6,12 @@ import { installedPath } from "../installation.js";
 import type { Report } from "./api.js";
 import { PluginFault } from "./errors.js";
 
-/** The default export of a thread's module. It is called once, and gives the function that does each job. */
+/**
+ * The default export of a thread's module. It is called once, and gives the function that does each job.
+ * The memory of `moved` goes with the result instead of being copied, and the thread can use it no more.
+ */
 export type SetUpThread<Job, Result> = () => Promise<
-  (job: Job, send: (result: Result) => void) => void | Promise<void>
+  (job: Job, send: (result: Result, moved?: Uint8Array) => void) => void | Promise<void>
 >;
 
 export type ThreadMessage<Result> = { readonly result: Result } | "ready";
@@ -53,7 +56,7 @@ export class Thread<Job, Result> {
             reject(error);
           }
         });
-        worker.postMessage(job);
+        post(worker, job);
       });
     } catch (error) {
       await this.#end();
@@ -79,4 +82,19 @@ export class Thread<Job, Result> {
     this.#worker = undefined;
     await worker?.removeAllListeners("message").terminate();
   }
+}
+
+/** Node would copy the bytes of a job twice, and with them all of the buffer that they lie in. */
+function post(worker: Worker, job: unknown): void {
+  const moved: ArrayBuffer[] = [];
+  const withOwnBytes = (value: unknown): unknown => {
+    if (value instanceof Uint8Array) {
+      const copy = new Uint8Array(value);
+      moved.push(copy.buffer);
+      return copy;
+    }
+    if (value?.constructor !== Object) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, withOwnBytes(field)]));
+  };
+  worker.postMessage(withOwnBytes(job), moved);
 }

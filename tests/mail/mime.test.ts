@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { encode, wrap } from "libqp";
@@ -8,6 +9,7 @@ import MailComposer from "nodemailer/lib/mail-composer";
 import { test } from "vitest";
 import { decodeHeaderText, normaliseAddress, parseMailboxes } from "../../src/mail/address.js";
 import { splitHeaderBlock } from "../../src/mail/header-block.js";
+import { decodeBase64 } from "../../src/mail/mime/base64.js";
 import { decodeQuotedPrintable } from "../../src/mail/mime/quoted-printable.js";
 import { signedContent } from "../../src/mail/mime/signed-data.js";
 import { readMessage } from "../../src/mail/read-message.js";
@@ -124,6 +126,24 @@ test("soft line breaks and flowed lines do not cut a link", () => {
   assert.deepEqual(targets(read(soft)), ["https://long.example/ab"]);
   const flowed = part("text/plain; format=Flowed; delsp=yes", "https://long.exa \r\nmple/ab\r\n");
   assert.deepEqual(targets(read(flowed)), ["https://long.example/ab"]);
+});
+
+test("a large file in base64 is decoded alike, whatever its lines and wherever it has a flaw", () => {
+  const file = randomBytes(450_000);
+  const digits = file.toString("base64");
+  const flaws = fc.constantFrom("", "-", "_", "*", " ", "\n", "\xe9");
+  const layouts = fc.tuple(fc.constantFrom(76, 64, 75, 1e6), fc.constantFrom("\r\n", "\n"));
+  fc.assert(
+    fc.property(layouts, flaws, fc.nat(600_000), ([width, end], flaw, at) => {
+      const lines = digits.replace(new RegExp(`.{1,${width}}`, "g"), `$&${end}`);
+      assert.ok(decodeBase64(Buffer.from(lines.slice(0, at) + flaw + lines.slice(at), "latin1")).equals(file));
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+  // Each line keeps its length: one digit takes the place of a CR, and the next line has one less.
+  const lines = digits.replace(/.{76}/g, "$&\r\n");
+  for (const flawed of [lines.replace(/\r\n(.)/, "$1\n*"), lines.replace(/(.)\r\n/, "-$1\n")])
+    assert.ok(decodeBase64(Buffer.from(flawed)).equals(file));
 });
 
 test("base64 is read past padding and stray characters", () => {

@@ -41,6 +41,23 @@ test("packets come out the same however the stream is cut", () => {
   );
 });
 
+test("a packet is not written over before it is released", () => {
+  const bodies = fc.array(fc.uint8Array({ minLength: 30, maxLength: 30 }));
+  fc.assert(
+    fc.property(bodies, fc.integer({ min: 1, max: 90 }), (sent, size) => {
+      const stream = encodePackets(sent.map((body) => ["B", body]));
+      const reader = new PacketReader();
+      const read: Uint8Array[] = [];
+      for (let at = 0; at < stream.length; at += size) {
+        read.push(...reader.read(stream.subarray(at, at + size)).map(({ data }) => new Uint8Array(data)));
+        reader.release();
+      }
+      assert.deepEqual(read, [...sent]);
+    }),
+    { seed: 3 },
+  );
+});
+
 test("strings keep every byte", () => {
   const text = fc.uint8Array({ min: 1 }).map((bytes) => Buffer.from(bytes).toString("latin1"));
   fc.assert(

@@ -1,6 +1,7 @@
 // What a PDF gives, and what becomes of one that is locked, damaged or never ends.
 import assert from "node:assert/strict";
 import { test } from "vitest";
+import { decodeAscii85 } from "../../plugins/pdf/ascii85.js";
 import setUpReader from "../../plugins/pdf/reader.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
@@ -54,6 +55,14 @@ test("a statement with a password gives no warning, and a lure whose password is
   assert.deepEqual([statement.links, statement.unread], [[], { filename: "0.pdf", cause: "password", warns: false }]);
   const lure = await inspect([file], { body: "Open it with the password: key42" });
   assert.deepEqual([lure.links, lure.unread], [[PAGE], undefined]);
+});
+
+test("ASCII85 is undone, and left to PDFium where it is irregular", () => {
+  const decode = (text: string) => decodeAscii85(Buffer.from(text, "latin1"))?.toString("latin1");
+  assert.equal(decode("9jqo^Blb\nD-BleB1D J+*+F(f,q~>"), "Man is distinguished");
+  assert.deepEqual(["s8W-!z9jqo~>", "9jn~>"].map(decode), ["\xff\xff\xff\xff\0\0\0\0Man", "Ma"]);
+  for (const text of ["9jqo^", "9jvo^Bl~>", "9jzo^Bl~>", "9j\xa1o^Bl~>", "zzzzzzzz~>"])
+    assert.equal(decode(text), undefined);
 });
 
 test("a damaged PDF warns", async () => {

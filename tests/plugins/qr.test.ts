@@ -8,7 +8,7 @@ import { readMessage } from "../../src/mail/read-message.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
 import { word } from "../support/containers.js";
 import { pdf, pdfStream, qrCode } from "../support/documents.js";
-import { attachment, htmlPart, mail, plainPart } from "../support/mime.js";
+import { attachment, htmlPart, mail, multipart, plainPart } from "../support/mime.js";
 import { bmpOf, pictureOfText, scanOf } from "../support/pictures.js";
 
 const PAGE = "https://evil.example/login";
@@ -155,6 +155,14 @@ test("tickets stay clean, and a code that carries the reader's address weighs mo
     (await inspect(attachment("t.png", await (await qrCode(text)).picture(4).png().toBuffer()))).weight;
   const texts = ["TICKET-0042/ROW.7", "https://sender.example/42", `${PAGE}#${btoa("bo@example.org")}`];
   assert.deepEqual(await Promise.all(texts.map(weigh)), [0, 0.5, 4.5]);
+});
+
+test("a code that only repeats a visible link weighs little", async () => {
+  const beside = async (style: string) => {
+    const body = htmlPart(`Your bill is due. <a href="${PAGE}" style="${style}">Pay</a>`);
+    return (await inspect(multipart("mixed", body, attachment("a.png", png)))).weight;
+  };
+  assert.deepEqual([await beside(""), await beside("display:none")], [0.5, 2]);
 });
 
 test("a picture that comes again is not decoded again, and gives the same link", async () => {

@@ -24,7 +24,7 @@ async function start(t: TestContext, settings = {}, name = "first") {
 
 test("each message gets its own answer, whatever its size, and errors keep their kind", async (t) => {
   const pool = await start(t);
-  const messages = [0, 70_000, 5, 5_000_000, 65_536].map((size) => order("x".repeat(size)));
+  const messages = [0, 70_000, 5, 5_000_000, 9_000_000, 65_536].map((size) => order("x".repeat(size)));
   const scans = await Promise.all(messages.map((raw) => pool.scan(raw)));
   assert.deepEqual(
     scans.map(({ subject }) => subject),

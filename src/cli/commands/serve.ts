@@ -22,7 +22,6 @@ SIGTERM lets messages under way finish. SIGHUP loads the models and plugins agai
 }
 
 async function serve(file: string | undefined): Promise<void> {
-  (await import("../../garbage.js")).setCollectorFlags();
   const { loadConfig } = await import("../../config/load-config.js");
   const config = loadConfig(file);
   const [{ createLogger }, { startService }, { formatEndpoint }] = await Promise.all([

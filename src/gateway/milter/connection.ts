@@ -66,6 +66,7 @@ export class Connection {
     if (!this.socket.writable) return;
     try {
       for (const packet of this.#reader.read(chunk)) if (!this.#hasQuit) this.#handle(packet);
+      this.#reader.release();
       if (this.#draining) this.drain();
     } catch (err) {
       const { logger } = this.parts;

@@ -40,6 +40,15 @@ export class PacketReader {
   /** A packet that spans several reads, with its length field, and how much of it has come. */
   #partial: Buffer | undefined;
   #filled = 0;
+  /** Earlier such packets: the one that the last read gave, and one that is free to be written over. */
+  #given: Buffer | undefined;
+  #spare: Buffer | undefined;
+
+  /** Says that no packet read so far is needed any more. A long body then passes through two buffers in turn. */
+  release(): void {
+    this.#spare = this.#partial && (this.#given ?? this.#spare);
+    this.#given = undefined;
+  }
 
   /** Packets that lie within one read share its memory. */
   read(chunk: Buffer): Packet[] {
@@ -51,6 +60,7 @@ export class PacketReader {
       this.#filled += at;
       if (this.#filled < this.#partial.length) return packets;
       packets.push(new Packet(this.#partial, LENGTH_BYTES, this.#filled));
+      this.#given = this.#partial;
       this.#partial = undefined;
     }
     while (input.length - at >= LENGTH_BYTES) {
@@ -59,7 +69,8 @@ export class PacketReader {
       const end = at + LENGTH_BYTES + length;
       if (end <= input.length) packets.push(new Packet(input, at + LENGTH_BYTES, end));
       else {
-        this.#partial = Buffer.allocUnsafe(LENGTH_BYTES + length);
+        this.#partial = this.#spare?.length === end - at ? this.#spare : Buffer.allocUnsafe(end - at);
+        this.#spare = undefined;
         this.#filled = input.copy(this.#partial, 0, at);
       }
       at = Math.min(end, input.length);

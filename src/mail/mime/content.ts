@@ -3,6 +3,7 @@ import sniffEncoding from "html-encoding-sniffer";
 import iconv from "iconv-lite";
 import libmime from "libmime";
 import { decode as decodeCharset } from "libmime/lib/charset";
+import { decodeBase64 } from "./base64.js";
 import type { Part } from "./part.js";
 import { decodeQuotedPrintable } from "./quoted-printable.js";
 import { decodeUuencoded } from "./uuencode.js";
@@ -11,7 +12,7 @@ const HEAD_BYTES = 1100;
 
 export function partBytes({ encoding, body }: Part): Buffer {
   if (encoding === "quoted-printable") return decodeQuotedPrintable(body);
-  if (encoding === "base64") return decodeBase64(body.toString("latin1"));
+  if (encoding === "base64") return decodeBase64(body);
   return encoding === "uuencode" ? decodeUuencoded(body.toString("latin1")) : body;
 }
 
@@ -36,13 +37,4 @@ export function decodeText(bytes: Buffer, charset?: string, isHtml = false): str
   return /utf-?7$/i.test(encoding)
     ? iconv.decode(bytes, "utf7")
     : decodeCharset(bytes, encoding).replace(/^\ufeff/, "");
-}
-
-function decodeBase64(encoded: string): Buffer {
-  // Node stops at the first padding and reads - and _ as digits. Clients go on, and skip both (RFC 2045 6.8).
-  const padding = encoded.indexOf("=");
-  const goesOn = padding >= 0 && /[^=\s]/.test(encoded.slice(padding));
-  if (!goesOn && !encoded.includes("-") && !encoded.includes("_")) return Buffer.from(encoded, "base64");
-  const runs = encoded.replace(/[-_]/g, "").split(/=+/);
-  return Buffer.concat(runs.map((run) => Buffer.from(run, "base64")));
 }

@@ -1,16 +1,13 @@
 // The scanner's side of the pool: loads a scanner, then answers one request at a time until the pool goes away.
-import { Socket } from "node:net";
 import { collectBuffers, collectGarbage } from "../../garbage.js";
 import { UserError } from "../../user-error.js";
 import type { Scanner } from "../scanner.js";
-import { type Answer, CHANNEL, type Result, readFrames, writeFrame } from "./frames.js";
+import { type Answer, openChannel, type Result, writeFrame } from "./frames.js";
 import { carryOut, HUGE_MESSAGE_SIZE, type Request } from "./requests.js";
 
 export function answerRequests<Options>(load: (options: Options) => Promise<Scanner>): void {
   // A terminal and systemd signal every process of the service, and the pool still needs us while it drains.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
-  const socket = new Socket({ fd: CHANNEL });
-  socket.on("error", () => {}).on("close", () => process.exit());
 
   let scanner: Scanner | undefined;
   async function resultOf(request: Request | Options, raw: Buffer): Promise<Result> {
@@ -19,7 +16,7 @@ export function answerRequests<Options>(load: (options: Options) => Promise<Scan
     return { value: null };
   }
 
-  readFrames<Request | Options>(socket, (request, raw) => {
+  const socket = openChannel<Request | Options>((request, raw) => {
     resultOf(request, raw)
       .finally(() => raw.length > HUGE_MESSAGE_SIZE && collectGarbage())
       .then(({ bytes, ...result }) => {
@@ -29,6 +26,7 @@ export function answerRequests<Options>(load: (options: Options) => Promise<Scan
       .catch((error: unknown) => writeFrame(socket, failure(error)))
       .finally(() => setImmediate(collectBuffers));
   });
+  socket.on("error", () => {}).on("close", () => process.exit());
 }
 
 function failure(error: unknown): Answer {

@@ -1,6 +1,6 @@
 // What the pool and a scanner process say to each other: a JSON value, then bytes that travel as they are.
 // Node's own IPC would copy each message through V8's serialiser on both sides.
-import type { Socket } from "node:net";
+import { type OnReadOpts, Socket, type SocketConstructorOpts } from "node:net";
 
 export interface Result {
   readonly value: unknown;
@@ -13,6 +13,8 @@ export interface Result {
 /** The first answer of a process says that it has loaded. */
 export type Answer = Result | { readonly error: string; readonly userError: boolean };
 
+type OnFrame<T> = (value: T, bytes: Buffer) => void;
+
 /** The file descriptor of the socket, in the scanner process. */
 export const CHANNEL = 3;
 /** Opens a line on standard error that tells which file the process is reading. It outlasts the process. */
@@ -20,6 +22,8 @@ export const PLACE_MARK = "reading ";
 /** Two lengths of four bytes. */
 const PREFIX_SIZE = 8;
 const NOTHING = Buffer.alloc(0);
+/** The system lends a page of it only once a message has been that long. */
+const REUSED_SIZE = 8 * 1024 * 1024;
 
 export function writeFrame(socket: Socket, value: unknown, bytes?: Uint8Array): void {
   const json = JSON.stringify(value);
@@ -33,8 +37,8 @@ export function writeFrame(socket: Socket, value: unknown, bytes?: Uint8Array): 
   socket.uncork();
 }
 
-/** Each side sends one frame and then waits for the other, so a chunk never holds parts of two. */
-export function readFrames<T>(socket: Socket, onFrame: (value: T, bytes: Buffer) => void): void {
+/** The pool's end. Each side sends one frame and then waits for the other, so a chunk never holds parts of two. */
+export function readFrames<T>(socket: Socket, onFrame: OnFrame<T>): void {
   let frame: Buffer = NOTHING;
   let filled = 0;
   socket.on("data", (chunk: Buffer) => {
@@ -43,14 +47,48 @@ export function readFrames<T>(socket: Socket, onFrame: (value: T, bytes: Buffer)
       frame = filled === 0 ? chunk : Buffer.concat([frame, chunk]);
       filled = frame.length;
       if (filled < PREFIX_SIZE) return;
-      const size = PREFIX_SIZE + frame.readUInt32LE(0) + frame.readUInt32LE(4);
+      const size = sizeOf(frame);
       if (filled < size) frame = Buffer.concat([frame], size);
     }
     if (filled < frame.length) return;
     const whole = frame;
-    const jsonEnd = PREFIX_SIZE + whole.readUInt32LE(0);
     frame = NOTHING;
     filled = 0;
-    onFrame(JSON.parse(whole.toString("utf8", PREFIX_SIZE, jsonEnd)), whole.subarray(jsonEnd));
+    unpack(whole, onFrame);
   });
+}
+
+/**
+ * The scanner's end. Requests are read straight into one buffer, so they leave no garbage, and their bytes last only
+ * until the answer has been sent.
+ */
+export function openChannel<T>(onFrame: OnFrame<T>): Socket {
+  const reused = Buffer.allocUnsafeSlow(REUSED_SIZE);
+  let frame = reused;
+  let filled = 0;
+  const onread: OnReadOpts = {
+    buffer: () => frame.subarray(filled),
+    callback(bytes) {
+      filled += bytes;
+      if (filled < PREFIX_SIZE) return true;
+      const size = sizeOf(frame);
+      if (size > frame.length) frame = Buffer.concat([frame.subarray(0, filled)], size);
+      if (filled < size) return true;
+      const whole = frame.subarray(0, size);
+      frame = reused;
+      filled = 0;
+      unpack(whole, onFrame);
+      return true;
+    },
+  };
+  return new Socket({ fd: CHANNEL, onread } as SocketConstructorOpts);
+}
+
+function sizeOf(frame: Buffer): number {
+  return PREFIX_SIZE + frame.readUInt32LE(0) + frame.readUInt32LE(4);
+}
+
+function unpack<T>(frame: Buffer, onFrame: OnFrame<T>): void {
+  const jsonEnd = PREFIX_SIZE + frame.readUInt32LE(0);
+  onFrame(JSON.parse(frame.toString("utf8", PREFIX_SIZE, jsonEnd)), frame.subarray(jsonEnd));
 }

@@ -2,7 +2,6 @@
 // and its end says whether the message was to blame.
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { COLLECTOR_FLAGS } from "../../garbage.js";
 import type { Place } from "../../plugins/inspection.js";
 import { UserError } from "../../user-error.js";
 import { type Answer, CHANNEL, PLACE_MARK, type Result, readFrames, writeFrame } from "./frames.js";
@@ -70,7 +69,7 @@ export class ScannerProcess {
     // With an arena for each thread, glibc keeps some 30 MB that the decoding of pictures has freed.
     const env = { MALLOC_ARENA_MAX: "1", ...process.env };
     // Standard output is the log, which a plugin's console.log would spoil.
-    this.#child = spawn(process.execPath, [heap, ...COLLECTOR_FLAGS, ...program], {
+    this.#child = spawn(process.execPath, [heap, ...program], {
       env,
       stdio: ["ignore", "ignore", "pipe", "pipe"],
     });
