@@ -22,6 +22,7 @@ export { type Grey, openPicture, type Picture, toPgm } from "./picture.js";
 export { type SetUpThread, Thread } from "./thread.js";
 export type { Attachment, FileKind, Message, Reason, UnreadCause, WrittenLink };
 
+/** Its bytes are written over after the scan, so a plugin that keeps them must copy them. */
 export interface InspectedFile extends Attachment {
   readonly kind: FileKind;
 }

@@ -13,6 +13,7 @@ import { decodeBase64 } from "../../src/mail/mime/base64.js";
 import { decodeQuotedPrintable } from "../../src/mail/mime/quoted-printable.js";
 import { signedContent } from "../../src/mail/mime/signed-data.js";
 import { readMessage } from "../../src/mail/read-message.js";
+import { renewScratch } from "../../src/scratch.js";
 import { signed, uuencoded } from "../support/containers.js";
 import { attachment, htmlPart, mail, multipart, part, plainPart } from "../support/mime.js";
 
@@ -144,6 +145,13 @@ test("a large file in base64 is decoded alike, whatever its lines and wherever i
   const lines = digits.replace(/.{76}/g, "$&\r\n");
   for (const flawed of [lines.replace(/\r\n(.)/, "$1\n*"), lines.replace(/(.)\r\n/, "-$1\n")])
     assert.ok(decodeBase64(Buffer.from(flawed)).equals(file));
+});
+
+test("the large files of one message do not share memory in a scanner", () => {
+  renewScratch();
+  const files = [3e6, 4e6, 2e6, 5e5].map((size) => randomBytes(size));
+  const decoded = files.map((file) => decodeBase64(Buffer.from(file.toString("base64"))));
+  assert.ok(files.every((file, index) => file.equals(decoded[index])));
 });
 
 test("base64 is read past padding and stray characters", () => {

@@ -1,12 +1,14 @@
 // Decodes base64 as mail programs do (RFC 2045 6.8). Node decodes only strings, and one of a megabyte or more stays
 // in memory until the whole heap is collected, so a large file is decoded in runs of lines.
+import { scratchBuffer } from "../../scratch.js";
+
 const [LF, CR] = [0x0a, 0x0d];
 const RUN_BYTES = 64 * 1024;
 const LARGE_BYTES = 8 * RUN_BYTES;
 
 export function decodeBase64(encoded: Buffer): Buffer {
   if (encoded.length < LARGE_BYTES) return decodeAny(encoded.toString("latin1"));
-  const decoded = Buffer.allocUnsafe(Math.ceil((encoded.length * 3) / 4));
+  const decoded = scratchBuffer(Math.ceil((encoded.length * 3) / 4));
   let [at, filled] = [0, 0];
   for (let run = runAt(encoded, 0); run; run = runAt(encoded, at)) {
     const text = encoded.toString("latin1", at, run.end);

@@ -1,5 +1,6 @@
 // The scanner's side of the pool: loads a scanner, then answers one request at a time until the pool goes away.
 import { collectBuffers, collectGarbage } from "../../garbage.js";
+import { renewScratch } from "../../scratch.js";
 import { UserError } from "../../user-error.js";
 import type { Scanner } from "../scanner.js";
 import { type Answer, openChannel, type Result, writeFrame } from "./frames.js";
@@ -17,6 +18,7 @@ export function answerRequests<Options>(load: (options: Options) => Promise<Scan
   }
 
   const socket = openChannel<Request | Options>((request, raw) => {
+    renewScratch();
     resultOf(request, raw)
       .finally(() => raw.length > HUGE_MESSAGE_SIZE && collectGarbage())
       .then(({ bytes, ...result }) => {
