@@ -224,6 +224,12 @@ test("a reporter hears that a message is harmless, or was a simulation, in their
   );
 });
 
+test("an account's bare name reports for its address, although Postfix's origin is no domain of the site", async (t) => {
+  const site = await openDesk(t, { origin: "mx.example.org" });
+  await site.call("/reports?reporter=bob", compose({ subject: "Odd" }));
+  assert.equal((await site.store.reports.list({})).items[0]?.reporter, "bob@example.org");
+});
+
 test("the administrators hear once of delivered mail whose link a block list comes to name", async (t) => {
   const feed = join(mkdtempSync(join(tmpdir(), "mailweir-")), "feed.txt");
   t.onTestFinished(() => rmSync(dirname(feed), { recursive: true }));

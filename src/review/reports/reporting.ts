@@ -35,7 +35,9 @@ const hasDomain = ({ domains, localDomains }: Config, address: string): boolean 
 
 /** The address to thank, for one of the site's addresses or the bare name of an account. */
 export function reporterNamed({ config, policy: { ownership } }: Services, name: string): string | undefined {
-  const domain = config.localDomains[0] ?? config.origin ?? config.domains[0];
+  const { localDomains, origin = [], domains } = config;
+  // Postfix's myorigin is often the machine's name, at which nobody has mail.
+  const domain = [localDomains, origin, domains].flat().find((each) => hasDomain(config, `@${each}`));
   const mailbox = ownership.mailboxOf(name.includes("@") || !domain ? name : `${name}@${domain}`);
   if (!/^[^\s\p{C}@%!<>,"]+@[^@]+$/u.test(mailbox) || !hasDomain(config, mailbox)) return undefined;
   return keyText(ownership.userOf(mailbox) ?? mailbox);
