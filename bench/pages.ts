@@ -1,6 +1,8 @@
 // Fills a store with a month of mail, runs the gateway on it, and times every page while mail flows. Linux only.
-// Usage: node dist/bench/pages.js FOLDER [LOGGED]. A folder that was filled before is used as it is.
+// Usage: node dist/bench/pages.js FOLDER [LOGGED] [NAME]. A folder that was filled before is used as it is, and with
+// NAME only the pages are timed that match it.
 import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,17 +13,19 @@ import { createDeliver } from "../src/delivery/deliver.js";
 import { clickLink } from "../src/edit/click-link.js";
 import { installedPath } from "../src/installation.js";
 import { Policy } from "../src/live-policy/live-policy.js";
+import { fingerprintOf } from "../src/scan/fingerprint.js";
 import { Passes } from "../src/store/access/passes.js";
 import type { PassKind, Role } from "../src/store/access/tables.js";
 import { openStore, type Store } from "../src/store/store.js";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "../src/time.js";
-import { fileOf, fillStore, HELD_ONE_IN, message, SPAN_MS } from "./month-of-mail.js";
+import { fileOf, fillStore, HELD_ONE_IN, message, pass, SPAN_MS } from "./month-of-mail.js";
 
-const [dataDir = "data/bench-store", logged = "1000000"] = process.argv.slice(2);
+const [dataDir = "data/bench-store", logged = "1000000", only = ""] = process.argv.slice(2);
 const ROUNDS = 20;
 const MESSAGES_PER_SECOND = 20;
 const PHISHING_ONE_IN = 10;
 const TRIAL_ONE_IN = 50;
+const CAMPAIGN_SIZES = [40, 1000];
 const BUSY_USER = "busy@example.org";
 
 /** Mail that was only monitored, each with a click, and one in a hundred marked. */
@@ -39,10 +43,34 @@ async function addTrialAndClicks({ log, clicks }: Store, count: number): Promise
   await log.flush();
 }
 
+/** One message for each mailbox, from 20 senders, that passed as clean. Gives the newest one's ID. */
+async function campaignOf(store: Store, policy: Policy, size: number): Promise<string> {
+  const host = `payroll-${size}.example`;
+  const newest = async () => (await store.log.search({ search: `link:${host}`, limit: 1 })).items[0]?.id;
+  const fingerprint = fingerprintOf(
+    randomBytes(99)
+      .toString("base64")
+      .replace(/[^a-z]/g, " "),
+  );
+  for (let n = 0, count = (await newest()) ? 0 : size; n < count; n++) {
+    const at = Date.now() - HOUR_MS + n;
+    const { scan, ...mail } = message(n + 1, at, false);
+    const links = scan.assessment.links.slice(0, 1).map((link) => ({ ...link, target: `https://${host}/${n}` }));
+    const from = { name: "Payroll", address: `pay${size}.${n % 20}@gmail.com` };
+    const assessment = { ...scan.assessment, risk: 0.1, links };
+    await pass(store, policy, { ...mail, scan: { ...scan, from, fingerprint, assessment } }, at);
+  }
+  return (await newest()) ?? "";
+}
+
 const filling = loadConfig(undefined, { MAILWEIR_DATA_DIR: dataDir });
 const store = await openStore(filling);
-await fillStore(store, new Policy(filling, store), Number(logged));
+const policy = new Policy(filling, store);
+await fillStore(store, policy, Number(logged));
 if ((await store.trial.count("quarantine", 0)) === 0) await addTrialAndClicks(store, Number(logged) / TRIAL_ONE_IN);
+const campaigns: [string, string][] = [];
+for (const size of CAMPAIGN_SIZES)
+  campaigns.push([`campaign of ${size} messages`, `/campaigns/${await campaignOf(store, policy, size)}`]);
 const [old] = (await store.log.search({ until: Date.now() - SPAN_MS + 2 * DAY_MS, limit: 1 })).items;
 const [recent] = (await store.log.search({ verdict: "phishing", limit: 1 })).items;
 const [held] = (await store.quarantine.list({ mailboxes: [BUSY_USER], limit: 1 })).items;
@@ -132,6 +160,7 @@ const PAGES: [name: string, path: string, headers?: Record<string, string>, body
   ["campaigns", "/campaigns"],
   ["campaign of an old message", `/campaigns/${old.id}`],
   ["campaign of a new message", `/campaigns/${recent?.id}`],
+  ...campaigns,
   ["reports", "/reports"],
   ["thresholds", "/settings"],
   ["thresholds of a user", `/settings?scope=${BUSY_USER}`],
@@ -168,7 +197,7 @@ const at = (share: number, times: number[]): string =>
 
 await sleep(3 * SECOND_MS);
 console.log(`${"ms".padEnd(36)}  median slowest     CPU`);
-for (const [name, path, headers = admin, body] of PAGES) {
+for (const [name, path, headers = admin, body] of PAGES.filter(([name]) => new RegExp(only).test(name))) {
   const [wall, cpu]: [number[], number[]] = [[], []];
   let isCutShort = false;
   for (let round = 0; round < ROUNDS; round++) {

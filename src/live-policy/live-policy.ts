@@ -153,7 +153,7 @@ export class Policy {
 
   preview(scopeText: Scope, changes: Changes): Promise<Preview> {
     const { scope, rules } = this.#changed(scopeText, changes);
-    return preview(this.store.log, scope, this.#rules, rules);
+    return preview(this.store.log, scope, this.#rules, rules, Object.keys(changes).length > 0);
   }
 
   #changed(scopeText: Scope, changes: Changes): { scope: Scope; values: Partial<SettingValues>; rules: Rules } {

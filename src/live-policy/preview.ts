@@ -8,7 +8,10 @@ import { RISK_BUCKETS, riskBucket } from "../store/counts.js";
 import type { Log, LogEntry } from "../store/log.js";
 
 const MAX_MESSAGES = 5000;
-const PAGE_ROWS = 100;
+/** Without a change there is only a histogram to draw, on a page that is opened often. */
+const MAX_UNCHANGED = 1000;
+/** Each page reads a window of the index, which a small one mostly wastes. */
+const PAGE_ROWS = 500;
 /** A quiet domain of a busy site has its few messages far apart. */
 const BUDGET_MS = 5000;
 
@@ -41,7 +44,14 @@ function narrowedTo(scope: Scope, { ownership }: Rules): { mailboxes?: string[];
   return scope === SITE || groupIn(scope) ? {} : { search: `@${scope}` };
 }
 
-export async function preview(log: Log, scope: Scope, before: Rules, after: Rules): Promise<Preview> {
+function movedBy(before: Rules, after: Rules, mail: ScannedMail): { from: Action; to: Action } | undefined {
+  const [old, next] = [decide(before, mail), decide(after, mail)];
+  const index = old.findIndex(({ action }, at) => action !== next[at]?.action);
+  const [from, to] = [old[index]?.action, next[index]?.action];
+  return from && to && { from, to };
+}
+
+export async function preview(log: Log, scope: Scope, before: Rules, after: Rules, differ: boolean): Promise<Preview> {
   const histogram = new Array<number>(RISK_BUCKETS).fill(0);
   const changes = new Map<string, { from: Action; to: Action; count: number }>();
   const query = { ...narrowedTo(scope, before), limit: PAGE_ROWS };
@@ -54,20 +64,18 @@ export async function preview(log: Log, scope: Scope, before: Rules, after: Rule
     for (const entry of page.items) {
       if (entry.risk === null || entry.result === "deferred") continue;
       if (!entry.outcomes.some(({ recipient }) => after.for(recipient).scopes.includes(scope))) continue;
-      const mail = replayed(entry, entry.risk);
-      const [old, next] = [decide(before, mail), decide(after, mail)];
-      const index = old.findIndex(({ action }, at) => action !== next[at]?.action);
-      const [from, to] = [old[index]?.action, next[index]?.action];
       const bucket = riskBucket(entry.risk);
       histogram[bucket] = (histogram[bucket] ?? 0) + 1;
       messages += 1;
       since = entry.at;
-      if (!from || !to) continue;
+      const moved = differ && movedBy(before, after, replayed(entry, entry.risk));
+      if (!moved) continue;
+      const { from, to } = moved;
       changed += 1;
       changes.set(from + to, { from, to, count: (changes.get(from + to)?.count ?? 0) + 1 });
     }
     cursor = page.next;
     await breathe();
-  } while (cursor !== undefined && messages < MAX_MESSAGES && performance.now() < deadline);
+  } while (cursor !== undefined && messages < (differ ? MAX_MESSAGES : MAX_UNCHANGED) && performance.now() < deadline);
   return { messages, since, changed, changes: [...changes.values()], histogram };
 }

@@ -222,6 +222,7 @@ test("the preview finds a quiet domain's mail behind a busy one's", async (t) =>
   await site.store.log.flush();
   const { messages, changed } = await site.policy.preview("quiet.example", { "thresholds.phishing": 0.6 });
   assert.deepEqual([messages, changed], [1, 1]);
+  assert.equal((await site.policy.preview("example.org", {})).messages, 1000);
 });
 
 test("the preview decides mail again with its links", async (t) => {
