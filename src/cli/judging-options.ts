@@ -5,7 +5,7 @@ import { LANGUAGES } from "../catalogue/words.js";
 import { configOption } from "./config-option.js";
 
 export function withJudgingOptions(command: Command, jsonMeans: string): Command {
-  const config = "take thresholds, language, own domains, protected names and plugins from this configuration";
+  const config = "judge with the thresholds, domains, block list, site rules, models and plugins in this file";
   return command
     .option("--json", jsonMeans)
     .addOption(configOption(config, "optional"))
@@ -17,5 +17,5 @@ export function trustOption(): Option {
 }
 
 export function historyOption(): Option {
-  return new Option("--history", "also hold the mail against the site's history, which is only read; needs --config");
+  return new Option("--history", "also hold the mail against the site's history, which is only read");
 }

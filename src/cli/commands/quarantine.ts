@@ -14,7 +14,7 @@ Examples:
 function withFilters(command: Command): Command {
   return withConfigOption(command)
     .option("--recipient <address>", "only mail for this address, its plus-addresses and its aliases")
-    .option("--search <words>", "only mail with these words in its subject, sender, recipient or IDs")
+    .option("--search <words>", "only mail with these words, addresses, link hosts, files or IDs")
     .option("--reason <code>", "only mail with this reason, such as not-scanned")
     .addOption(new Option("--lure <lure>", "only mail with this lure").choices(LURES))
     .option("--since <time>", 'only mail held since then: "2h", "3d", "2027-01-02" or "2027-01-02 09:00"')

@@ -10,7 +10,7 @@ Examples:
   mailweir scan --json ~/Maildir archive.mbox > verdicts.jsonl
   mailweir scan --trust-auth mx.example.org - < message.eml
 
-The exit status is 0 whatever the verdicts, and 1 if a path could not be read.`;
+The exit status is 0 whatever the verdicts. It is 1 if a path could not be read, there was no mail or the scanner failed.`;
 
 export function register(program: Command): void {
   withJudgingOptions(program.command("scan"), "print one line of JSON a message")
