@@ -7,11 +7,13 @@ const COLUMN = /^(?:url|domain|host|hostname)$/i;
 const NOT_BLOCKED = /white|allow|safe|fuzzy|legit|trust|except|exclu|source|reference|meta/i;
 const HEADER_LINES = 30;
 const COMMENT = /^(?:[#;![]|\/\/|@@)/;
+const LEADING_COMMENTS = /^\s*(?:(?:[#;!]|\/\/).*\s+){0,100}/;
 const SINKHOLE = /^(?:0\.0\.0\.0|127\.0\.0\.1|::1?|255\.255\.255\.255|f[ef][\da-f]{2}::\S*)$/;
 
 /** The candidates for entries, as they are written. */
 export function entriesOf(text: string): string[] {
-  if (/^\s*(?:\{|\[\s*[{"[\]])/.test(text)) return jsonEntries(text);
+  const belowComments = text.replace(LEADING_COMMENTS, "");
+  if (/^(?:\{|\[\s*[{"[\]])/.test(belowComments)) return jsonEntries(belowComments);
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
   for (const [index, line] of lines.slice(0, HEADER_LINES).entries()) {
     const delimiter = /[,;\t]/.exec(line)?.[0] ?? ",";
@@ -35,11 +37,18 @@ function jsonEntries(text: string): string[] {
     .split(/\r\n?|\n/)
     .filter(Boolean);
   const isRecordALine = lines.length > 1 && lines.every((line) => /^\s*\{.*\}\s*$/.test(line));
-  const json: unknown = JSON.parse(isRecordALine ? `[${lines.join(",")}]` : text);
-  const entries = entriesIn(json, true);
+  const entries = entriesIn(parsed(isRecordALine ? `[${lines.join(",")}]` : text), true);
   // An API's refusal is JSON too.
   if (entries.length === 0 && !/\[\s*\]/.test(text)) throw new Error("its JSON holds no addresses or hosts");
   return entries;
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (cause) {
+    throw new Error("it is not valid JSON; it may be cut short, or have a comma too many", { cause });
+  }
 }
 
 /** Entries are the strings of arrays, the "url" or "domain" of records, and keys that are addresses, at any depth. */

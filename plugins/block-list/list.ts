@@ -36,6 +36,8 @@ export class BlockList {
       this.#domains.add(entry.toLowerCase());
       return;
     }
+    // A URL parser would take a count or an ID for an IP address.
+    if (/^\d+$/.test(entry)) return;
     const target = resolveLink(entry.includes("://") ? entry : `http://${entry}`);
     const url = target === undefined ? undefined : new URL(target);
     if (!url?.hostname.includes(".")) return;

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, test, vi } from "vitest";
+import { BlockList } from "../../plugins/block-list/list.js";
 import { readMessage } from "../../src/mail/read-message.js";
 import { loadPlugins } from "../../src/plugins/load-plugins.js";
 import { mail, plainPart } from "../support/mime.js";
@@ -32,6 +33,7 @@ for (const [format, content] of Object.entries({
   JSON: JSON.stringify([{ url: PAGE, phish_detail_url: "https://lists.example/" }]),
   "one minified JSON object": JSON.stringify({ url: "https://lists.example/", data: { urls: [PAGE] } }),
   "JSON records by their number": JSON.stringify({ 17: [{ url: PAGE, link: "https://lists.example/" }] }),
+  "JSON below a comment": `# Updated hourly\n${JSON.stringify([{ url: PAGE }])}`,
   "JSON keyed by host": JSON.stringify({ "evil.example": { seen: 1 } }),
   "JSON with sites that are allowed": JSON.stringify({ whitelist: ["lists.example"], blacklist: ["evil.example"] }),
   "JSON lines": `{"url":"http://a.example/x"}\n{"URL":"${PAGE}"}\n`,
@@ -67,6 +69,10 @@ test("a host blocks its subdomains, and an address only its page", async () => {
     "https://good.example/",
   ])
     assert.ok(!blocks(url), url);
+});
+
+test("a bare number is no host", () => {
+  assert.equal(new BlockList(["404", "2130706433", "192.0.2.1"]).size, 1);
 });
 
 test("a CSV file with only its header is an empty list", async () => {
@@ -109,7 +115,8 @@ test("a file that is missing or no list stops nothing: its last good copy serves
     ["just some words", /one on each line/],
     ["<html>502 at proxy.example", /one on each line/],
     ['{"error":"slow down","url":"https://lists.example/limits"}', /JSON holds no/],
-    ['[{"url":"https://a.exa', /JSON/],
+    ['[{"url":"https://a.exa', /not valid JSON; it may be cut short/],
+    ['["a.example",\n]', /a comma too many/],
     [undefined, /no such file/],
   ]) {
     if (content) writeFileSync(file, content);
