@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { domainOf } from "../src/mail/address.js";
 import { table } from "../src/terminal/text.js";
 import { startDnsStub } from "../tests/support/dns-stub.js";
-import { Gateway } from "../tests/support/gateway.js";
+import { ANY_PORT, Gateway } from "../tests/support/gateway.js";
+import { MilterClient } from "../tests/support/milter-client.js";
 import { AUTHOR_OF_RESULTS, type FirmMail, readFirm, withResults } from "./firms/compose.js";
 
 const CLIENTS = { pass: "192.0.2.1", none: "192.0.2.1", fail: "198.51.100.1", submitted: "10.0.0.1" };
@@ -19,10 +20,9 @@ async function measure(file: string): Promise<void> {
     dns.zone[domainOf(sender)] = { TXT: [`v=spf1 ip4:${CLIENTS.pass} -all`] };
     dns.zone[`_dmarc.${domainOf(sender)}`] = { TXT: ["v=DMARC1; p=none"] };
   }
-  const smtp = { listen: "127.0.0.1:0", xclientFrom: ["127.0.0.1"] };
   const gateway = await Gateway.start({
     domains,
-    smtp,
+    milter: { listen: ANY_PORT },
     dns: { servers: [dns.address] },
     outgoingNetworks: [CLIENTS.submitted],
   });
@@ -57,16 +57,14 @@ async function riskOf(
   { line, sender, recipients, raw }: FirmMail,
   domains: string[],
 ): Promise<{ flagged: boolean; held: boolean }> {
-  const client = await gateway.connect();
-  await client.say(`XCLIENT ADDR=${CLIENTS[line.auth ?? "pass"]}`);
-  await client.say("EHLO mail.example");
+  const client = await MilterClient.connect(gateway.addresses.milter ?? "", { client: CLIENTS[line.auth ?? "pass"] });
   const before = gateway.log.length;
-  // Only the recipients at the firm reach its gateway. In front of Postfix it takes no other, outgoing mail included.
+  // Only the recipients at the firm reach its gateway.
   const ours = recipients.filter((address) => domains.includes(domainOf(address)));
   const to = line.auth === "submitted" ? recipients : ours;
-  const reply = await client.send({ from: sender, to: to.length > 0 ? to : [`info@${domains[0]}`], raw });
-  client.close();
-  if (!reply.startsWith("250")) throw new Error(`${line.subject}: ${reply}`);
+  const { answer } = await client.send({ from: sender, to: to.length > 0 ? to : [`info@${domains[0]}`], raw });
+  client.socket.end();
+  if (/^\d/.test(answer)) throw new Error(`${line.subject}: ${answer}`);
   const { verdict, action } = await gateway.logged(
     (entry) => entry.msg === "message" && gateway.log.indexOf(entry) >= before,
   );

@@ -9,6 +9,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command, Option } from "commander";
 import { installedPath } from "../src/installation.js";
+import { readMessage } from "../src/mail/read-message.js";
 import { readMail } from "../src/sources/read-mail.js";
 import { startDnsStub } from "../tests/support/dns-stub.js";
 import type { Gateway } from "../tests/support/gateway.js";
@@ -35,6 +36,7 @@ interface Options {
   readonly ham?: string[];
   readonly spam?: string[];
   readonly office?: string[];
+  readonly plain?: boolean;
   readonly urls?: string;
   readonly state: string;
   readonly only: string[];
@@ -52,6 +54,7 @@ const program = new Command("npm run bench --")
     "--after <folder...>",
     `other mail, of which ${EARLIER_MESSAGES} messages are sent first, for the steady state`,
   )
+  .option("--plain", "leave out the messages that hold a file or a picture")
   .option("--ham <folder...>", "legitimate mail for Rspamd's Bayes filter, if it has learnt nothing yet")
   .option("--spam <folder...>", "spam and phishing for it")
   .option("--office <folder...>", "mail with attachments of real sizes (default: made-up office mail)")
@@ -219,11 +222,13 @@ async function growth(): Promise<void> {
 // A new network namespace has no interface that is up. In any other, Rspamd would fetch its maps and take real ports.
 if (Object.keys(networkInterfaces()).length > 0) program.error("Start this with `npm run bench`, which isolates it.");
 execFileSync("ip", ["link", "set", "lo", "up"]);
-const messages = await mailIn(program.args);
+const isWanted = (raw: Buffer): boolean =>
+  !options.plain || (readMessage(raw).attachments.length === 0 && !raw.includes("data:image/"));
+const messages = (await mailIn(program.args)).filter(isWanted);
 const needsMail = ["stream", "site", "commands"].some((part) => options.only.includes(part));
 if (needsMail && messages.length < 2)
   program.error("That folder holds fewer than two messages. Name one with some hundreds.");
-const earlier = (await mailIn(options.after ?? [])).slice(0, EARLIER_MESSAGES);
+const earlier = (await mailIn(options.after ?? [])).filter(isWanted).slice(0, EARLIER_MESSAGES);
 console.log(`Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 if (options.only.includes("stream")) await stream(messages, earlier);
 if (options.only.includes("site")) await site(messages, earlier);

@@ -13,7 +13,7 @@ from training.links import fit as links
 from training.records import FOLDS, read_records
 from training.wording.batches import Texts
 from training.wording.export import export
-from training.wording.fit import ALL, EFFORTS, Effort, Trainer
+from training.wording.fit import ALL, EFFORTS, Effort, Trainer, averaged
 from training.wording.prepare import prepare
 from training.wording.probes import write_probes
 from training.wording.sentence_model import fit_sentence_model
@@ -39,10 +39,11 @@ def train_wording(inputs: Inputs, work: Path, models: Path, effort: Effort) -> N
         prepare(work, folder, work / MEANINGS)
     texts = Texts.load(folder / "texts.pt")
     trainer, sentence_model = Trainer(texts, effort, folder), fit_sentence_model(texts, effort.sentence_steps, folder)
-    for fold in range(FOLDS + 1):
+    students = [trainer.student_without(fold) for fold in range(FOLDS + 1)]
+    for fold, student in enumerate(students):
         out = models / "wording" if fold == ALL else folder / f"fold-{fold}"
         out.mkdir(parents=True, exist_ok=True)
-        export(trainer.student_without(fold), out / "student.onnx")
+        export(averaged(students) if fold == ALL else student, out / "student.onnx")
         fit_skimmer(texts, fold).tofile(out / "skim.bin")
         sentence_model.write(out / "sentences.bin")
         shutil.copyfile(folder / "vocabulary.json", out / "vocabulary.json")

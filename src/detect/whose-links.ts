@@ -21,6 +21,8 @@ export function sortLinks(links: readonly ScoredLink[], sender: Host, context: S
     if (!isSenders(scored)) foreign.push(scored);
     else if (!scored.link.carriedBy) own.push(scored);
   }
-  const strange = foreign.filter(({ reputation }) => !reputation.tracker && reputation.linkPopularity < WELL_KNOWN);
+  const strange = foreign.filter(
+    ({ site, reputation }) => !reputation.tracker && reputation.linkPopularity < WELL_KNOWN && !brandOwning(site.host),
+  );
   return { own, foreign, strange };
 }

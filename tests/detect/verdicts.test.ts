@@ -84,3 +84,23 @@ test("short everyday notes, test mail and nonsense are clean, also from a free m
     assert.equal(verdictOf(risk), "clean", subject);
   }
 });
+
+const codesOf = async (draft) =>
+  (await assess(compose(draft))).contributions.filter(({ weight }) => weight > 0.3).map(({ code }) => code);
+
+test("random letters in a lure's subject count, and order numbers, names in code and a customer's address do not", async () => {
+  const isOdd = async (ending, replyTo?) =>
+    (await codesOf({ ...LURES.reward, subject: `You have been selected ${ending}`, replyTo })).includes("odd-subject");
+  assert.equal(await isOdd("qT7xWbn4RkPz"), true);
+  assert.equal(await isOdd("jo@studio.example"), true);
+  for (const ending of ["DE2026X41977", "getUserByName", "iPhone15ProMax"]) assert.equal(await isOdd(ending), false);
+  assert.equal(await isOdd("jo@studio.example", "jo@studio.example"), false);
+});
+
+test("a short link to a map or an album is no risk, and any other on that shortener still is", async () => {
+  const withLink = (url) => codesOf({ ...LURES.credential, html: undefined, text: `Verify your account now: ${url}` });
+  for (const host of ["maps.app.goo.gl", "photos.app.goo.gl"])
+    assert.ok(!(await withLink(`https://${host}/Kq81vbTn`)).includes("link-shortener"));
+  for (const host of ["goo.gl", "prize.app.goo.gl"])
+    assert.ok((await withLink(`https://${host}/Kq81vbTn`)).includes("link-shortener"));
+});

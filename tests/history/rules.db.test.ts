@@ -208,6 +208,18 @@ test("a service's good name covers a correspondent's document, and not a strange
   assert.equal(await why(signing("Maria Okoye", MARIA, `IBAN ${OTHER_IBAN}`)), "changed-bank-details");
 });
 
+test("a person at a large organisation is no service, but its ticket system is, whatever name it is given", async (t) => {
+  const { why } = await openFirm(t);
+  const note = (from) => ({
+    from,
+    replyTo: "r.lindgren@harbour-lets.example",
+    text: "Please send me your mobile number, so that we can go on over WhatsApp.",
+  });
+  assert.equal(await why(note("Rita Lindgren <rita.lindgren@stanford.edu>")), "clean");
+  assert.equal(await why(note("Rita Lindgren <notifications@stanford.edu>")), "stranger-through-service");
+  assert.equal(await why(note("Notifications Lindgren <notifications@stanford.edu>")), "stranger-through-service");
+});
+
 test("a command for the Run box, a device code and a consent link are tagged from anyone, remote control from a stranger", async (t) => {
   const { why } = await openFirm(t);
   const consent = "https://login.microsoftonline.com/common/oauth2/v2.0/authorize?client_id=1&scope=Mail.ReadWrite";

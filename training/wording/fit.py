@@ -2,6 +2,7 @@
 fusion, and once from all mail. Needs only what `prepare` wrote, and goes on from its checkpoints.
 """
 
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,7 +31,7 @@ class Effort:
     sentence_steps: int
 
 
-EFFORTS = {"full": Effort(1500, 1000, 3000), "trial": Effort(10, 10, 10)}
+EFFORTS = {"full": Effort(3500, 1400, 4000), "trial": Effort(10, 10, 10)}
 
 
 class Trainer:
@@ -65,3 +66,10 @@ class Trainer:
 
         optimise(student, loss, self.effort.label_steps, 2e-3, self.work / f"student-{fold}.pt")
         return student
+
+
+def averaged(students: Sequence[Student]) -> Student:
+    """They began from the same weights, so their mean is a student too, and depends less on chance than each."""
+    mean, states = deepcopy(students[0]), [student.state_dict() for student in students]
+    mean.load_state_dict({name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]})
+    return mean

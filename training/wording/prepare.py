@@ -20,6 +20,8 @@ SUBJECT_TOKENS = 32
 SENTENCE_TOKENS = 64
 # In bytes of UTF-8: how far into real mail the encoder reads. That about fills a window.
 OPENING = 700
+# Companies' mail is scarce, and its small print stands further down.
+COMMERCIAL_OPENING = 4000
 # What a labelled sentence weighs beside a message.
 OF_A_SENTENCE = 0.25
 EMPHASIS = {"commercial": 2.0, "written": 2.0, "generated": 0.7}
@@ -28,7 +30,8 @@ EMPHASIS = {"commercial": 2.0, "written": 2.0, "generated": 0.7}
 def opening(record: Record) -> list[str]:
     sentences: list[str] = record["sentences"]
     starts = accumulate((len(sentence.encode()) for sentence in sentences), initial=0)
-    return [each for each, start in zip(sentences, starts, strict=False) if start <= OPENING or "original" in record]
+    limit = COMMERCIAL_OPENING if record["kind"] == "commercial" else OPENING
+    return [each for each, start in zip(sentences, starts, strict=False) if start <= limit or "original" in record]
 
 
 def lesson(sentence: Record) -> Record:

@@ -10,12 +10,12 @@ from training.records import Record
 
 SHOWN = [*ASKS, *LURES]
 LURE_COLUMNS = slice(len(ASKS), None)
-# Ordinary mail asks for these all the time, so its unlabelled sentences say nothing about them.
-EVERYDAY_ASKS = ("sign-in", "pay", "call", "install", "run-command")
-RARE_ASK_COLUMNS = [SHOWN.index(ask) for ask in ASKS if ask not in EVERYDAY_ASKS]
 # A sentence that was written as an example weighs 1.
 OF_ITS_MESSAGE = 0.3
+# Of an unlabelled sentence in legitimate mail. Few ask for anything, and none is a lure.
 PRESUMED = 0.05
+# Companies' mass mail hardly ever asks for these, and its small print is full of words that resemble them.
+NOT_IN_MASS_MAIL = ("change-bank", "disclose", "switch-channel", "run-command", "device-code", "grant-access", "favour")
 
 
 def sentence_labels(
@@ -34,8 +34,9 @@ def sentence_labels(
     for record in records:
         rows = [row_of[text] for text in record["sentences"] if text in row_of]
         if record["label"] == "legit":
-            deny(rows, LURE_COLUMNS, PRESUMED)
-            deny(rows, RARE_ASK_COLUMNS, PRESUMED)
+            deny(rows, slice(None), PRESUMED)
+        if record["kind"] == "commercial":
+            deny(rows, [SHOWN.index(ask) for ask in NOT_IN_MASS_MAIL], OF_ITS_MESSAGE)
         if (asks := record.get("asks")) is not None:
             # One sentence is marked for each ask, and another may repeat it. Favours are not marked in messages.
             unknown = {*asks, *(["favour"] if record["label"] != "legit" else [])}

@@ -25,6 +25,9 @@ const OPEN_SERVICES = new Set(
   paypal.me awstrack.me myshopify.com free.fr ovh.net forms.zoho.com`),
 );
 
+/** Under an open service, but they lead only to a map or an album. */
+const CLOSED_HOSTS = new Set(domainsOf("{maps,photos}.app.goo.gl"));
+
 const RUNNERS = new Map<string, Brand[]>();
 for (const brand of BRANDS) {
   for (const domain of brand.domains) RUNNERS.set(domain, [...(RUNNERS.get(domain) ?? []), brand]);
@@ -57,6 +60,7 @@ export function customersPart(host: string): string | undefined {
 /** Whether anyone can have a mailbox or a page there. */
 export function isOpenToAll(host: string): boolean {
   const site = siteOf(host);
+  if (CLOSED_HOSTS.has(site.host)) return false;
   if (OPEN_MAILBOXES.has(site.host) || listedPart(host, OPEN_SERVICES)) return true;
   // Governments list suffixes such as service.gov.uk too, but hand out no names to the public.
   return site.isPrivateSuffix && site.domain !== site.suffix && !/(?:^|\.)gov\./.test(site.suffix);

@@ -35,6 +35,10 @@ export function* contactSignals(of: Case, model: LinkModel): Generator<Signal> {
     else if (address === from) yield { name: "free-mail-sender", value, finding };
     else if (address === replyTo) yield { name: "reply-to-free-mail", value, finding };
   }
+  // Providers close the mailbox that sends a fraud, so its author takes the answers in another.
+  if (replyTo && sender.reputation.freeMail && isFreeMail(replyTo)) {
+    yield { name: "second-free-mailbox", value, finding: { code: "reply-elsewhere", evidence: { address: replyTo } } };
+  }
 
   const number = wording.lures.callback > 0.2 ? PHONE_NUMBER.exec(text)?.[1] : undefined;
   if (number) {

@@ -2,10 +2,13 @@
 import { ASKS } from "../ask.js";
 import { foldLetters } from "../brands/fold-letters.js";
 import type { Finding } from "../reason.js";
-import { type Case, foreignReplyTo, ramp, type Signal, sureness, WELL_KNOWN } from "./signal.js";
+import { lengthOf } from "../text-length.js";
+import { type Case, foreignReplyTo, ramp, type Signal, sureness, suspicion, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
-const SURE_ASK = 0.85;
+const SURE_ASK = 0.95;
+/** In characters. A button's label shows too little, and a reason has no room for a long sentence. */
+const ASK_LENGTH = { least: 20, most: 120 };
 /** In log-odds: the most that the wording counts for where it leads nowhere. */
 const MOST_FOR_DEAD_END = 2.5;
 
@@ -26,10 +29,13 @@ function deadEnd({ message, wording: { lures, asks }, links, sender }: Case): nu
 function findingOf({ message, wording: { shown, asks, askQuotes }, filename }: Case): Finding {
   const place = filename ? { filename } : {};
   if (shown) return { code: `wording-${shown.lure}`, evidence: { quote: shown.text.slice(0, QUOTE_LENGTH), ...place } };
-  const ask = ASKS.reduce((likeliest, each) => (asks[each] > asks[likeliest] ? each : likeliest));
-  if (asks[ask] < SURE_ASK) return { code: "wording-overall", evidence: place };
+  const fits = (quote: string): boolean => lengthOf(quote) >= ASK_LENGTH.least && quote.length <= ASK_LENGTH.most;
+  const [ask] = ASKS.filter((each) => asks[each] >= SURE_ASK && fits(askQuotes[each])).sort(
+    (a, b) => asks[b] - asks[a],
+  );
+  if (!ask) return { code: "wording-overall", evidence: place };
   // The asks are those of all texts, so this one may stand in another than the worst.
-  const quote = askQuotes[ask].slice(0, QUOTE_LENGTH);
+  const quote = askQuotes[ask];
   const file = message.text.includes(quote) ? undefined : message.documents.find(({ text }) => text.includes(quote));
   return { code: "wording-request", evidence: { ask, quote, ...(file ? { filename: file.filename } : {}) } };
 }
@@ -61,7 +67,7 @@ export function* wordingSignals(of: Case): Generator<Signal> {
   yield {
     name: "hidden-text",
     // Newsletters hide a preview line, and a second layout for phones that is no longer than the first.
-    value: ramp(message.hiddenText.length - message.text.length, 200, 1000),
+    value: ramp(message.hiddenText.length - message.text.length, 200, 1000) * suspicion(wording),
     finding: { code: "hidden-text", evidence: { quote: message.hiddenText.slice(0, QUOTE_LENGTH) } },
   };
 }

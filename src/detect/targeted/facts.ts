@@ -11,7 +11,7 @@ import { type Case, isOwnSite, standingOf } from "../signals/signal.js";
 import { type BankAccount, bankAccountsIn } from "./bank-accounts.js";
 import { type DangerousStep, dangerousSteps } from "./dangerous-steps.js";
 import { firstSentences, partQuotations, type Quotation } from "./quoted-mail.js";
-import { customersShare } from "./services.js";
+import { customersShare, SYSTEM_MAILBOX } from "./services.js";
 
 export interface Person extends Mailbox {
   /** Whom the address stands for: its registrable domain, its host on a shared platform, or itself at a free provider. */
@@ -68,12 +68,8 @@ const LEAST_ASK = 0.1;
 
 export const isFreeMailbox = ({ party }: Person): boolean => party.includes("@");
 
-/** One that writes in many people's names. */
 export const isSystemMailbox = (person: Person): boolean =>
-  !isFreeMailbox(person) &&
-  /^[^@]*(?:reply|notif|messages|support|ticket|helpdesk|servicedesk|workflow|jira|issues?|cases?|tasks?|system)/.test(
-    person.address,
-  );
+  !isFreeMailbox(person) && SYSTEM_MAILBOX.test(person.address);
 
 export function factsOf(of: Case, model: LinkModel): Facts {
   const { message, context, wording, sender } = of;

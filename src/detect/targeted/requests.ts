@@ -56,7 +56,10 @@ function* strangersRequest(at: Situation): Generator<Objection> {
       (facts.isCustomersDocument && at.asks("sign-in", "call")) ||
       (isNameless && at.hasStakes) ||
       (isNameless && isFreeMailbox(author));
-    const evidence = { service: facts.sender.party, name: facts.replyTo?.address ?? facts.sender.name };
+    const evidence = {
+      service: facts.sender.party,
+      name: facts.replyTo?.address ?? (facts.sender.name || author.address),
+    };
     if (tags || at.hasStakes)
       yield { finding: { code: "stranger-through-service", evidence }, weight: tags ? 2 : 0.5, tags };
   } else if (at.asks("disclose")) {

@@ -1,8 +1,14 @@
 // Tells mail that a service sends for one of its customers from the service's own notices. The service vouches that
 // it sent the message, and for nothing that the customer put into it.
 import { domainOf } from "../../mail/address.js";
+import type { Mailbox } from "../../mail/message.js";
 import { siteOf } from "../links/site.js";
 import { type Case, standingOf } from "../signals/signal.js";
+import { fitsAddress, ownNameKeys } from "./person-names.js";
+
+/** One that writes in many people's names. */
+export const SYSTEM_MAILBOX =
+  /^[^@]*(?:reply|notif|messages|support|ticket|helpdesk|servicedesk|workflow|jira|issues?|cases?|tasks?|system)/;
 
 /** Where signing, sharing, form, invoice and calendar services show what a customer made. */
 const CUSTOMERS_PAGE = new RegExp(
@@ -24,6 +30,15 @@ export function customersShare({ message, sender, links }: Case): "document" | "
   // Any firm's newsletter may link to a form of its own, so the page must be the sending service's.
   const stem = sender.site.name.slice(0, 5);
   if (links.some(({ link, site }) => site.host.includes(stem) && CUSTOMERS_PAGE.test(link.target))) return "document";
+  if (/\bvia\b/i.test(message.from.name)) return "note";
   const answersElsewhere = message.replyTo.some(({ address }) => siteOf(domainOf(address)).name !== sender.site.name);
-  return answersElsewhere || /\bvia\b/i.test(message.from.name) ? "note" : undefined;
+  return answersElsewhere && !isOwnMailbox(message.from) ? "note" : undefined;
+}
+
+/** Someone at a university or a large firm writes for themselves, wherever they take the answers. */
+function isOwnMailbox({ name, address }: Mailbox): boolean {
+  const local = address.slice(0, address.lastIndexOf("@"));
+  return (
+    /^[ -ɏ]+$/.test(name) && ownNameKeys(name).length > 0 && !SYSTEM_MAILBOX.test(local) && fitsAddress(name, local)
+  );
 }

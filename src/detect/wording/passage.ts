@@ -2,12 +2,15 @@
 
 import type { WeighedSentence } from "../assessment.js";
 import { CONSTANTS } from "../constants.js";
+import { LURES } from "../lure.js";
 import { type Reading, type Student, WINDOW } from "./student.js";
 import type { TextLayout } from "./text-layout.js";
 
 /** The skimmer knows the exact words, and the student their meaning and order. They err in different places. */
 const SKIM_SHARE = CONSTANTS.skim.share;
 const MAX_SENTENCES = 3;
+/** In log-odds: by about this much the student raises what the skimmer finds very harmless. */
+const USUALLY_ADDED = 2;
 
 export interface Passage {
   readonly source: TextLayout;
@@ -44,6 +47,12 @@ export async function readPassage(
   }
   const logOdds = (1 - SKIM_SHARE) * sum(reading.shares) + SKIM_SHARE * skim.score(start, limit);
   return { source, start, reading, sentences, logOdds };
+}
+
+/** For an opening that the skimmer finds so harmless that no reading by the student could make it a lure. */
+export function skimmedPassage(source: TextLayout, skimmed: number): Passage {
+  const reading = { lures: new Float32Array(LURES.length), shares: new Float32Array(WINDOW) };
+  return { source, start: 0, reading, sentences: [], logOdds: skimmed + USUALLY_ADDED };
 }
 
 export function weightiest({ sentences }: Passage): WeighedSentence[] {

@@ -5,7 +5,7 @@ import type { Message } from "../../mail/message.js";
 import type { WeighedSentence } from "../assessment.js";
 import { CONSTANTS } from "../constants.js";
 import { LURES, type Lure } from "../lure.js";
-import { type Passage, readPassage, weightiest } from "./passage.js";
+import { type Passage, readPassage, skimmedPassage, weightiest } from "./passage.js";
 import { type Asks, asksIn, lureShown, type ShownLure } from "./quotes.js";
 import { loadSentenceModel } from "./sentence-model.js";
 import type { Stretch } from "./skim.js";
@@ -19,6 +19,9 @@ import { loadTextLayout, type TextLayout } from "./text-layout.js";
 const UNSEEN_LENGTH = 1000;
 /** In log-odds: about the most that a reading gives. */
 const SURE = 6;
+
+/** In log-odds. Half of legitimate mail skims below these, and is spared the student. */
+const CLEAR = { whole: -5, part: 1 };
 
 /** In log-odds. A harmless text has many parts, and the worst of them looks worse than the whole is. */
 interface SecondReading {
@@ -66,7 +69,16 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
   return {
     async judge({ subject, text, alternativeText, hiddenText, links }, hasRiskyLink): Promise<Wording> {
       const visible = layOut(subject, text);
-      let passage = await readPassage(student, visible, 0, CONSTANTS.skim.tokens);
+      const { skim, starts } = visible;
+      const [skimmed, stretch, head] = [
+        skim.score(0, CONSTANTS.skim.tokens),
+        skim.worst(starts),
+        skim.worstHead(starts),
+      ];
+      const isClear = !hasRiskyLink && skimmed < CLEAR.whole && Math.max(stretch.logOdds, head.logOdds) < CLEAR.part;
+      let passage = isClear
+        ? skimmedPassage(visible, skimmed)
+        : await readPassage(student, visible, 0, CONSTANTS.skim.tokens);
 
       async function readAgain(source: TextLayout, stretch: Stretch, rule: SecondReading): Promise<void> {
         if (stretch.logOdds < rule.leastSkim || passage.logOdds >= SURE - rule.discount) return;
@@ -74,8 +86,8 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
         if (second.logOdds - rule.discount > passage.logOdds)
           passage = { ...second, logOdds: second.logOdds - rule.discount };
       }
-      await readAgain(visible, visible.skim.worst(visible.starts), hasRiskyLink ? BESIDE_A_RISKY_LINK : OF_A_STRETCH);
-      await readAgain(visible, visible.skim.worstHead(visible.starts), OF_THE_HEAD);
+      await readAgain(visible, stretch, hasRiskyLink ? BESIDE_A_RISKY_LINK : OF_A_STRETCH);
+      await readAgain(visible, head, OF_THE_HEAD);
       for (const unseen of [alternativeText, hiddenText]) {
         if (!unseen || passage.logOdds >= SURE - OF_A_STRETCH.discount) continue;
         const source = layOut("", unseen.slice(0, UNSEEN_LENGTH));
