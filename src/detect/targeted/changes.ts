@@ -66,7 +66,8 @@ function* bankChange(at: Situation): Generator<Objection> {
     };
   } else if (announces && (account || at.facts.accounts.length === 0)) {
     const evidence = { quote: at.facts.asks["change-bank"]?.quote ?? "" };
-    yield { finding: { code: "announces-bank-change", evidence }, weight: 1.5, tags: account !== undefined };
+    const tags = account !== undefined && at.announcesBankChange;
+    yield { finding: { code: "announces-bank-change", evidence }, weight: 1.5, tags };
   }
 }
 

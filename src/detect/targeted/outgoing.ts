@@ -15,7 +15,7 @@ export function* outgoingObjections(at: Situation): Generator<Objection> {
   const hasGivenOthers = at.ownParties.some((party) => known.accountCountOf(party) > 0);
   const isInternal = facts.recipients.every(({ party }) => at.isOwn(party));
   const isTelling = isInternal ? known.site.from.length > 1 && at.mayAsk("pay") : hasGivenOthers && !at.isForward;
-  if (account && (isTelling || at.asks("change-bank"))) {
+  if (account && (isTelling || at.announcesBankChange)) {
     yield { finding: { code: "unknown-bank-account", evidence: { ending: account.ending } }, weight: 2, tags: true };
   }
 }

@@ -52,8 +52,8 @@ function* strangersRequest(at: Situation): Generator<Objection> {
       !fitsAddress(facts.sender.name, author.address) &&
       (isFreeMailbox(author) || !isServicesOwnName(facts.sender));
     const tags =
-      at.asks("disclose", "change-bank", "install", "switch-channel") ||
-      (facts.isCustomersDocument && at.asks("sign-in", "call")) ||
+      at.clearlyAsks("disclose", "change-bank", "install", "switch-channel") ||
+      (facts.isCustomersDocument && at.clearlyAsks("sign-in", "call")) ||
       (isNameless && at.hasStakes) ||
       (isNameless && isFreeMailbox(author));
     const evidence = {
@@ -64,7 +64,11 @@ function* strangersRequest(at: Situation): Generator<Objection> {
       yield { finding: { code: "stranger-through-service", evidence }, weight: tags ? 2 : 0.5, tags };
   } else if (at.asks("disclose")) {
     const evidence = { quote: facts.asks.disclose?.quote ?? "" };
-    yield { finding: { code: "stranger-asks-for-secrets", evidence }, weight: 2, tags: facts.wording > 0.5 };
+    yield {
+      finding: { code: "stranger-asks-for-secrets", evidence },
+      weight: 2,
+      tags: facts.wording > 0.5 && at.clearlyAsks("disclose"),
+    };
   }
 }
 

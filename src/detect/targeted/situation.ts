@@ -17,6 +17,8 @@ export interface Objection {
 
 /** A relationship is long after this many days, with mail on at least so many of them. */
 const LONG = { days: 28, mails: 3 };
+const CLEAR = 0.8;
+const CERTAIN = 0.95;
 const LIKELY = 0.5;
 const POSSIBLE = 0.25;
 /** What fraud is after. */
@@ -92,13 +94,27 @@ export class Situation {
     return /^(?:fwd?|wg|tr|rv|enc|i|pd|doorst|転送|转发) ?[:：]/i.test(this.subject);
   }
 
+  #likeliest(kinds: readonly Ask[]): number {
+    return Math.max(...kinds.map((kind) => this.facts.asks[kind]?.probability ?? 0));
+  }
+
   asks(...kinds: readonly Ask[]): boolean {
-    return kinds.some((kind) => (this.facts.asks[kind]?.probability ?? 0) >= LIKELY);
+    return this.#likeliest(kinds) >= LIKELY;
+  }
+
+  /** A higher bar, for where nothing but the request is amiss. Wording like a lure's makes up for some doubt. */
+  clearlyAsks(...kinds: readonly Ask[]): boolean {
+    return this.#likeliest(kinds) >= (this.facts.wording > CLEAR ? LIKELY : CLEAR);
+  }
+
+  /** A bill that merely gives its account reads much like a change of bank. */
+  get announcesBankChange(): boolean {
+    return this.#likeliest(["change-bank"]) >= CERTAIN;
   }
 
   /** A lower bar, for where something else is already amiss. */
   mayAsk(...kinds: readonly Ask[]): boolean {
-    return kinds.some((kind) => (this.facts.asks[kind]?.probability ?? 0) >= POSSIBLE);
+    return this.#likeliest(kinds) >= POSSIBLE;
   }
 
   /** The riskiest link to a place that neither this sender nor anyone else has shown the site. */
