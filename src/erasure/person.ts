@@ -1,8 +1,8 @@
 // One person's addresses, and how to find and remove them in any text: with an extension, in another letter case, and
 // encoded as links carry them. An address that merely ends or begins alike is somebody else's.
 import { domainToUnicode } from "node:url";
-import { domainOf } from "../mail/address.js";
-import { localPartOf, mailAddress, plainAddress } from "../policy/address.js";
+import { domainOf, localPartOf } from "../mail/address.js";
+import { mailAddress, plainAddress } from "../policy/address.js";
 import type { Ownership } from "../policy/ownership.js";
 import { UserError } from "../user-error.js";
 import { readingsOf } from "./readings.js";

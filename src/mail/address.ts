@@ -18,6 +18,11 @@ export function normaliseAddress(address: string): string {
   return lower.slice(0, at + 1) + ((/[^ -~]/.test(domain) && domainToASCII(domain)) || domain);
 }
 
+export function localPartOf(address: string): string {
+  const at = address.lastIndexOf("@");
+  return at < 0 ? address : address.slice(0, at);
+}
+
 /** What follows the last @, or "". */
 export function domainOf(address: string): string {
   const at = address.lastIndexOf("@");

@@ -1,12 +1,7 @@
 // One spelling for each address and domain, so that lists, aliases and settings compare equal to envelopes.
 import { domainToASCII } from "node:url";
 import { z } from "zod";
-import { domainOf, normaliseAddress } from "../mail/address.js";
-
-export function localPartOf(address: string): string {
-  const at = address.lastIndexOf("@");
-  return at < 0 ? address : address.slice(0, at);
-}
+import { domainOf, localPartOf, normaliseAddress } from "../mail/address.js";
 
 /** Normalised, and without the quotes that SMTP allows around a local part. */
 export function plainAddress(address: string): string {

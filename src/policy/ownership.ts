@@ -2,8 +2,8 @@
 // aliases are resolved here. An address that more than one person reads has reviewers instead of an owner.
 // Postfix may have aliases that are unknown here, so it has the last word on sign-in links (jobs/letters/route.ts).
 import { LRUCache } from "lru-cache";
-import { domainOf } from "../mail/address.js";
-import { localPartOf, plainAddress } from "./address.js";
+import { domainOf, localPartOf } from "../mail/address.js";
+import { plainAddress } from "./address.js";
 import type { AliasTables } from "./aliases.js";
 import type { Directory, DirectoryRole } from "./directory.js";
 

@@ -1,8 +1,7 @@
 // The keys under which a log entry is indexed. Each kind has its own first character, so none can pose as another.
 // Domains are written backwards, so that one row serves a search for the host and for every domain above it.
 import type { Lure } from "../detect/lure.js";
-import { domainOf } from "../mail/address.js";
-import { localPartOf } from "../policy/address.js";
+import { domainOf, localPartOf } from "../mail/address.js";
 import type { Action, Outcome } from "../policy/outcome.js";
 import type { AttachmentNote } from "../scan/attachments.js";
 import { valueIn } from "../scan/fingerprint.js";

@@ -1,5 +1,5 @@
 // Signals from the sender's address and display name, taken by themselves.
-import { parseMailboxes } from "../../mail/address.js";
+import { localPartOf, parseMailboxes } from "../../mail/address.js";
 import { headerValue } from "../../mail/header-block.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning } from "../brands/ownership.js";
@@ -19,7 +19,7 @@ export function* addressSignals(of: Case): Generator<Signal> {
   const { message, wording, sender, context } = of;
   const { name, address } = message.from;
   const { site, reputation } = sender;
-  const local = address.slice(0, address.lastIndexOf("@"));
+  const local = localPartOf(address);
   if (isBounce(of)) return;
 
   const header = headerValue(message.headers, "from") ?? "";

@@ -1,6 +1,6 @@
 // Tells mail that a service sends for one of its customers from the service's own notices. The service vouches that
 // it sent the message, and for nothing that the customer put into it.
-import { domainOf } from "../../mail/address.js";
+import { domainOf, localPartOf } from "../../mail/address.js";
 import type { Mailbox } from "../../mail/message.js";
 import { siteOf } from "../links/site.js";
 import { type Case, standingOf } from "../signals/signal.js";
@@ -37,7 +37,7 @@ export function customersShare({ message, sender, links }: Case): "document" | "
 
 /** Someone at a university or a large firm writes for themselves, wherever they take the answers. */
 function isOwnMailbox({ name, address }: Mailbox): boolean {
-  const local = address.slice(0, address.lastIndexOf("@"));
+  const local = localPartOf(address);
   return (
     /^[ -ɏ]+$/.test(name) && ownNameKeys(name).length > 0 && !SYSTEM_MAILBOX.test(local) && fitsAddress(name, local)
   );

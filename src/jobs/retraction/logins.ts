@@ -1,7 +1,6 @@
 // The names under which Dovecot may know an account: its address, or the part before the @. Each wrong try costs seconds
 // of Dovecot's penalty, so the form that last led to a copy at a domain is tried first.
-import { domainOf } from "../../mail/address.js";
-import { localPartOf } from "../../policy/address.js";
+import { domainOf, localPartOf } from "../../mail/address.js";
 import { type ImapAccess, ImapFault, ImapSession } from "./imap-session.js";
 
 export class Logins {
