@@ -242,16 +242,22 @@ test("a copy that was marked as deleted but not yet expunged survives its releas
   assert.equal(dovecot.copies(USERS[22], "Half gone").length, 1);
 });
 
-test("an attempt that stalls beyond its lease does not remove a copy that has been released meanwhile", async () => {
-  const row = await takeBack(USERS[23], "Stalled", async (command) => {
-    if (!/ SELECT /.test(command)) return;
+test.each([
+  ["SELECT", USERS[23]],
+  ["STORE", USERS[31]],
+  ["EXPUNGE", USERS[32]],
+])("an attempt that stalls at %s beyond its lease does not remove a copy that is released", async (step, user) => {
+  const subject = `Stalled at ${step}`;
+  const row = await takeBack(user, subject, async (command) => {
+    if (!command.includes(` ${step} `)) return;
     relay.intercept = () => false;
     const lapsed = { lease_ends: 0, due_at: Date.now() + HOUR_MS };
-    await session.store.db.updateTable("retractions").set(lapsed).where("account", "=", USERS[23]).execute();
-    await putBack("Stalled");
+    await session.store.db.updateTable("retractions").set(lapsed).where("account", "=", user).execute();
+    await putBack(subject);
   });
   await session.retractor.runDue(Date.now() + HOUR_MS);
-  assert.deepEqual([dovecot.copies(USERS[23], "Stalled").length, (await row()).state], [1, "restored"]);
+  await dovecot.as(user, (imap) => imap.mailboxClose());
+  assert.deepEqual([dovecot.copies(user, subject).length, (await row()).state], [1, "restored"]);
 });
 
 test("a copy goes back into the inbox if its folder takes no mail", async () => {

@@ -172,6 +172,11 @@ export class ImapSession {
     if (!left || left.length > 0) throw new ImapFault("command", `The copy in ${folder} could not be removed`);
   }
 
+  /** Moves a message within the folder that was searched last, which gives it a new UID (RFC 6851 3.3). */
+  async renumber(uid: number): Promise<void> {
+    await this.client.messageMove(`${uid}`, await this.#reopen(), { uid: true });
+  }
+
   /** In the folder that was searched last. */
   async undelete(uid: number): Promise<void> {
     const folder = await this.#reopen();

@@ -3,7 +3,7 @@
 import { MailError } from "../../delivery/mail-error.js";
 import type { Place } from "../../store/after-delivery.js";
 import type { PostParts } from "../post.js";
-import { ImapFault, ImapSession, saidIn } from "./imap-session.js";
+import { type Copy, ImapFault, ImapSession, saidIn } from "./imap-session.js";
 import { type Marker, markerIn } from "./marker.js";
 
 /** Gives the reply for the log; undefined if the copy must go by SMTP. */
@@ -27,14 +27,22 @@ export async function putBack(heldId: string, { config, store }: PostParts): Pro
   return `Put back into ${folder}`;
 }
 
+async function firstCopyIn(session: ImapSession, folder: string, marker: Marker): Promise<Copy | undefined> {
+  for await (const copy of session.copiesIn(folder, [marker])) return copy;
+  return undefined;
+}
+
 async function restore(session: ImapSession, raw: Buffer, marker: Marker, place: Place): Promise<string> {
   const folders = await session.folders();
   for (const folder of folders) {
-    for await (const { uid, isMarkedDeleted } of session.copiesIn(folder, [marker])) {
-      // A retraction was cut off between its two commands, and the user's mail program would finish it.
-      if (isMarkedDeleted) await session.undelete(uid);
-      return folder;
-    }
+    const stalled = await firstCopyIn(session, folder, marker);
+    // An attempt that stalled beyond its lease may yet expunge it, by the UID that it knows.
+    if (stalled) await session.renumber(stalled.uid);
+    const copy = stalled && (await firstCopyIn(session, folder, marker));
+    if (!copy) continue;
+    // A retraction was cut off between its two commands, and the user's mail program would finish it.
+    if (copy.isMarkedDeleted) await session.undelete(copy.uid);
+    return folder;
   }
   const into = (folder: string): Promise<string> => session.append(folder, raw, place).then(() => folder);
   // A virtual folder takes no mail. A broken connection fails both tries, so none is doubled.
