@@ -47,7 +47,7 @@ function parsed(json: string): unknown {
   try {
     return JSON.parse(json);
   } catch (cause) {
-    throw new SyntaxError("it is not valid JSON; it may be cut short, or have a comma too many", { cause });
+    throw new Error("it is not valid JSON; it may be cut short, or have a comma too many", { cause });
   }
 }
 

@@ -8,14 +8,18 @@ import { decodeText } from "../mail/mime/content.js";
 const isMeantEmpty = (text: string): boolean =>
   /^\s*\[\s*\]\s*$/.test(text) || (/^[#!]/m.test(text) && !/^[^\S\r\n]*[^\s#!]/m.test(text));
 
+/** A line of words, as in a refusal that names the provider's own page. */
+const PROSE = /^[^\S\r\n]*\p{L}+[,:]? \p{L}+[,:]? \p{L}/gmu;
+
 function count(bytes: Buffer): { entries: number } | { fault: string } {
   try {
     const [{ size }, text] = [listIn(bytes), decodeText(bytes)];
+    if (size > 0 && (text.match(PROSE)?.length ?? 0) >= size) return { fault: "it is a message, and not a list" };
     // "404: Not Found" has a number, which a URL may have for a host.
     if ((size > 0 && /\S\.\S/.test(text)) || isMeantEmpty(text)) return { entries: size };
     return { fault: "it is empty of addresses and hosts; a list without entries holds only # comments" };
   } catch (error) {
-    return { fault: error instanceof SyntaxError ? "its JSON is broken" : (error as Error).message };
+    return { fault: (error as Error).message };
   }
 }
 
