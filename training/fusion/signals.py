@@ -36,7 +36,7 @@ REASONED = {
     "lookalike-link": 2.0,
     "sender-bears-brand": 1.0,
     "broken-sender": 2.5,
-    "callback-number": 3.0,
+    "callback-number": 3.5,
     "wallet-address": 3.0,
     "speaks-of-coins": 2.0,
     "attachment-only": 1.0,

@@ -1,5 +1,6 @@
 // Whose host this is. A brand may run a host that does not speak for it: anyone can have a mailbox at gmail.com
 // or a page on sites.google.com.
+import { CLOSED_HOSTS } from "../links/place.js";
 import { siteOf } from "../links/site.js";
 import { BRANDS, type Brand, domainsOf } from "./brand-table.js";
 
@@ -24,9 +25,6 @@ const OPEN_SERVICES = new Set(
   secureserver.net force.com my.salesforce.com t.co t.me wa.me m.me lnkd.in cdn.discordapp.com discord.gg
   paypal.me awstrack.me myshopify.com free.fr ovh.net forms.zoho.com`),
 );
-
-/** Under an open service, but they lead only to a map or an album. */
-const CLOSED_HOSTS = new Set(domainsOf("{maps,photos}.app.goo.gl"));
 
 const RUNNERS = new Map<string, Brand[]>();
 for (const brand of BRANDS) {

@@ -13,6 +13,8 @@ const INSTITUTIONAL = /(?:^|\.)(?:gov|gouv|edu|ac|mil|nhs)(?:\.[a-z]{2})?$/;
 /** A large platform keeps these names for itself; a small one may hand them to anyone. */
 const LARGE_PLATFORM = 5;
 const PLATFORM_OWN = /^(?:app|accounts?|login|auth|help|support|blog|status|docs|api|cdn|static|assets|email|mail)$/;
+/** Under a shortener, but they lead only to a map or an album. */
+export const CLOSED_HOSTS: ReadonlySet<string> = new Set(["maps.app.goo.gl", "photos.app.goo.gl"]);
 
 export interface Place {
   readonly site: Site;
@@ -61,6 +63,7 @@ export function placeOf(host: string, table: Uint32Array): Place {
     if (entry & SERVICE.subdomains && known.length > platform.length) platform = known;
   }
 
+  if (CLOSED_HOSTS.has(site.host)) return own("", 0, parentPopularity);
   // These services' subdomains are serial numbers, which look as random as phishing and mean nothing.
   if (services & (SERVICE.tracker | SERVICE.shortener)) return own("", services, popularity);
   const tenant = site.host.slice(0, Math.max(0, site.host.length - platform.length - 1));

@@ -12,7 +12,7 @@ const BREAK = /[a-z][A-Z\d]|[A-Z]{2}[a-z]|\d[a-z]/g;
 
 /** Such a word makes each copy differ from the last. A run of syllables, as in getUserByName, is none. */
 function isRandom(word: string): boolean {
-  const inSyllables = word.match(/[A-Z]?[a-z]{3,}/g)?.join("").length ?? 0;
+  const inSyllables = word.match(/[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}/g)?.join("").length ?? 0;
   return /[A-Z]/.test(word) && (word.match(BREAK)?.length ?? 0) >= LEAST_BREAKS && inSyllables < 0.6 * word.length;
 }
 
