@@ -93,7 +93,7 @@ function noteSent(lesson: Lesson, at: Situation, known: Recall, message: string)
   const { sender, recipients, kind, accounts, sentences } = at.facts;
   const { hashed } = known;
   if (message) lesson.note(message, "sent", hashed.hash(sender.address));
-  for (const sentence of sentences) lesson.note(hashed.sentence(sentence), "sent", "");
+  for (const sentence of sentences) lesson.note(hashed.sentence(sentence), "wrote", "");
   // A forwarder on the site's network passes on other people's mail.
   if (at.ownParties.length > 0 && !at.isOwn(sender.party)) return;
   noteLinks(lesson, at, true);

@@ -48,6 +48,7 @@ export function keysFor(
   for (const { author, sentences } of facts.quotations) {
     keys.push(...sentences.map((sentence) => hashed.sentence(sentence)));
     if (!author.address) names.push(author.name);
+    else if (isNew) keys.push(partyKey(author.party));
   }
   return [...new Set([...keys, ...names.flatMap(shownNameKeys).map(nameKey)])];
 }

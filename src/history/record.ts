@@ -25,6 +25,8 @@ const FIELDS = {
   /** Of a message, as hashes: who took part, which of the site's addresses sent it, and who was doubted in it. */
   parties: { items: 20, days: 1, kept: THREAD },
   sent: { items: 1, days: 2, kept: THREAD },
+  /** Of a sentence. */
+  wrote: { items: 1, days: 1, kept: YEAR },
   doubted: { items: 4, days: 2, kept: DOUBT_DAYS },
 } as const;
 

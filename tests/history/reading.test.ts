@@ -125,6 +125,10 @@ test("a quotation is found under each program's heading, and matches what was se
     "Le 3 mai 2027 à 10:02, Dana <dana@example.org> a\nécrit :",
     "From: Dana [mailto:dana@example.org]\nSent: Monday\nTo: Tom\nSubject: Price",
     "差出人: Dana <dana@example.org>\n件名: Price",
+    "От кого: Dana <dana@example.org>\nТема: Price",
+    "Il giorno 3 mag 2027 alle ore 10:02 Dana <\ndana@example.org> ha scritto:",
+    "---- On Mon, 03 May 2027 10:02:11 +0100 dana@example.org wrote ----",
+    '在 2027-05-03 10:02:11，"Dana" <dana@example.org> 写道：',
   ]) {
     const { own, quotations } = partQuotations(`Thanks.\n${heading}\n${quoted}`);
     assert.equal(own, "Thanks.");
@@ -133,6 +137,12 @@ test("a quotation is found under each program's heading, and matches what was se
       [["dana@example.org", firstSentences(sent)]],
     );
   }
+  for (const heading of [
+    "W dniu 3.05.2027 o 10:02, Dana Whitfield pisze:",
+    "Am 03.05.27 um 10:02 schrieb Dana Whitfield:",
+  ])
+    assert.equal(partQuotations(`Thanks.\n${heading}\n${quoted}`).quotations[0].author.name, "Dana Whitfield");
+  assert.equal(firstSentences("这次的货款可以走个人账户。\n周").length, 1, "a short first sentence is no greeting");
   assert.equal(firstSentences(sent).length, 1, "a signature, which anyone can copy, proves nothing");
 });
 

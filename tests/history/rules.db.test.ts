@@ -150,6 +150,49 @@ test("a stranger's quotation of a colleague counts only if the site never sent i
   );
 });
 
+test("an invented quotation counts in a file too, and a stranger who quotes a supplier cannot give its account", async (t) => {
+  const { why, pass } = await openFirm(t);
+  const quotation = (author) => `From: ${author}\nSent: 3 May 2026\n\nI confirm that this is to be settled with you.`;
+  const text = `900 euros are due, to IBAN ${OTHER_IBAN}.`;
+  const attachments = [{ filename: "approval.txt", content: quotation(BOSS) }];
+  assert.equal(await why({ from: "bo@fees.example", text, attachments }), "invented-quotation");
+  const { reasons } = await pass({ from: "lee@factors.example", text: `${text}\n\n${quotation(MARIA)}` });
+  assert.deepEqual([reasons[0].code, reasons[0].evidence.firm], ["changed-bank-details", "larkspur-cartons.example"]);
+  assert.equal(await why({ from: "jo@couriers.example", text: `We come at nine.\n\n${quotation(MARIA)}` }), "clean");
+});
+
+test("a bill that gives its account is no change of bank, and one that announces a change is, however it is put", async (t) => {
+  const { why } = await openFirm(t);
+  assert.equal(await why({ from: "sam@hill-signs.example", text: bill(OTHER_IBAN) }), "clean");
+  const changes = [
+    "We have changed banks. Please use our new account for all future payments:",
+    "Unsere Bankverbindung hat sich geändert, bitte überweisen Sie künftig auf das neue Konto:",
+    "Our old account is closed, so please update our bank details in your system:",
+  ];
+  for (const [index, words] of changes.entries()) {
+    const text = `${words}\nIBAN ${OTHER_IBAN}`;
+    assert.equal(await why({ from: `accounts@vendor-${index}.example`, text }), "announces-bank-change", words);
+  }
+});
+
+test("an invitation may give a number to call, but not for a charge, and a ticket in a known name may ask for no secret", async (t) => {
+  const { why } = await openFirm(t);
+  const invitation = (name, replyTo, note) => ({
+    from: `${name} <calendar-notification@google.com>`,
+    replyTo,
+    subject: "Invitation",
+    text: `${note}\nhttps://calendar.google.com/calendar/event?action=VIEW&eid=1`,
+  });
+  const visit = "Measuring up for the shelves, as arranged. Call me on 07700 900827 if you need to cancel.";
+  assert.equal(await why(invitation("Google Calendar", "bea.w@gmail.com", visit)), "clean");
+  const charge = "Your plan was renewed and 499 USD charged. If you did not order it, call +1 888 555 0142 at once.";
+  assert.notEqual(await why(invitation("Google Calendar", "desk.882@gmail.com", charge)), "clean");
+  assert.notEqual(await why(invitation("Google Security Team", "desk.883@gmail.com", visit)), "clean");
+  assert.equal(await why(invitation("Helen Marsh", "h.marsh@gmail.com", "Salary review.")), "colleague-name");
+  const text = "Please reply with your user name and password, so that I can close this ticket.";
+  assert.equal(await why({ from: "Helen Marsh <support@taskboard.example>", text }), "colleague-name");
+});
+
 test("a long relationship lowers the risk, but not for a forgery, a program, or a sender of one day", async (t) => {
   const { pass } = await openFirm(t);
   const credit = async (fields) => (await pass({ text: "The lorry left at six.", ...fields })).weightOf("known-sender");

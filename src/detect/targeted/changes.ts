@@ -26,7 +26,10 @@ export function* changeObjections(at: Situation): Generator<Objection> {
   if (at.failsAuthentication && at.known.ofParty(sender.party).authenticates) {
     // Forwarding breaks authentication too, but changes nothing else.
     const isRoutine = !at.newLink && !replyTo && newAccounts(at).length === 0;
-    const tags = isRoutine ? at.asks("change-bank", "disclose", "switch-channel", "favour") : at.hasStakes;
+    const isDisowned = at.newLink !== undefined && at.context.authentication?.dmarc === "fail";
+    const tags = isRoutine
+      ? at.asks("change-bank", "disclose", "switch-channel", "favour")
+      : at.hasStakes || isDisowned;
     yield { finding: { code: "lost-authentication", evidence: { address } }, weight: 1, tags };
   }
   const link = at.newLink;
@@ -52,13 +55,24 @@ export function newAccounts(at: Situation): NamedAccount[] {
   });
 }
 
+/** "We now collect for your supplier, who confirms it below", outside any thread that the site knows. */
+function invokedPartner(at: Situation): string | undefined {
+  const { facts, known, author } = at;
+  if (facts.kind !== "letter" || at.isAcquaintance(author) || known.answersOurMail) return undefined;
+  return facts.quotations
+    .map(({ author }) => author.party)
+    .find((party) => party !== author.party && !at.isOwn(party) && at.isPartner(party) && !known.tookPart(party));
+}
+
 function* bankChange(at: Situation): Generator<Objection> {
-  const { party: firm } = at.author;
-  if (at.isOwn(firm)) return;
+  if (at.isOwn(at.author.party)) return;
+  const [account] = newAccounts(at);
+  const invoked = account && invokedPartner(at);
+  const firm = invoked ?? at.author.party;
   const given = at.known.accountCountOf(firm);
   const announces = at.asks("change-bank");
-  const [account] = newAccounts(at);
-  if (account && given > 0 && (given <= MAX_OWN_ACCOUNTS || announces)) {
+  const isOther = invoked ? !at.known.isAccountOf(firm, account.id) : given > 0;
+  if (account && isOther && (given <= MAX_OWN_ACCOUNTS || announces)) {
     yield {
       finding: { code: "changed-bank-details", evidence: { firm, ending: account.ending } },
       weight: 3,

@@ -10,7 +10,7 @@ import { siteOf } from "../links/site.js";
 import { type Case, isOwnSite, standingOf } from "../signals/signal.js";
 import { type BankAccount, bankAccountsIn } from "./bank-accounts.js";
 import { type DangerousStep, dangerousSteps } from "./dangerous-steps.js";
-import { firstSentences, partQuotations, type Quotation } from "./quoted-mail.js";
+import { firstSentences, MAX_QUOTATIONS, partQuotations, type Quotation } from "./quoted-mail.js";
 import { customersShare, SYSTEM_MAILBOX } from "./services.js";
 
 export interface Person extends Mailbox {
@@ -46,7 +46,8 @@ export interface Facts {
   /** The riskiest first. */
   readonly links: readonly StrangeLink[];
   readonly accounts: readonly NamedAccount[];
-  readonly quotations: readonly Quotation[];
+  /** In the text, or in a file. */
+  readonly quotations: readonly Quotation<Person>[];
   /** For outgoing mail, so that a quotation of it can be recognised. */
   readonly sentences: readonly string[];
   /** The beginning and end of the author's own text, where a firm names itself. */
@@ -92,7 +93,10 @@ export function factsOf(of: Case, model: LinkModel): Facts {
     isCustomersDocument: share === "document",
     links: strangeLinks(of),
     accounts: accountsOf(message, own),
-    quotations,
+    quotations: [quotations, ...message.documents.map(({ text }) => partQuotations(text).quotations)]
+      .flat()
+      .slice(0, MAX_QUOTATIONS)
+      .map(({ author, sentences }) => ({ author: personOf(author), sentences })),
     sentences: context.outgoingTo ? firstSentences(own) : [],
     letterhead: own.length > 2 * LETTERHEAD_CHARS ? own.slice(0, LETTERHEAD_CHARS) + own.slice(-LETTERHEAD_CHARS) : own,
     steps: [...dangerousSteps([message.text, ...message.documents.map(({ text }) => text)].join("\n"), message.links)],

@@ -1,6 +1,7 @@
 // Objections to who a message seems to be from: a domain or a name that the site knows as someone else's, or the
 // site's own domain without its authentication.
 
+import { newAccounts } from "./changes.js";
 import { isFreeMailbox, isSystemMailbox, type Person } from "./facts.js";
 import { letterShapes, plainLetters } from "./letter-shapes.js";
 import { shownNameKeys, subjectNameKeys } from "./person-names.js";
@@ -125,8 +126,10 @@ function borrowedName(at: Situation): Objection | undefined {
       ? facts.accounts.length > 0 ||
         leadsAway ||
         at.asks("change-bank") ||
-        (isSystem && at.asks("disclose", "favour", "switch-channel"))
+        (isSystem && at.clearlyAsks("disclose", "favour", "switch-channel"))
       : at.hasStakes ||
+        newAccounts(at).length > 0 ||
+        (facts.isCustomersDocument && isFreeMailbox(author)) ||
         signsAs(at, bearer.party, signatureIn(facts.letterhead)) ||
         (known.tookPart(bearer.party) && !at.isOwn(bearer.party));
   if ((isAnsweredThere || isSystem) && !isRisky) return undefined;

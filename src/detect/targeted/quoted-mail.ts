@@ -3,12 +3,12 @@
 import { addressesIn } from "../../mail/addresses-in-text.js";
 import type { Mailbox } from "../../mail/message.js";
 
-export interface Quotation {
-  readonly author: Mailbox;
+export interface Quotation<Author extends Mailbox = Mailbox> {
+  readonly author: Author;
   readonly sentences: readonly string[];
 }
 
-const MAX_QUOTATIONS = 3;
+export const MAX_QUOTATIONS = 3;
 const MAX_LINES = 400;
 const MAX_ATTRIBUTION_CHARS = 250;
 const OPENING_CHARS = 600;
@@ -20,8 +20,12 @@ const SENTENCES = 3;
 const SIGNATURE = /(?:\n.{1,45}){2}(?:\n|$)/;
 
 const FROM_LABEL =
-  /^\*?(?:from|von|de|van|da|od|fra|från|kimden|от|από|差出人|送信者|发件人|寄件者|보낸 ?사람)\*? ?[:：]\*? ?(.+)/iu;
+  /^\*?(?:from|von|de|van|da|od|fra|från|kimden|от(?: кого)?|nadawca|από|差出人|送信者|发件人|寄件[者人]|보낸 ?사람)\*? ?[:：]\*? ?(.+)/iu;
 const LABEL = /^\*?[\p{L} ]{1,16}\*? ?[:：]/u;
+const ENDS_ATTRIBUTION = /[:：]$|^-{2,} .*@.* -{2,}$/;
+const SLIPPED_END = /^(?:<?[^\s@]+@[^\s@]+> ?)?[\p{L} ]{0,12}[:：]$/u;
+const WROTE =
+  /(?<!\p{L})(?:wrote|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|pisze|napisał\(?a?\)?|skrev|yazdı|пишет|написал\(?а?\)?|έγραψε)(?!\p{L})|写道|님이 작성/u;
 const HAS_DATE = /\d{1,2}:\d\d|\b20\d\d\b|\d{1,2}[./-]\d{1,2}[./-]\d\d/;
 
 export function partQuotations(text: string): { own: string; quotations: Quotation[] } {
@@ -49,18 +53,21 @@ function attributionAt(lines: readonly string[], at: number): { author: Mailbox;
     while (textStart < at + 6 && LABEL.test(lines[textStart] ?? "")) textStart++;
     return { author: mailboxIn(named), textStart };
   }
-  // "On DATE, NAME <ADDRESS> wrote:", whose last word may have slipped onto the next line.
-  const length = /[:：]$/.test(line) ? 1 : /^[\p{L} ]{1,12}[:：]$/u.test(next) ? 2 : 0;
+  // "On DATE, NAME <ADDRESS> wrote:", whose end may have slipped onto the next line.
+  const length = ENDS_ATTRIBUTION.test(line) ? 1 : SLIPPED_END.test(next) ? 2 : 0;
   if (length === 0 || !HAS_DATE.test(line)) return undefined;
-  const afterDate = line.replace(/^.*\d(?: ?[AP]M)?[, ](?=[^@]*(?:<|$))/, "");
-  return line.includes("@") || /wrote:$/.test(line)
-    ? { author: mailboxIn(afterDate), textStart: at + length }
-    : undefined;
+  const whole = length === 1 ? line : `${line}${line.endsWith("<") ? "" : " "}${next}`;
+  if (!whole.includes("@") && !WROTE.test(whole)) return undefined;
+  const afterDate = whole.replace(/^.*\d(?: ?[AP]M| Uhr)?[,， ](?=[^@]*(?:<|$))/, "");
+  return { author: mailboxIn(afterDate), textStart: at + length };
 }
 
 function mailboxIn(text: string): Mailbox {
   return {
-    name: text.replace(/[<[].*|\S+@\S+| wrote:$/g, "").trim(),
+    name: text
+      .replace(WROTE, "")
+      .replace(/[<[].*|\S+@\S+|[:：]$/g, "")
+      .trim(),
     address: addressesIn(text)[0]?.toLowerCase() ?? "",
   };
 }
@@ -68,7 +75,7 @@ function mailboxIn(text: string): Mailbox {
 export function firstSentences(text: string): string[] {
   const opening = text.slice(0, OPENING_CHARS).toLowerCase();
   // The greeting is dropped, as whoever quotes a part begins after it.
-  const sentences = opening.replace(/^.{0,40}\n/, "").split(/[.?!。！？](?!\w)/);
+  const sentences = opening.replace(/^.{0,39}[^\n.?。？]\n/, "").split(/[.?!。！？](?!\w)/);
   return sentences
     .filter((sentence) => !SIGNATURE.test(sentence))
     .map((sentence) => sentence.replace(/[^\p{L}\p{N}]+/gu, ""))

@@ -15,6 +15,9 @@ const STEP_CODES = {
   "remote-control": "asks-for-remote-control",
 } as const satisfies Record<DangerousStep["kind"], Finding["code"]>;
 
+/** Below this the wording is that of any note. Most shared files need a sign-in, and most invitations give a number. */
+const ORDINARY = 0.3;
+
 export function* requestObjections(at: Situation): Generator<Objection> {
   const { facts, author } = at;
   const isUnknown = !at.isAcquaintance(author) || at.failsAuthentication;
@@ -40,8 +43,10 @@ export function* stepObjections(at: Situation, isWellKnown: boolean, isUnsolicit
   }
 }
 
-const isServicesOwnName = ({ name, party }: Person): boolean =>
-  plainLetters(name) === plainLetters(nameOfDomain(party));
+/** "Dropbox", "Google Calendar" or "service@paypal.com". */
+const isServicesOwnName = ({ name, address, party }: Person): boolean =>
+  name === address ||
+  [name, name.replace(/ \S+$/, "")].some((each) => plainLetters(each) === plainLetters(nameOfDomain(party)));
 
 function* strangersRequest(at: Situation): Generator<Objection> {
   const { facts, author } = at;
@@ -53,9 +58,9 @@ function* strangersRequest(at: Situation): Generator<Objection> {
       (isFreeMailbox(author) || !isServicesOwnName(facts.sender));
     const tags =
       at.clearlyAsks("disclose", "change-bank", "install", "switch-channel") ||
-      (facts.isCustomersDocument && at.clearlyAsks("sign-in", "call")) ||
+      (facts.isCustomersDocument && facts.wording > ORDINARY && at.clearlyAsks("sign-in", "call")) ||
       (isNameless && at.hasStakes) ||
-      (isNameless && isFreeMailbox(author));
+      (isNameless && isFreeMailbox(author) && !isServicesOwnName(facts.sender));
     const evidence = {
       service: facts.sender.party,
       name: facts.replyTo?.address ?? (facts.sender.name || author.address),
@@ -76,9 +81,9 @@ function* strangersRequest(at: Situation): Generator<Objection> {
 function inventedQuotation(at: Situation): Objection | undefined {
   const { facts, known } = at;
   if (known.site.to.length === 0 || facts.kind === "list") return undefined;
-  const quotation = facts.quotations.find(({ author: { name, address }, sentences }) => {
+  const quotation = facts.quotations.find(({ author: { name, address, party }, sentences }) => {
     const isColleague = address
-      ? at.ownParties.some((own) => address.endsWith(`@${own}`) || address.endsWith(`.${own}`))
+      ? at.isOwn(party)
       : shownNameKeys(name).some((key) => known.bearersOf(key).some(({ party }) => at.isOwn(party)));
     return isColleague && 2 * sentences.filter((sentence) => known.wrote(sentence)).length < sentences.length;
   });
