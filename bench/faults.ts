@@ -33,7 +33,7 @@ const RETRY_AFTER_MS = 100;
 const ONE_IN_MAILBOXES = Math.ceil(Math.max(10, MESSAGES / 1000));
 const STARTED_AT = Date.now();
 /** From then on no message is begun, and those under way have a minute. */
-const LAST_MAIL_AT = STARTED_AT + Math.min(2 * MINUTE_MS + 100 * MESSAGES, 14 * MINUTE_MS);
+const LAST_MAIL_AT = STARTED_AT + 2 * MINUTE_MS + 100 * MESSAGES;
 const GIVE_UP_AT = LAST_MAIL_AT + MINUTE_MS;
 
 const numberOf = (sender: string): number => Number.parseInt(sender.slice(1), 10);
