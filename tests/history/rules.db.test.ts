@@ -193,6 +193,17 @@ test("an invitation may give a number to call, but not for a charge, and a ticke
   assert.equal(await why({ from: "Helen Marsh <support@taskboard.example>", text }), "colleague-name");
 });
 
+test("bland wording excuses no clear request, nor the site's form a brand's name over a sign-in", async (t) => {
+  const { why, pass } = await openFirm(t);
+  const text = "Hi Ann, thanks for the minutes, they read well. Could you pay the caterer's invoice this afternoon?";
+  assert.equal(await why({ from: "Helen Marsh <h.m.2231@gmail.com>", text }), "colleague-name");
+  const form = { from: "Website <noreply@example.org>", replyTo: "pat@gmail.com", subject: "Your Netflix account" };
+  assert.ok((await pass({ ...form, text: SIGN_IN })).weightOf("text-claims-brand") > 0);
+  const keys =
+    "If the check fails, hold the Windows key and tap R, paste the text that the page has copied, and hit Enter.";
+  assert.equal(await why({ from: "m.hale@sourcing.example", text: keys }), "wording-request");
+});
+
 test("a long relationship lowers the risk, but not for a forgery, a program, or a sender of one day", async (t) => {
   const { pass } = await openFirm(t);
   const credit = async (fields) => (await pass({ text: "The lorry left at six.", ...fields })).weightOf("known-sender");

@@ -33,8 +33,7 @@ export const wording: Sentences<WordingEvidence> = {
     "wording-impersonation": (e) => `The wording resembles mail that poses as a boss or colleague${cite.en(e)}`,
     "wording-malware": (e) => `The wording resembles mail that gets you to open a harmful file${cite.en(e)}`,
     "wording-request": (e) => `The message asks you to ${ASKED.en[e.ask]}${cite.en(e)}`,
-    "wording-overall": (e) =>
-      `The wording${where.en(e)} is like that of phishing as a whole, though no one sentence gives it away.`,
+    "wording-overall": (e) => `As a whole, the wording${where.en(e)} is like that of phishing.`,
     "callback-number": (e) => `The message wants you to call ${e.number}, which may not be who it claims.`,
     "wallet-address": (e) => `The message gives a cryptocurrency account, ${e.wallet}. Such payments cannot be undone.`,
     "speaks-of-coins": (e) =>
@@ -60,8 +59,7 @@ export const wording: Sentences<WordingEvidence> = {
     "wording-impersonation": (e) => `Der Text ähnelt Mails von falschen Vorgesetzten oder Kollegen${cite.de(e)}`,
     "wording-malware": (e) => `Der Text ähnelt Mails, die zum Öffnen schädlicher Dateien verleiten${cite.de(e)}`,
     "wording-request": (e) => `Die Nachricht fordert Sie auf, ${ASKED.de[e.ask]}${cite.de(e)}`,
-    "wording-overall": (e) =>
-      `Der Text${where.de(e)} ähnelt im Ganzen Phishing, auch wenn kein einzelner Satz es verrät.`,
+    "wording-overall": (e) => `Der Text${where.de(e)} ähnelt im Ganzen Phishing.`,
     "callback-number": (e) => `Sie sollen ${e.number} anrufen. Wer sich dort meldet, ist ungewiss.`,
     "wallet-address": (e) =>
       `Die Nachricht nennt ein Konto für Kryptowährung, ${e.wallet}. Solche Zahlungen lassen sich nicht zurückholen.`,
@@ -90,8 +88,7 @@ export const wording: Sentences<WordingEvidence> = {
     "wording-impersonation": (e) => `Le texte rappelle les messages d'un faux dirigeant ou collègue${cite.fr(e)}`,
     "wording-malware": (e) => `Le texte rappelle les messages qui font ouvrir un fichier dangereux${cite.fr(e)}`,
     "wording-request": (e) => `Le message vous demande ${ASKED.fr[e.ask]}${cite.fr(e)}`,
-    "wording-overall": (e) =>
-      `Dans l'ensemble, le texte${where.fr(e)} rappelle l'hameçonnage, sans qu'une phrase précise le trahisse.`,
+    "wording-overall": (e) => `Dans l'ensemble, le texte${where.fr(e)} rappelle l'hameçonnage.`,
     "callback-number": (e) => `Le message vous pousse à appeler le ${e.number}, sans garantie sur qui répondra.`,
     "wallet-address": (e) =>
       `Le message indique un compte de cryptomonnaie, ${e.wallet}. Ces paiements sont irréversibles.`,
@@ -122,8 +119,7 @@ export const wording: Sentences<WordingEvidence> = {
       `El texto se parece al de correos que suplantan a un jefe o a un colega${cite.es(e)}`,
     "wording-malware": (e) => `El texto se parece al de correos que incitan a abrir un archivo dañino${cite.es(e)}`,
     "wording-request": (e) => `El mensaje le pide ${ASKED.es[e.ask]}${cite.es(e)}`,
-    "wording-overall": (e) =>
-      `En conjunto, el texto${where.es(e)} se parece al phishing, aunque ninguna frase lo delata por sí sola.`,
+    "wording-overall": (e) => `En conjunto, el texto${where.es(e)} se parece al phishing.`,
     "callback-number": (e) => `El mensaje le pide llamar al ${e.number}, que puede no ser de quien dice.`,
     "wallet-address": (e) =>
       `El mensaje indica una cuenta de criptomonedas, ${e.wallet}. Esos pagos no se pueden anular.`,
@@ -148,8 +144,7 @@ export const wording: Sentences<WordingEvidence> = {
     "wording-impersonation": (e) => `O texto lembra mensagens de quem se passa por chefe ou colega${cite.pt(e)}`,
     "wording-malware": (e) => `O texto lembra mensagens que induzem a abrir um arquivo perigoso${cite.pt(e)}`,
     "wording-request": (e) => `A mensagem pede para ${ASKED.pt[e.ask]}${cite.pt(e)}`,
-    "wording-overall": (e) =>
-      `No conjunto, o texto${where.pt(e)} lembra phishing, embora nenhuma frase sozinha o denuncie.`,
+    "wording-overall": (e) => `No conjunto, o texto${where.pt(e)} lembra phishing.`,
     "callback-number": (e) => `A mensagem pede que você ligue para ${e.number}, que pode não ser de quem ela diz.`,
     "wallet-address": (e) =>
       `A mensagem indica uma conta de criptomoedas, ${e.wallet}. Esses pagamentos não têm volta.`,

@@ -16,7 +16,8 @@ const COMMAND =
 const FETCHES =
   /https?:|\\\\[\w-]+\.|\| *(?:iex|(?:ba|z)?sh)\b|\b(?:irm|iwr|downloadstring)\b| -e(?:nc\w*)? +[\w+/]{20}/i;
 const HIDES = /^mshta| -w(?:in\w*)? +(?:h\w*|1)\b| -e(?:nc\w*)? +[\w+/]{20}|base64 +(?:-d|--decode)/i;
-const RUN_BOX = /(?:\bwin(?:dows)?|⊞)[^\n+]{0,16}?(?:\+|\band\b|と) ?[„"“「]?[RX]\b|\brun (?:box|dialog|window)/i;
+export const RUN_BOX =
+  /(?:\bwin(?:dows)?|⊞)[^\n+]{0,16}?(?:\+|\band\b|と) ?(?:tap |press )?[„"“「]?[RX]\b|\brun (?:box|dialog|window)/i;
 const DEVICE_PAGE =
   /(?:microsoft\.com|aka\.ms)\/(?:devicelogin|device\b)|microsoftonline\.com\/\S*deviceauth|(?:google\.com|github\.com\/login)\/device\b/i;
 const DEVICE_CODE =

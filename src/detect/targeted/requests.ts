@@ -1,7 +1,7 @@
 // Objections to what a message asks, in the light of who is asking. Honest mail asks the same things.
 
 import type { Finding } from "../reason.js";
-import type { DangerousStep } from "./dangerous-steps.js";
+import { type DangerousStep, RUN_BOX } from "./dangerous-steps.js";
 import { isFreeMailbox, type Person } from "./facts.js";
 import { plainLetters } from "./letter-shapes.js";
 import { fitsAddress, shownNameKeys } from "./person-names.js";
@@ -50,6 +50,7 @@ const isServicesOwnName = ({ name, address, party }: Person): boolean =>
 
 function* strangersRequest(at: Situation): Generator<Objection> {
   const { facts, author } = at;
+  const command = facts.asks["run-command"]?.quote ?? "";
   if (facts.kind === "for-customer") {
     const isNameless =
       facts.isCustomersDocument &&
@@ -60,6 +61,7 @@ function* strangersRequest(at: Situation): Generator<Objection> {
       at.clearlyAsks("disclose", "change-bank", "install", "switch-channel") ||
       (facts.isCustomersDocument && facts.wording > ORDINARY && at.clearlyAsks("sign-in", "call")) ||
       (isNameless && at.hasStakes) ||
+      (facts.isCustomersDocument && isFreeMailbox(author) && facts.wording > 0.5) ||
       (isNameless && isFreeMailbox(author) && !isServicesOwnName(facts.sender));
     const evidence = {
       service: facts.sender.party,
@@ -67,6 +69,10 @@ function* strangersRequest(at: Situation): Generator<Objection> {
     };
     if (tags || at.hasStakes)
       yield { finding: { code: "stranger-through-service", evidence }, weight: tags ? 2 : 0.5, tags };
+  } else if (facts.steps.length === 0 && at.clearlyAsks("run-command") && RUN_BOX.test(command)) {
+    // The linked page puts the command itself into the clipboard.
+    const evidence = { ask: "run-command", quote: command } as const;
+    yield { finding: { code: "wording-request", evidence }, weight: 2, tags: true };
   } else if (at.asks("disclose")) {
     const evidence = { quote: facts.asks.disclose?.quote ?? "" };
     yield {

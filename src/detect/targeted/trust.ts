@@ -35,7 +35,8 @@ function isOwnForm(at: Situation): boolean {
 
 export function misplacedCodes(at: Situation): readonly ReasonCode[] {
   if (at.context.outgoingTo) return OF_STRANGERS;
-  if (isOwnForm(at)) return OF_A_FORM;
+  // A visitor who writes "reach me on WhatsApp" does not speak for it.
+  if (isOwnForm(at)) return at.asks("sign-in", "disclose", "pay") ? OF_A_FORM : [...OF_A_FORM, "text-claims-brand"];
   if (at.facts.kind !== "for-customer") return [];
   if (at.author !== at.facts.sender && at.isAcquaintance(at.author)) return at.isAuthenticated ? OF_A_FORM : [];
   return at.facts.isCustomersDocument ? GOOD_NAME : [];

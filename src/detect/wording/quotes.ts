@@ -11,7 +11,7 @@ const MAX_TOKENS = 1024;
 /** A reason has room for about so many, and the lure must show in them. Fewer than the least show nothing. */
 const QUOTED_TOKENS = { least: 4, most: 28 };
 /** In log-odds: how surely a sentence must show a lure. */
-const SHOWS_LURE = 1;
+const SHOWS_LURE = 0.5;
 /** The probability that the student must give that lure too. */
 const LEAST_LURE = 0.1;
 /** In log-odds: the preference for a sentence that raised the score. */
