@@ -85,7 +85,8 @@ export class MilterClient {
     saslUser,
     chunkBytes = 65535,
   }: MilterMail) {
-    this.write(["D", Buffer.from("M"), "{auth_authen}", saslUser ?? ""]);
+    // Postfix leaves the macro out for a stranger, and Rspamd takes even an empty one for a user.
+    this.write(["D", Buffer.from("M"), ...(saslUser === undefined ? [] : ["{auth_authen}", saslUser])]);
     await this.say("M", `<${from}>`);
     for (const recipient of to) await this.say("R", Buffer.from(`<${recipient}>\0`));
     const { headers, body } = split(raw);
