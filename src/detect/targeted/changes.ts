@@ -37,7 +37,7 @@ export function* changeObjections(at: Situation): Generator<Objection> {
     link &&
     at.facts.standing === 0 &&
     (at.isPartner(sender.party) || at.known.habitCountOf(sender.party, "links") === 0) &&
-    (at.asks("sign-in", "disclose") || link.risk + at.facts.wording > RISKY_LINK_IN_LURE)
+    (at.clearlyAsks("sign-in", "disclose") || link.risk + at.facts.wording > RISKY_LINK_IN_LURE)
   ) {
     yield { finding: { code: "new-kind-of-link", evidence: { address, host: link.place } }, weight: 2, tags: true };
   }

@@ -17,10 +17,10 @@ export interface Objection {
 
 /** A relationship is long after this many days, with mail on at least so many of them. */
 const LONG = { days: 28, mails: 3 };
-const CLEAR = 0.8;
-const CERTAIN = 0.95;
-const LIKELY = 0.5;
-const POSSIBLE = 0.25;
+/** The probabilities of a request. The sentence model has learnt from more requests than real mail holds, so they run high. */
+const ASKED = { possibly: 0.45, likely: 0.75, clearly: 0.9, certainly: 0.97 };
+/** Those of a lure, by its wording or a link. */
+const LURE = { likely: 0.5, clear: 0.8 };
 /** What fraud is after. */
 const STAKES: readonly Ask[] = ["pay", "change-bank", "disclose", "switch-channel", "favour", "run-command", "install"];
 
@@ -99,22 +99,22 @@ export class Situation {
   }
 
   asks(...kinds: readonly Ask[]): boolean {
-    return this.#likeliest(kinds) >= LIKELY;
+    return this.#likeliest(kinds) >= (this.facts.wording > LURE.clear ? ASKED.possibly : ASKED.likely);
   }
 
   /** A higher bar, for where nothing but the request is amiss. Wording like a lure's makes up for some doubt. */
   clearlyAsks(...kinds: readonly Ask[]): boolean {
-    return this.#likeliest(kinds) >= (this.facts.wording > CLEAR ? LIKELY : CLEAR);
+    return this.#likeliest(kinds) >= (this.facts.wording > LURE.clear ? ASKED.likely : ASKED.clearly);
   }
 
   /** A bill that merely gives its account reads much like a change of bank. */
   get announcesBankChange(): boolean {
-    return this.#likeliest(["change-bank"]) >= CERTAIN;
+    return this.#likeliest(["change-bank"]) >= ASKED.certainly;
   }
 
   /** A lower bar, for where something else is already amiss. */
   mayAsk(...kinds: readonly Ask[]): boolean {
-    return this.#likeliest(kinds) >= POSSIBLE;
+    return this.#likeliest(kinds) >= ASKED.possibly;
   }
 
   /** The riskiest link to a place that neither this sender nor anyone else has shown the site. */
@@ -128,13 +128,13 @@ export class Situation {
   /** Whether believing the message could cost the reader money, secrets or an account. */
   get hasStakes(): boolean {
     const { accounts, steps, wording } = this.facts;
-    const leadsAway = this.newLink !== undefined && (this.asks("sign-in") || this.newLink.risk > LIKELY);
+    const leadsAway = this.newLink !== undefined && (this.asks("sign-in") || this.newLink.risk > LURE.likely);
     return (
       this.asks(...STAKES) ||
       accounts.some(({ quoted }) => !quoted) ||
       steps.length > 0 ||
       leadsAway ||
-      wording > LIKELY
+      wording > LURE.likely
     );
   }
 }
