@@ -21,6 +21,8 @@ const WORKERS = `count = ${availableParallelism()};`;
 const overrides = (nameServer: string | undefined): Record<string, string> => ({
   ...Object.fromEntries(AUTHENTICATION.map((name) => [`${name}.conf`, `enabled = ${nameServer !== undefined};`])),
   ...Object.fromEntries(NETWORK_MODULES.map((name) => [`${name}.conf`, "enabled = false;"])),
+  // With Redis at hand it would train on the benchmark's own mail, which crashes Rspamd 3.4.
+  "neural.conf": "enabled = false;",
   "phishing.conf": "phishtank_enabled = false;",
   "redis.conf": `servers = "127.0.0.1:${REDIS_PORT}";`,
   "options.inc": `filters = "chartable,regexp${nameServer ? ",dkim" : ""}"; dns { nameserver = ["${nameServer ?? "127.0.0.1"}"]; }`,
