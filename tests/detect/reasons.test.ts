@@ -57,6 +57,8 @@ const EVIDENCE = [
   ["free-mail-sender", "ana@gmail.com", { from: "ana@gmail.com" }, { from: "ana@supplier.example" }],
   ["odd-sender", "x7k2q9z", { from: "x7k2q9z@supplier.example" }, { from: "ana@supplier.example" }],
   ["broken-sender", "ana@supplier", { from: "ana@supplier" }, { from: "ana@supplier.example" }],
+  ["broken-sender", "Prize, <ana@", { from: "Prize, <ana@supplier.example>" }, { from: "ana@supplier.example" }],
+  ["sender-claims-brand", "desk@outlook.com", { from: "Microsoft <desk@outlook.com>" }, { from: "desk@outlook.com" }],
   ["callback-number", "555-0142", callback, { text: callback.text.replace(/\+1 .*0142/, "") }],
   ["wallet-address", "bc1qexamp", extortion, { text: extortion.text.replace(/bc1\w+/, "") }],
   ["speaks-of-coins", "BTC", { text: `${LURE} 0.4 BTC` }, { text: `${LURE} Staking bij de NS.` }],

@@ -1,5 +1,5 @@
 // Signals from the sender's address and display name, taken by themselves.
-import { localPartOf, parseMailboxes } from "../../mail/address.js";
+import { decodeHeaderText, localPartOf, parseMailboxes } from "../../mail/address.js";
 import { headerValue } from "../../mail/header-block.js";
 import { bareLetters } from "../brands/name-tree.js";
 import { brandOwning } from "../brands/ownership.js";
@@ -23,11 +23,15 @@ export function* addressSignals(of: Case): Generator<Signal> {
   if (isBounce(of)) return;
 
   const header = headerValue(message.headers, "from") ?? "";
-  if (!local || !site.host.includes(".") || (header.includes(",") && isMalformedList(header))) {
+  const isMalformed = header.includes(",") && isMalformedList(header);
+  if (!local || !site.host.includes(".") || isMalformed) {
     yield {
       name: "broken-sender",
       value: 1,
-      finding: { code: "broken-sender", evidence: { sender: address || name } },
+      finding: {
+        code: "broken-sender",
+        evidence: { sender: isMalformed ? decodeHeaderText(header) : address || name },
+      },
     };
   }
   if (!local || isOwnSite(site, context)) return;

@@ -16,15 +16,20 @@ function leadsOnlyTo(brand: Brand, { own, foreign, strange }: Case): boolean {
   return foreign.some(isBrands) && [...own, ...strange].every(isBrands);
 }
 
+/** A free provider's domain may well be the brand's, as outlook.com is Microsoft's. The mailbox is not. */
+const originOf = ({ message, sender }: Case): string =>
+  sender.reputation.freeMail ? message.from.address : sender.site.domain;
+
 /** The list of firms knows one or two sites of each, so a popular one, or one that bears the name, may be another. */
-function* firmClaimed({ message, wording, sender, links }: Case, model: LinkModel): Generator<Signal> {
+function* firmClaimed(of: Case, model: LinkModel): Generator<Signal> {
+  const { message, wording, sender, links } = of;
   const firm = standingOf(sender) === 0 ? model.firmIn(message.from.name) : undefined;
   if (!firm) return;
   const { domain, name } = sender.site;
   const names = [bareLetters(firm.written), ...firm.domains.map((each) => bareLetters(siteOf(each).name))];
   const bearsName = names.some((each) => each.length > 2 && bareLetters(name).includes(each));
   if (firm.domains.includes(domain) || (bearsName && !sender.reputation.freeMail)) return;
-  const finding = { code: "sender-claims-brand", evidence: { brand: firm.written, domain } } as const;
+  const finding = { code: "sender-claims-brand", evidence: { brand: firm.written, domain: originOf(of) } } as const;
   yield { name: "sender-claims-brand-in-lure", value: suspicion(wording), finding };
   if (!links.some(({ site }) => firm.domains.includes(site.domain)))
     yield { name: "sender-claims-brand", value: suspicion(wording), finding };
@@ -33,7 +38,7 @@ function* firmClaimed({ message, wording, sender, links }: Case, model: LinkMode
 export function* claimSignals(of: Case, model: LinkModel): Generator<Signal> {
   const { message, wording, sender, links, context } = of;
   const { site, reputation } = sender;
-  const { domain } = site;
+  const domain = originOf(of);
   const lookalike = site.host ? lookalikeOf(site.host, context.ownDomains) : undefined;
   if (lookalike && reputation.linkPopularity === 0 && !reputation.freeMail) {
     const finding = { code: "lookalike-sender", evidence: { domain: site.host, brand: lookalike.name } } as const;

@@ -1,12 +1,22 @@
 // Signals from what a message says, and how it hides it.
-import { ASKS } from "../ask.js";
+import { ASKS, type Ask } from "../ask.js";
 import { foldLetters } from "../brands/fold-letters.js";
 import type { Finding } from "../reason.js";
 import { lengthOf } from "../text-length.js";
 import { type Case, foreignReplyTo, ramp, type Signal, sureness, suspicion, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
-const SURE_ASK = 0.95;
+/**
+ * How sure the sentence model must be for a reason to say that a sentence asks this. It is too often wrong about the
+ * other requests, which have reasons of their own where a command, a code or an account shows them.
+ */
+const SURE_ASK: Partial<Record<Ask, number>> = {
+  "sign-in": 0.95,
+  call: 0.97,
+  "switch-channel": 0.99,
+  pay: 0.99,
+  disclose: 0.995,
+};
 /** In characters. A button's label shows too little, and a reason has no room for a long sentence. */
 const ASK_LENGTH = { least: 20, most: 120 };
 /** In log-odds: the most that the wording counts for where it leads nowhere. */
@@ -30,7 +40,7 @@ function findingOf({ message, wording: { shown, asks, askQuotes }, filename }: C
   const place = filename ? { filename } : {};
   if (shown) return { code: `wording-${shown.lure}`, evidence: { quote: shown.text.slice(0, QUOTE_LENGTH), ...place } };
   const fits = (quote: string): boolean => lengthOf(quote) >= ASK_LENGTH.least && quote.length <= ASK_LENGTH.most;
-  const [ask] = ASKS.filter((each) => asks[each] >= SURE_ASK && fits(askQuotes[each])).sort(
+  const [ask] = ASKS.filter((each) => asks[each] > (SURE_ASK[each] ?? 1) && fits(askQuotes[each])).sort(
     (a, b) => asks[b] - asks[a],
   );
   if (!ask) return { code: "wording-overall", evidence: place };
