@@ -204,6 +204,25 @@ test("bland wording excuses no clear request, nor the site's form a brand's name
   assert.equal(await why({ from: "m.hale@sourcing.example", text: keys }), "wording-request");
 });
 
+test("a stranger who wants a password sent back is tagged however mildly it reads, and a warning against that is not", async (t) => {
+  const { why } = await openFirm(t);
+  const chat = "The minutes read well, and the room is booked for Thursday.";
+  const demands = [
+    "So that nothing is lost, reply with your Windows password.",
+    "Damit nichts verloren geht, antworten Sie bitte mit Ihrem Kennwort.",
+    "Pour finir, répondez avec votre mot de passe actuel.",
+    "Stuur ons daarna het wachtwoord van uw mailbox.",
+    "请回复姓名、账号和密码。",
+  ];
+  for (const [n, demand] of demands.entries())
+    assert.equal(await why({ from: `lee@desk-${n}.example`, text: `${chat}\n${demand}` }), "stranger-asks-for-secrets");
+  const honest = ["Please do not send us your password.", "Send me a line if you forgot the password of the archive."];
+  for (const [n, line] of honest.entries())
+    assert.equal(await why({ from: `kim@hall-${n}.example`, text: `${chat}\n${line}` }), "clean");
+  const excused = `${chat}\nWe never ask for a password. As this is no reset, reply with your password.`;
+  assert.equal(await why({ from: "lee@desk.example", text: excused }), "stranger-asks-for-secrets");
+});
+
 test("a long relationship lowers the risk, but not for a forgery, a program, or a sender of one day", async (t) => {
   const { pass } = await openFirm(t);
   const credit = async (fields) => (await pass({ text: "The lorry left at six.", ...fields })).weightOf("known-sender");

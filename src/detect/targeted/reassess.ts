@@ -27,6 +27,7 @@ const ADVICE: Partial<Record<ReasonCode, readonly [Lure, ActionCode]>> = {
   "unknown-bank-account": ["payment", "confirm-bank"],
   "new-kind-of-link": ["credential", "credential"],
   "stranger-asks-for-secrets": ["credential", "send-nothing"],
+  "wording-request": ["malware", "take-no-step"],
   "asks-to-run-command": ["malware", "take-no-step"],
   "asks-for-remote-control": ["malware", "take-no-step"],
   "asks-for-device-code": ["credential", "take-no-step"],

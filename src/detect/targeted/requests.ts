@@ -2,6 +2,7 @@
 
 import type { Finding } from "../reason.js";
 import { type DangerousStep, RUN_BOX } from "./dangerous-steps.js";
+import { demandedSecret } from "./demanded-secret.js";
 import { isFreeMailbox, type Person } from "./facts.js";
 import { plainLetters } from "./letter-shapes.js";
 import { fitsAddress, shownNameKeys } from "./person-names.js";
@@ -73,12 +74,21 @@ function* strangersRequest(at: Situation): Generator<Objection> {
     // The linked page puts the command itself into the clipboard.
     const evidence = { ask: "run-command", quote: command } as const;
     yield { finding: { code: "wording-request", evidence }, weight: 2, tags: true };
-  } else if (at.asks("disclose")) {
-    const evidence = { quote: facts.asks.disclose?.quote ?? "" };
+  } else {
+    yield* requestForSecrets(at);
+  }
+}
+
+function* requestForSecrets(at: Situation): Generator<Objection> {
+  const { asks, kind, letterhead, wording } = at.facts;
+  const likeliest = asks.disclose?.quote ?? "";
+  const demand = kind === "letter" ? demandedSecret(`${likeliest}\n${letterhead}`) : undefined;
+  if (demand || at.clearlyAsks("disclose")) {
+    const evidence = { quote: demand ?? likeliest };
     yield {
       finding: { code: "stranger-asks-for-secrets", evidence },
       weight: 2,
-      tags: facts.wording > 0.5 && at.clearlyAsks("disclose"),
+      tags: Boolean(demand) || wording > 0.5,
     };
   }
 }
