@@ -223,6 +223,18 @@ test("a stranger who wants a password sent back is tagged however mildly it read
   assert.equal(await why({ from: "lee@desk.example", text: excused }), "stranger-asks-for-secrets");
 });
 
+test("a lure's doubtful request adds to the reason about its wording, and is not quoted as a request", async (t) => {
+  const { pass } = await openFirm(t);
+  const text = `Dear beneficiary, your inheritance of 4.5 million dollars is ready to be paid out by our bank.
+Please send your full name and your home address to our agent, so that the fund can be released.`;
+  const { reasons, contributions } = await pass({ from: "agent.771@gmail.com", text });
+  assert.deepEqual(
+    contributions.map(({ code }) => code).filter((code) => /^(?:wording-|stranger-asks)/.test(code)),
+    ["wording-advance-fee"],
+  );
+  assert.deepEqual(reasons[0], contributions[0]);
+});
+
 test("a long relationship lowers the risk, but not for a forgery, a program, or a sender of one day", async (t) => {
   const { pass } = await openFirm(t);
   const credit = async (fields) => (await pass({ text: "The lorry left at six.", ...fields })).weightOf("known-sender");

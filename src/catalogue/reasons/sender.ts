@@ -16,7 +16,9 @@ export const sender: Sentences<SenderEvidence> = {
     "free-mail-sender": (e) => `The sender writes from ${e.address}, a free mailbox of a kind that anyone can open.`,
     "odd-sender": (e) => `The sender's address, ${e.address}, resembles the throwaway addresses used for fraud.`,
     "broken-sender": (e) =>
-      e.sender ? `The sender is given as "${e.sender}", which is not a well-formed address.` : "The message names no sender.",
+      e.sender
+        ? `The sender is given as "${e.sender}", which is not a well-formed address.`
+        : "The message names no sender.",
     "established-sender": (e) => `The sender's address is at ${e.domain}, a well-known name.`,
   },
   de: {

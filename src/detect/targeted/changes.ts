@@ -2,7 +2,7 @@
 // They hold for the real, authenticated address too, as that is where mail from a stolen account comes from.
 import { isFreeMailbox, type NamedAccount } from "./facts.js";
 import { resemblance } from "./similar-domains.js";
-import type { Objection, Situation } from "./situation.js";
+import { type Objection, type Situation, UNQUOTED } from "./situation.js";
 
 /** A firm that has given more accounts than this passes on other people's, as a bank or a notary does. */
 const MAX_OWN_ACCOUNTS = 8;
@@ -81,7 +81,8 @@ function* bankChange(at: Situation): Generator<Objection> {
   } else if (announces && (account || at.facts.accounts.length === 0)) {
     const evidence = { quote: at.facts.asks["change-bank"]?.quote ?? "" };
     const tags = account !== undefined && at.announcesBankChange;
-    yield { finding: { code: "announces-bank-change", evidence }, weight: 1.5, tags };
+    const isShown = account !== undefined || at.isQuotable("change-bank");
+    yield { finding: isShown ? { code: "announces-bank-change", evidence } : UNQUOTED, weight: 1.5, tags };
   }
 }
 

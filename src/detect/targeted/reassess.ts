@@ -9,7 +9,7 @@ import { changeObjections } from "./changes.js";
 import { impostorObjections } from "./impostors.js";
 import { outgoingObjections } from "./outgoing.js";
 import { requestObjections } from "./requests.js";
-import type { Objection, Situation } from "./situation.js";
+import { type Objection, type Situation, UNQUOTED } from "./situation.js";
 import { misplacedCodes, standingReason } from "./trust.js";
 
 const MAX_REASONS = 3;
@@ -46,11 +46,13 @@ export function reassess(assessment: Assessment, objections: readonly Objection[
   if (!standing && objections.length === 0 && kept.length === assessment.contributions.length) return assessment;
 
   const before = logOddsOf(assessment.risk) - sumOf(assessment.contributions) + sumOf(kept) + (standing?.weight ?? 0);
-  const added = weighed(objections, before);
+  const ofWording = kept.find(({ code }) => code.startsWith("wording-")) ?? UNQUOTED;
+  const worded = objections.map((each) => (each.finding === UNQUOTED ? { ...each, finding: ofWording } : each));
+  const added = weighed(worded, before);
   const risk = probability(before + sumOf(added));
   const contributions = merged([...kept, ...added, ...(standing ? [standing] : [])]);
   // What the reader can check for themselves comes first, whatever it weighs.
-  const decisive = added.filter((_, index) => objections[index]?.tags);
+  const decisive = added.filter((_, index) => objections[index]?.tags && objections[index].finding !== UNQUOTED);
   const others = reasonsAmong(contributions, risk).filter(({ code }) => !decisive.some((each) => each.code === code));
   const reasons = [...decisive, ...others].slice(0, MAX_REASONS);
   return { ...assessment, risk, reasons, contributions, ...adviceFor(assessment, decisive, reasons) };

@@ -7,7 +7,7 @@ import { isFreeMailbox, type Person } from "./facts.js";
 import { plainLetters } from "./letter-shapes.js";
 import { fitsAddress, shownNameKeys } from "./person-names.js";
 import { nameOfDomain } from "./similar-domains.js";
-import type { Objection, Situation } from "./situation.js";
+import { type Objection, type Situation, UNQUOTED } from "./situation.js";
 
 const STEP_CODES = {
   command: "asks-to-run-command",
@@ -83,14 +83,12 @@ function* requestForSecrets(at: Situation): Generator<Objection> {
   const { asks, kind, letterhead, wording } = at.facts;
   const likeliest = asks.disclose?.quote ?? "";
   const demand = kind === "letter" ? demandedSecret(`${likeliest}\n${letterhead}`) : undefined;
-  if (demand || at.clearlyAsks("disclose")) {
-    const evidence = { quote: demand ?? likeliest };
-    yield {
-      finding: { code: "stranger-asks-for-secrets", evidence },
-      weight: 2,
-      tags: Boolean(demand) || wording > 0.5,
-    };
-  }
+  if (!demand && !at.clearlyAsks("disclose")) return;
+  const finding: Finding =
+    demand || at.isQuotable("disclose")
+      ? { code: "stranger-asks-for-secrets", evidence: { quote: demand ?? likeliest } }
+      : UNQUOTED;
+  yield { finding, weight: 2, tags: Boolean(demand) || wording > 0.5 };
 }
 
 /** Only a site whose outgoing mail is seen can know what it never sent. */

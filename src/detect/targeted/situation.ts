@@ -15,10 +15,13 @@ export interface Objection {
   readonly tags: boolean;
 }
 
+/** Stands for whatever the scan has said of the wording, and adds to that. */
+export const UNQUOTED: Finding = { code: "wording-overall", evidence: {} };
+
 /** A relationship is long after this many days, with mail on at least so many of them. */
 const LONG = { days: 28, mails: 3 };
 /** The probabilities of a request. The sentence model has learnt from more requests than real mail holds, so they run high. */
-const ASKED = { possibly: 0.45, likely: 0.75, clearly: 0.9, certainly: 0.97 };
+const ASKED = { possibly: 0.45, likely: 0.75, clearly: 0.9, certainly: 0.97, quotably: 0.995 };
 /** Those of a lure, by its wording or a link. */
 const LURE = { likely: 0.5, clear: 0.8 };
 /** What fraud is after. */
@@ -105,6 +108,11 @@ export class Situation {
   /** A higher bar, for where nothing but the request is amiss. Wording like a lure's makes up for some doubt. */
   clearlyAsks(...kinds: readonly Ask[]): boolean {
     return this.#likeliest(kinds) >= (this.facts.wording > LURE.clear ? ASKED.likely : ASKED.clearly);
+  }
+
+  /** In a lure, many a sentence passes for a request that it does not make. */
+  isQuotable(kind: Ask): boolean {
+    return this.facts.wording <= LURE.clear || this.#likeliest([kind]) >= ASKED.quotably;
   }
 
   /** A bill that merely gives its account reads much like a change of bank. */
