@@ -79,7 +79,9 @@ export class Ownership {
   reachedBy(recipients: readonly string[]): string[] {
     const all = recipients.flatMap((recipient) => {
       const mailbox = this.mailboxOf(recipient);
-      return [plainAddress(recipient), mailbox, this.holderOf(mailbox).owner ?? mailbox];
+      const { owner, accounts } = this.holderOf(mailbox);
+      const readers = owner === undefined ? accounts.map((account) => this.#usualName(account)) : [owner];
+      return [plainAddress(recipient), mailbox, ...readers];
     });
     return [...new Set(all)];
   }

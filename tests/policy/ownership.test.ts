@@ -27,6 +27,14 @@ const settings = {
   policy: { reviewers: { "sales@example.org": ["bob@example.org"] }, headersOnly: ["all@example.org"] },
 };
 
+test("a site rule sees every mailbox behind an alias, also behind one with several", async (t) => {
+  const { ownership } = (await openSite(t, settings)).policy;
+  const reached = (name: string) => ownership.reachedBy([`${name}@example.org`]).map((each) => each.split("@")[0]);
+  assert.deepEqual(reached("boss"), ["boss", "ann"]);
+  assert.deepEqual(reached("Team+x"), ["team+x", "team", "ann", "bob"]);
+  assert.deepEqual(reached("away"), ["away"]);
+});
+
 test("aliases, plus-addresses and letter case: the owner sees all of their held mail, and no one else's", async (t) => {
   const site = await openSite(t, settings);
   const anns = [
