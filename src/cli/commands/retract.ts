@@ -8,7 +8,8 @@ Examples:
   mailweir retract --search link:pay.odd.example --dry-run
   mailweir retract --search 'from:billing@odd.example "final notice"' --since 2d
 
-It searches as the message log's page does, and exits with 1 if a mailbox failed. The gateway then tries that one again.
+It searches as the message log's page does, and takes each match back from all its recipients, whomever to: names.
+It exits with 1 if a mailbox failed. The gateway then tries that one again.
 Releasing a copy puts it back where it lay: mailweir quarantine release --reason retracted --since 1h`;
 
 export function register(program: Command): void {
