@@ -65,11 +65,11 @@ function readPage({ filename, kind }: InspectedFile, page: Buffer, report: Repor
   const elements = nodes.filter((node) => node.kind === "element");
   const leadsAway = (element: HtmlElement): boolean =>
     resolveLink(addressOf(element)?.replace(/^\s*\/\//, "https://") ?? "") !== undefined;
-  const isEnvelope = (): boolean =>
-    report.senderIsAuthenticated && kind === "html" && isSecureEnvelope(elements, source);
-  if (elements.some(asksForPassword) && !isEnvelope()) found("attachment-sign-in-form");
+  const isEnvelope = report.senderIsAuthenticated && kind === "html" && isSecureEnvelope(elements, source);
+  if (elements.some(asksForPassword) && !isEnvelope) found("attachment-sign-in-form");
   if (elements.some((element) => FRAMES.has(element.name) && leadsAway(element))) found("attachment-frame");
   if (elements.some((element) => element.name === "meta" && leadsAway(element))) found("attachment-redirect", true);
+  else if (isEnvelope) report.harmless();
 
   const scripts = examineScripts(scriptsOf(nodes));
   if (scripts.redirects) found("attachment-redirect");

@@ -47,6 +47,9 @@ export interface Attachment {
   readonly content: () => Buffer;
 }
 
+export const isPicture = ({ contentType, filename }: Attachment): boolean =>
+  contentType.startsWith("image/") && /(?:^|\.(?:png|jpe?g|gif|webp))$/i.test(filename);
+
 /** The text that a plugin read in a file or picture. */
 export interface Document {
   readonly filename: string;
@@ -77,6 +80,8 @@ export interface Message {
   readonly attachments: readonly Attachment[];
   /** Empty until the plugins have run. */
   readonly documents: readonly Document[];
+  /** How many attachments a plugin has found safe to open. */
+  readonly harmlessFiles?: number;
 }
 
 /** The message itself exceeds a limit, so it cannot be judged. Its message says which. */

@@ -56,6 +56,8 @@ export interface Report {
   mail(filename: string, mail: Buffer | MailParts): void;
   /** Says that the recipient can open something that was not read. Throwing a NotReadError does the same. */
   unread(cause: UnreadCause, filename?: string): void;
+  /** Says that opening the attachment in hand can do no harm, so a request to open it is no lure. */
+  harmless(): void;
   /** Moves the risk by `weight`, in log-odds. Of several reasons with one code, the weightiest counts. */
   reason(reason: Reason): void;
   /**

@@ -26,6 +26,7 @@ const MAX_DOCUMENT_CHARS = 30_000;
 export class Findings {
   readonly #reasons = new Map<string, Reason>();
   readonly #documents = new Map<string, { filename: string; text: string }>();
+  readonly #harmless = new Set<number>();
   #links: LinkList | undefined;
   #unread: Unread | undefined;
 
@@ -52,6 +53,10 @@ export class Findings {
     this.#documents.set(key, document);
   }
 
+  harmless(source: number): void {
+    this.#harmless.add(source);
+  }
+
   reason(reason: Reason): void {
     if (!Number.isFinite(reason.weight)) throw new TypeError(`a plugin gave "${reason.code}" no numeric weight`);
     const key = reason.code === "plugin" ? `plugin ${reason.evidence.plugin}` : reason.code;
@@ -65,12 +70,13 @@ export class Findings {
 
   enlargedMessage(): Message {
     const { message } = this;
-    if (!this.#links && this.#documents.size === 0) return message;
+    if (!this.#links && this.#documents.size + this.#harmless.size === 0) return message;
     const documents = Array.from(this.#documents.values(), (document) => ({ ...document }));
     return {
       ...message,
       links: (this.#links ?? message).links,
       documents,
+      harmlessFiles: this.#harmless.size,
     };
   }
 

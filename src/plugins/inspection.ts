@@ -242,6 +242,9 @@ export class Inspection {
         }
       },
       unread: (cause, filename) => this.#unread(source, cause, filename),
+      harmless: () => {
+        if (source.file && source.depth === 0) findings.harmless(source.serial);
+      },
       reason: (reason) => findings.reason(reason),
       later: (cost, work, { unlessSettled } = {}) => {
         this.#putOff.push({ inspector, source, cost, work, unlessSettled });

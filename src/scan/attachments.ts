@@ -1,6 +1,6 @@
 // What the log keeps of a message's files, so that other mail with the same file can be found.
 import { hash } from "node:crypto";
-import type { Attachment } from "../mail/message.js";
+import { type Attachment, isPicture } from "../mail/message.js";
 
 const MAX_ATTACHMENTS = 20;
 const MAX_NAME_CHARS = 150;
@@ -14,9 +14,6 @@ export interface AttachmentNote {
   readonly size: number;
   readonly sha256: string;
 }
-
-const isPicture = ({ contentType, filename }: Attachment): boolean =>
-  contentType.startsWith("image/") && /(?:^|\.(?:png|jpe?g|gif|webp))$/i.test(filename);
 
 /** The end of a name says what kind of file it is, so a long one loses its middle. */
 export const shortened = (name: string): string =>

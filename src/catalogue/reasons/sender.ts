@@ -7,7 +7,7 @@ export const sender: Sentences<SenderEvidence> = {
     "sender-claims-brand": (e) =>
       `The sender claims to be ${e.brand} but writes from ${e.domain}, which is not known to be theirs.`,
     "text-claims-brand": (e) =>
-      `The message speaks as ${e.brand} but comes from ${e.domain}, which is not known to be theirs.`,
+      `The message uses the name ${e.brand} but comes from ${e.domain}, which is not known to be theirs.`,
     "lookalike-sender": (e) =>
       `The sender writes from ${e.domain}, which looks like ${e.brand} but is not known to be theirs.`,
     "sender-name-mismatch": (e) => `The sender's name, "${e.name}", does not match their address at ${e.domain}.`,
@@ -25,7 +25,7 @@ export const sender: Sentences<SenderEvidence> = {
     "sender-claims-brand": (e) =>
       `Der Absender nennt sich ${e.brand}, schreibt aber von ${e.domain}, keiner bekannten Adresse von ${e.brand}.`,
     "text-claims-brand": (e) =>
-      `Die Nachricht tritt als ${e.brand} auf, kommt aber von ${e.domain}, keiner bekannten Adresse von ${e.brand}.`,
+      `Die Nachricht nennt ${e.brand}, kommt aber von ${e.domain}, keiner bekannten Adresse von ${e.brand}.`,
     "lookalike-sender": (e) =>
       `Der Absender schreibt von ${e.domain}. Das sieht nach ${e.brand} aus, ist aber keine bekannte Adresse davon.`,
     "sender-name-mismatch": (e) => `Der Absendername „${e.name}“ passt nicht zur Adresse bei ${e.domain}.`,
@@ -45,7 +45,7 @@ export const sender: Sentences<SenderEvidence> = {
     "sender-claims-brand": (e) =>
       `L'expéditeur se présente comme ${e.brand} mais écrit depuis ${e.domain}, qui n'est pas une de ses adresses connues.`,
     "text-claims-brand": (e) =>
-      `Le message se présente comme ${e.brand} mais vient de ${e.domain}, qui n'est pas une de ses adresses connues.`,
+      `Le message cite ${e.brand} mais vient de ${e.domain}, qui n'est pas une de ses adresses connues.`,
     "lookalike-sender": (e) =>
       `L'expéditeur écrit depuis ${e.domain}, qui ressemble à ${e.brand} sans être une de ses adresses connues.`,
     "sender-name-mismatch": (e) =>
@@ -65,7 +65,7 @@ export const sender: Sentences<SenderEvidence> = {
     "sender-claims-brand": (e) =>
       `El remitente dice ser ${e.brand} pero escribe desde ${e.domain}, que no consta como dirección suya.`,
     "text-claims-brand": (e) =>
-      `El mensaje habla en nombre de ${e.brand} pero viene de ${e.domain}, que no consta como dirección suya.`,
+      `El mensaje usa el nombre de ${e.brand} pero viene de ${e.domain}, que no consta como dirección suya.`,
     "lookalike-sender": (e) =>
       `El remitente escribe desde ${e.domain}, que se parece a ${e.brand} pero no consta como dirección suya.`,
     "sender-name-mismatch": (e) =>
@@ -87,7 +87,7 @@ export const sender: Sentences<SenderEvidence> = {
     "sender-claims-brand": (e) =>
       `O remetente diz ser ${e.brand}, mas escreve de ${e.domain}, que não é um endereço conhecido da marca.`,
     "text-claims-brand": (e) =>
-      `A mensagem fala em nome de ${e.brand}, mas vem de ${e.domain}, que não é um endereço conhecido da marca.`,
+      `A mensagem usa o nome de ${e.brand}, mas vem de ${e.domain}, que não é um endereço conhecido da marca.`,
     "lookalike-sender": (e) =>
       `O remetente escreve de ${e.domain}, que se parece com ${e.brand}, mas não consta entre os seus endereços.`,
     "sender-name-mismatch": (e) => `O nome do remetente, “${e.name}”, não combina com o endereço em ${e.domain}.`,

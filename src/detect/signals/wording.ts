@@ -1,4 +1,5 @@
 // Signals from what a message says, and how it hides it.
+import { isPicture } from "../../mail/message.js";
 import { ASKS, type Ask } from "../ask.js";
 import { foldLetters } from "../brands/fold-letters.js";
 import type { Finding } from "../reason.js";
@@ -22,14 +23,25 @@ const ASK_LENGTH = { least: 20, most: 120 };
 /** In log-odds: the most that the wording counts for where it leads nowhere. */
 const MOST_FOR_DEAD_END = 2.5;
 
+/** A secure-mail envelope comes with its service's logo and help page. */
+function offersSomething({ message, links }: Case): boolean {
+  const { attachments, harmlessFiles = 0, imageCount, mailtoLinks } = message;
+  if (mailtoLinks.length > 0) return true;
+  if (harmlessFiles === 0) return links.length + attachments.length + imageCount > 0;
+  return (
+    attachments.filter((file) => !isPicture(file)).length > harmlessFiles ||
+    links.some(({ reputation }) => reputation.linkPopularity < WELL_KNOWN)
+  );
+}
+
 /**
  * From 0 to 1: how surely the message asks for a click and offers nothing to click, open or scan. A company's notice or
  * one-time code reads like that, and could do no harm if it were false.
  */
-function deadEnd({ message, wording: { lures, asks }, links, sender }: Case): number {
-  const offersSomething =
-    links.length + message.attachments.length + message.imageCount + message.mailtoLinks.length > 0;
-  if (offersSomething || sender.reputation.freeMail || foreignReplyTo(message, sender)) return 0;
+function deadEnd(of: Case): number {
+  const { message, sender } = of;
+  const { lures, asks } = of.wording;
+  if (offersSomething(of) || sender.reputation.freeMail || foreignReplyTo(message, sender)) return 0;
   // An answer, a call or a command needs no link.
   const needsNoLink = Math.max(asks.disclose, asks.call, asks["switch-channel"], asks["run-command"]);
   return (lures.credential + lures.malware) * ramp(needsNoLink, 0.4, 0.1);

@@ -6,8 +6,8 @@ import { WINDOW } from "./student.js";
 /** `SHORTEST` is in terms. A few words are no lure on their own, and must not score as if they were. */
 const { pairSlots: PAIR_SLOTS, pairFactor: PAIR_FACTOR, shortest: SHORTEST } = CONSTANTS.skim;
 /** In tokens. */
-const HEAD = 40;
-const LENGTHS = [HEAD, 2 * HEAD, WINDOW];
+const LENGTHS = [40, 80, WINDOW];
+const LONGEST_HEAD = 256;
 
 export interface Stretch {
   readonly start: number;
@@ -75,11 +75,11 @@ export class Skim {
     return { ...worst, logOdds: this.score(worst.start, worst.end) };
   }
 
-  /** The most suspicious beginning that is shorter than a stretch: a subject and a line or two, up to one of `ends`. */
+  /** The most suspicious beginning, up to one of `ends`: the text as it would be without what follows. */
   worstHead(ends: readonly number[]): Stretch {
     let worst = NOTHING;
     for (const end of ends) {
-      if (end > HEAD) break;
+      if (end > LONGEST_HEAD) break;
       const logOdds = this.score(0, end);
       if (end > 1 && logOdds > worst.logOdds) worst = { start: 0, end, logOdds };
     }

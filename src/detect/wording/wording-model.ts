@@ -30,7 +30,9 @@ interface SecondReading {
 }
 const OF_A_STRETCH: SecondReading = { leastSkim: 2.5, discount: 2.5 };
 const BESIDE_A_RISKY_LINK: SecondReading = { leastSkim: 1, discount: 1.5 };
-const OF_THE_HEAD: SecondReading = { leastSkim: 1, discount: 1.5 };
+const OF_THE_HEAD: SecondReading = { leastSkim: 0, discount: 1.5 };
+/** In log-odds. What follows the head, such as a thread or a footer, must have taken this much off its skim. */
+const DILUTED = 2;
 /** In log-odds. Below this the wording is no reason, and needs no quote. */
 const LEAST_QUOTED = -1;
 /** In log-odds: what a sentence that shows a lure adds to that lure. */
@@ -87,7 +89,7 @@ export async function loadWordingModel(folder: string): Promise<WordingModel> {
           passage = { ...second, logOdds: second.logOdds - rule.discount };
       }
       await readAgain(visible, stretch, hasRiskyLink ? BESIDE_A_RISKY_LINK : OF_A_STRETCH);
-      await readAgain(visible, head, OF_THE_HEAD);
+      if (head.logOdds > skimmed + DILUTED) await readAgain(visible, head, OF_THE_HEAD);
       for (const unseen of [alternativeText, hiddenText]) {
         if (!unseen || passage.logOdds >= SURE - OF_A_STRETCH.discount) continue;
         const source = layOut("", unseen.slice(0, UNSEEN_LENGTH));
