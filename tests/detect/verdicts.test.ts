@@ -104,3 +104,13 @@ test("a short link to a map or an album is no risk, and any other on that shorte
   for (const host of ["goo.gl", "prize.app.goo.gl"])
     assert.ok((await withLink(`https://${host}/Kq81vbTn`)).includes("link-shortener"));
 });
+
+test("an undoubted lure is flagged without a link too, and a code in it excuses no link", async () => {
+  const from = "Mail Team <notice@relay-desk.example>";
+  const text = `Dear user, your mailbox will be shut down today. Verify your account now to keep your password, or all your
+messages will be deleted. Click here to verify.`;
+  for (const more of ["", " Code: 418207 https://relay-desk.example/verify"]) {
+    const { risk } = await assess(compose({ from, subject: "Mailbox suspension", text: text + more }));
+    assert.notEqual(verdictOf(risk), "clean", more);
+  }
+});

@@ -4,7 +4,7 @@ import { ASKS, type Ask } from "../ask.js";
 import { foldLetters } from "../brands/fold-letters.js";
 import type { Finding } from "../reason.js";
 import { lengthOf } from "../text-length.js";
-import { type Case, foreignReplyTo, ramp, type Signal, sureness, suspicion, WELL_KNOWN } from "./signal.js";
+import { type Case, foreignReplyTo, isBounce, ramp, type Signal, sureness, suspicion, WELL_KNOWN } from "./signal.js";
 
 const QUOTE_LENGTH = 200;
 /**
@@ -22,6 +22,8 @@ const SURE_ASK: Partial<Record<Ask, number>> = {
 const ASK_LENGTH = { least: 20, most: 120 };
 /** In log-odds: the most that the wording counts for where it leads nowhere. */
 const MOST_FOR_DEAD_END = 2.5;
+const ONE_TIME_CODE =
+  /(?:c[oó]d[ei]|kod|код|κωδικ|コード|[码碼]|코드|번호|\b(?:pin|otp|tan)\b)\D{0,80}\b\d{3,4}[ -]?\d{1,4}\b/i;
 
 /** A secure-mail envelope comes with its service's logo and help page. */
 function offersSomething({ message, links }: Case): boolean {
@@ -40,11 +42,15 @@ function offersSomething({ message, links }: Case): boolean {
  */
 function deadEnd(of: Case): number {
   const { message, sender } = of;
-  const { lures, asks } = of.wording;
+  const { lures, asks, logOdds } = of.wording;
   if (offersSomething(of) || sender.reputation.freeMail || foreignReplyTo(message, sender)) return 0;
   // An answer, a call or a command needs no link.
   const needsNoLink = Math.max(asks.disclose, asks.call, asks["switch-channel"], asks["run-command"]);
-  return (lures.credential + lures.malware) * ramp(needsNoLink, 0.4, 0.1);
+  // Only these few kinds of honest mail read like a lure beyond doubt.
+  const doubt = ramp(logOdds, 5, 3.5);
+  const isExcused =
+    doubt === 1 || message.harmlessFiles || isBounce(of) || ONE_TIME_CODE.test(`${message.subject}\n${message.text}`);
+  return (lures.credential + lures.malware) * ramp(needsNoLink, 0.4, 0.1) * (isExcused ? 1 : doubt);
 }
 
 /** Says no more than a sentence of the message shows. */

@@ -1,7 +1,8 @@
 // Finds, by its words alone, a sentence that wants a password or a code sent back. No honest stranger asks that, so
 // it counts however mild the rest is.
 
-const anyOf = (words: string): RegExp => new RegExp(words.trim().split(/,\s+/).join("|"), "iu");
+/** For text in lower case, as ignoring case is several times slower. */
+const anyOf = (words: string): RegExp => new RegExp(words.trim().split(/,\s+/).join("|"), "u");
 
 const SECRET = anyOf(String.raw`
   pass[ -]?(?:word|code|phrase), credentials, (?:seed|recovery) phrase, private key, \b(?:(?:your|card|ihre) pin|otp|cvv|cvc)\b,
@@ -24,7 +25,8 @@ const EXCUSED = anyOf(String.raw`
   reset, forg[eo]t, vergessen, oublié, olvid, esquec, vergeten, dimentic`);
 
 export function demandedSecret(text: string): string | undefined {
-  return SECRET.test(text) ? text.split(/(?<=[.!?])\s+|(?<=[。！？])|\n/).find(demandsSecret) : undefined;
+  if (!SECRET.test(text.toLowerCase())) return undefined;
+  return text.split(/(?<=[.!?])\s+|(?<=[。！？])|\n/).find((sentence) => demandsSecret(sentence.toLowerCase()));
 }
 
 function demandsSecret(sentence: string): boolean {
