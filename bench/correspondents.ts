@@ -20,6 +20,14 @@ export function correspondent(number: number): Person {
   return { name: `${first} ${last}`, address: `${first}.${last}@${party}`, party };
 }
 
+export async function makeKnown(history: History, people: readonly Person[]): Promise<void> {
+  const lesson = new Lesson(today() - 1);
+  for (const person of people) lesson.notePerson(person, "from", true);
+  const records: Records = new Map();
+  mergeInto(records, lesson.records);
+  await history.add(records);
+}
+
 export async function fillHistory(history: History, count: number): Promise<void> {
   for (let start = 0; start < count; start += BATCH) {
     const records: Records = new Map();

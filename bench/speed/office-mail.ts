@@ -1,6 +1,7 @@
 // Makes honest office mail with attachments of real sizes, which public corpora have emptied. Only logos come again.
 import { createCipheriv } from "node:crypto";
 import sharp, { type Sharp } from "sharp";
+import type { Person } from "../../src/detect/targeted/facts.js";
 import { pdfJpeg, pdfOfPages } from "../../tests/support/documents.js";
 import { attachment, mail, multipart, plainPart } from "../../tests/support/mime.js";
 import { pictureOfText, typeset } from "../../tests/support/pictures.js";
@@ -75,6 +76,11 @@ const OF_TWENTY = [
   ...[screenshot, bill, scan, reply, bill, report, bill, screenshot, reply, bill],
 ];
 
+export const OFFICE_SENDERS: readonly Person[] = Array.from({ length: FIRMS }, (_, firm) => {
+  const party = `firm${firm}.example`;
+  return { name: "Jo Baker", address: `jo@${party}`, party };
+});
+
 async function made(count: number, kinds: typeof OF_TWENTY): Promise<Buffer[]> {
   const messages: Buffer[] = [];
   for (let n = 0; n < count; n++) {
@@ -83,7 +89,8 @@ async function made(count: number, kinds: typeof OF_TWENTY): Promise<Buffer[]> {
       attachment(name, bytes),
     );
     const note = plainPart(`Hi Sam,\r\n\r\nthis goes with job ${n}, as we agreed last week.\r\n\r\nRegards, Jo`);
-    messages.push(mail(multipart("mixed", note, ...files), `Jo Baker <jo@firm${firm}.example>`));
+    const { name, address } = OFFICE_SENDERS[firm] as Person;
+    messages.push(mail(multipart("mixed", note, ...files), `${name} <${address}>`));
   }
   return messages;
 }

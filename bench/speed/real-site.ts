@@ -8,11 +8,14 @@ import { domainOf } from "../../src/mail/address.js";
 import { headersOf, senderIn } from "../../src/mail/first-headers.js";
 import { openStore } from "../../src/store/store.js";
 import type { Zone } from "../../tests/support/dns-stub.js";
-import { fillHistory } from "../correspondents.js";
+import { fillHistory, makeKnown } from "../correspondents.js";
+import { OFFICE_SENDERS } from "./office-mail.js";
 
 const CORRESPONDENTS = 100_000;
 /** One message in this many is office mail. */
 export const OFFICE_EVERY = 10;
+/** A tenth of its senders are new to the site. */
+const OFFICE_STRANGERS = OFFICE_SENDERS.length / 10;
 /** The envelope sender and the client that the benchmark's milter client names. */
 const SPF = { "sender.example": { TXT: ["v=spf1 ip4:203.0.113.0/24 -all"] } };
 
@@ -42,5 +45,11 @@ export async function signed(messages: readonly Buffer[], zone: Zone): Promise<B
 
 export async function giveHistory(configFile: string): Promise<void> {
   const store = await openStore(loadConfig(configFile));
-  await fillHistory(await openHistory(store), CORRESPONDENTS).finally(() => store.close());
+  try {
+    const history = await openHistory(store);
+    await fillHistory(history, CORRESPONDENTS);
+    await makeKnown(history, OFFICE_SENDERS.slice(OFFICE_STRANGERS));
+  } finally {
+    await store.close();
+  }
 }
