@@ -45,7 +45,7 @@ def parse_options() -> argparse.Namespace:
     add("--models", type=lambda text: text.split(","), help=f"in place of the paper's: {', '.join(PAPERS_MODELS)}")
     add("--rows", type=int, help="the most training rows for a model that is subsampled")
     add("--work", type=given_path, default=ROOT / "training/work/papers", help="for the cache and report.html")
-    add("--wording", type=given_path, help="the wording folder of npm run train, to measure teacher and students")
+    add("--wording", type=given_path, help="the wording folder of npm run train, to measure encoder and students")
     options = parser.parse_intermixed_args()
     if unknown := [model for model in options.models or [] if model not in PAPERS_MODELS]:
         raise UserError(f"There is no model {unknown[0]!r}. Choose from {', '.join(PAPERS_MODELS)}.")

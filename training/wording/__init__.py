@@ -1,1 +1,1 @@
-"""The wording model: a fine-tuned multilingual teacher, distilled into a small int8 student."""
+"""The wording model: a multilingual encoder, distilled into a small int8 student."""
