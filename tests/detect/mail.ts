@@ -109,6 +109,10 @@ try again later, or contact the recipient directly.`,
     text: `Dear customer,\nTo verify your email address and secure your account, enter the code 418207 on the page that you have open.
 It expires in 10 minutes. If you did not try to sign in, your password may be known to someone else, and you should change it.`,
   },
+  "a terse cover note": {
+    subject: "Job 12",
+    text: "Dear Ben,\n\nFor your records, as promised.\n\nKind regards\nAna Ribeiro",
+  },
   "a note of three words": { from: "Ana Ribeiro <ana.ribeiro@gmail.com>", subject: "Thursday", text: "Works for me." },
 };
 

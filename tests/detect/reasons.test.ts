@@ -101,7 +101,9 @@ test("the sentences that a wording reason rests on are the message's own, and th
   for (const [lure, draft] of Object.entries(LURES)) {
     const before = await assess(draft);
     const flat = (text) => text?.replace(/\s+/g, " ");
-    const without = (text) => before.sentences.reduce((rest, each) => rest?.replace(flat(each.text), ""), flat(text));
+    // A sentence runs on from a greeting, and so across the tags of a paragraph.
+    const lines = before.sentences.flatMap(({ text }) => text.split("\n"));
+    const without = (text) => lines.reduce((rest, line) => rest?.replace(flat(line), ""), flat(text));
     const after = await assess({
       ...draft,
       subject: without(draft.subject),

@@ -37,7 +37,7 @@ export function* stepObjections(at: Situation, isWellKnown: boolean, isUnsolicit
     const isAsked =
       kind === "command"
         ? at.asks("run-command")
-        : at.facts.kind === "letter" && at.mayAsk("install", "call", "run-command");
+        : at.facts.kind === "letter" && at.mayAsk("install", "call", "run-command", "disclose");
     if ((blatant && !isWellKnown) || (isUnsolicited && isAsked)) {
       yield { finding: { code: STEP_CODES[kind], evidence: { what } }, weight: 3, tags: true };
     }

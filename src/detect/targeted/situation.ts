@@ -21,7 +21,7 @@ export const UNQUOTED: Finding = { code: "wording-overall", evidence: {} };
 /** A relationship is long after this many days, with mail on at least so many of them. */
 const LONG = { days: 28, mails: 3 };
 /** The probabilities of a request. The sentence model has learnt from more requests than real mail holds, so they run high. */
-const ASKED = { possibly: 0.45, likely: 0.75, clearly: 0.9, certainly: 0.97, quotably: 0.995 };
+const ASKED = { possibly: 0.45, likely: 0.75, clearly: 0.9, quotably: 0.995 };
 /** Those of a lure, by its wording or a link. */
 const LURE = { likely: 0.5, clear: 0.8 };
 /** What fraud is after. */
@@ -117,7 +117,7 @@ export class Situation {
 
   /** A bill that merely gives its account reads much like a change of bank. */
   get announcesBankChange(): boolean {
-    return this.#likeliest(["change-bank"]) >= ASKED.certainly;
+    return this.#likeliest(["change-bank"]) >= ASKED.clearly;
   }
 
   /** A lower bar, for where something else is already amiss. */
