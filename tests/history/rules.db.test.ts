@@ -150,6 +150,18 @@ test("a stranger's quotation of a colleague counts only if the site never sent i
   );
 });
 
+test("a supplier's own address may not invent a colleague's approval either", async (t) => {
+  const { why } = await openFirm(t);
+  const quoting = (own, words) => ({ text: `${own}\n\nOn 3 May 2026 at 10:02, ${BOSS} wrote:\n> ${words}` });
+  const [demand, approval] = [
+    "Please pay the advance of 9,000 euros today.",
+    "I approve the advance in full, at once.",
+  ];
+  assert.equal(await why(quoting(demand, approval)), "invented-quotation");
+  assert.equal(await why(quoting(demand, ORDER)), "clean");
+  assert.equal(await why(quoting("Thank you, the lorry left at six.", "The dock is free all of next week.")), "clean");
+});
+
 test("an invented quotation counts in a file too, and a stranger who quotes a supplier cannot give its account", async (t) => {
   const { why, pass } = await openFirm(t);
   const quotation = (author) => `From: ${author}\nSent: 3 May 2026\n\nI confirm that this is to be settled with you.`;

@@ -27,7 +27,7 @@ export function* requestObjections(at: Situation): Generator<Objection> {
 
   yield* stepObjections(at, isWellKnown, isUnsolicited);
   if (isUnsolicited) yield* strangersRequest(at);
-  const invented = isUnknown ? inventedQuotation(at) : undefined;
+  const invented = inventedQuotation(at, isUnknown);
   if (invented) yield invented;
 }
 
@@ -92,7 +92,7 @@ function* requestForSecrets(at: Situation): Generator<Objection> {
 }
 
 /** Only a site whose outgoing mail is seen can know what it never sent. */
-function inventedQuotation(at: Situation): Objection | undefined {
+function inventedQuotation(at: Situation, isUnknown: boolean): Objection | undefined {
   const { facts, known } = at;
   if (known.site.to.length === 0 || facts.kind === "list") return undefined;
   const quotation = facts.quotations.find(({ author: { name, address, party }, sentences }) => {
@@ -104,6 +104,9 @@ function inventedQuotation(at: Situation): Objection | undefined {
   if (!quotation || known.answersOurMail) return undefined;
   const name = quotation.author.address || quotation.author.name;
   // Mail from before the history began is unknown too, so an answer with nothing at stake is left alone.
-  const tags = at.hasStakes || known.today - (known.site.to[0] ?? known.today) > 90;
+  const isWellSeen = known.today - (known.site.to[0] ?? known.today) > 90;
+  // A partner may have had the message from a colleague's phone, so more must speak against theirs.
+  const tags = isUnknown ? at.hasStakes || isWellSeen : at.hasStakes && isWellSeen;
+  if (!isUnknown && !tags) return undefined;
   return { finding: { code: "invented-quotation", evidence: { name } }, weight: tags ? 3 : 1, tags };
 }
