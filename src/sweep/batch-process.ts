@@ -8,6 +8,10 @@ import { packResult, unpack } from "./packing.js";
 
 process.title = "mailweir sweep";
 process.on("disconnect", () => process.exit());
+// BullMQ answers a failure to reach a dead worker by telling the worker, for ever, so the disconnection is never seen.
+process.prependListener("uncaughtException", ({ code }: NodeJS.ErrnoException) => {
+  if (code === "EPIPE" || code === "ECONNRESET" || code === "ERR_IPC_CHANNEL_CLOSED") process.exit();
+});
 
 let scanner: Scanner | undefined;
 
