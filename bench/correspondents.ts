@@ -20,22 +20,24 @@ export function correspondent(number: number): Person {
   return { name: `${first} ${last}`, address: `${first}.${last}@${party}`, party };
 }
 
-export async function makeKnown(history: History, people: readonly Person[]): Promise<void> {
-  const lesson = new Lesson(today() - 1);
-  for (const person of people) lesson.notePerson(person, "from", true);
+/** Each has written once, by default yesterday. */
+export async function makeKnown(
+  history: History,
+  people: readonly Person[],
+  daysAgo: (index: number) => number = () => 1,
+): Promise<void> {
   const records: Records = new Map();
-  mergeInto(records, lesson.records);
+  for (const [index, person] of people.entries()) {
+    const lesson = new Lesson(today() - daysAgo(index));
+    lesson.notePerson(person, "from", true);
+    mergeInto(records, lesson.records);
+  }
   await history.add(records);
 }
 
 export async function fillHistory(history: History, count: number): Promise<void> {
   for (let start = 0; start < count; start += BATCH) {
-    const records: Records = new Map();
-    for (let number = start; number < Math.min(count, start + BATCH); number++) {
-      const lesson = new Lesson(today() - (number % 300));
-      lesson.notePerson(correspondent(number), "from", true);
-      mergeInto(records, lesson.records);
-    }
-    await history.add(records);
+    const people = Array.from({ length: Math.min(BATCH, count - start) }, (_, index) => correspondent(start + index));
+    await makeKnown(history, people, (index) => (start + index) % 300);
   }
 }
