@@ -21,12 +21,8 @@ import { attached } from "../support/wrappings.js";
 const ADMIN = "admin@example.org";
 const hop = await FakeNextHop.start();
 const USUAL = { milter: { listen: ANY_PORT }, relay: { to: hop.address }, admins: [ADMIN] };
-const gateway = await Gateway.start({
-  ...USUAL,
-  web: { listen: ANY_PORT },
-  plugins: { timeLimit: "2s" },
-  policy: { actions: { suspicious: "quarantine" } },
-});
+const HOLDS_SUSPICIOUS = { actions: { suspicious: "quarantine" } };
+const gateway = await Gateway.start({ ...USUAL, web: { listen: ANY_PORT }, policy: HOLDS_SUSPICIOUS });
 afterAll(() => Promise.all([gateway.stop(), hop.stop()]));
 
 async function send(raw: Buffer, to = gateway) {
@@ -75,11 +71,14 @@ test("a payslip with a password stays clean, and is said to be unread", async ()
   assert.match(notRead, /"payslip\.pdf".*has a password/);
 });
 
-test("a PDF that never ends is tagged, not held, and the next one is read", async () => {
-  const endless = await send(mail(attached("plan.pdf", endlessPdf())));
+test("a PDF that never ends is tagged, not held, and the next one is read", async (t) => {
+  // A gateway of its own, as honest scans need more than this short limit on a slow processor.
+  const site = await Gateway.start({ ...USUAL, plugins: { timeLimit: "2s" }, policy: HOLDS_SUSPICIOUS });
+  t.onTestFinished(() => site.stop());
+  const endless = await send(mail(attached("plan.pdf", endlessPdf())), site);
   assert.deepEqual([endless.answer, endless.verdict], ["accept", "suspicious"]);
   assert.match(endless.notRead, /too large or too complex/);
-  const next = await send(mail(attached("bill.pdf", pdf({}))));
+  const next = await send(mail(attached("bill.pdf", pdf({}))), site);
   assert.deepEqual([next.verdict, next.notRead], ["clean", ""]);
 });
 
