@@ -17,3 +17,8 @@ export function verdictOf(risk: number, thresholds: Thresholds = DEFAULT_THRESHO
   if (risk >= thresholds.phishing) return "phishing";
   return risk >= thresholds.suspicious ? "suspicious" : "clean";
 }
+
+/** Rounded down, so that a risk just under a threshold is never shown as reaching it. */
+export function riskText(risk: number): string {
+  return (Math.floor(risk * 100 + 1e-9) / 100).toFixed(2);
+}

@@ -4,7 +4,7 @@
 import { bannerWords, reasonText, subjectTag } from "../catalogue/catalogue.js";
 import type { Language, RiskyVerdict } from "../catalogue/words.js";
 import type { Assessment } from "../detect/assessment.js";
-import type { Verdict } from "../detect/verdict.js";
+import { riskText, type Verdict } from "../detect/verdict.js";
 import { splitHeaderBlock } from "../mail/header-block.js";
 import type { Action } from "../policy/outcome.js";
 import { lineEndOf } from "./apply-edits.js";
@@ -59,7 +59,7 @@ export function changesContent<Plan extends Pick<EditPlan, "verdict" | "action">
 function ourHeaders({ logId, assessment, verdict, language, authenticationResults, terse }: EditPlan): Edit[] {
   const values: Record<string, string | undefined> = {
     "Authentication-Results": authenticationResults,
-    "X-Mailweir-Verdict": `${verdict}; risk=${assessment.risk.toFixed(2)}`,
+    "X-Mailweir-Verdict": `${verdict}; risk=${riskText(assessment.risk)}`,
     "X-Mailweir-ID": logId,
   };
   const say = (name: string, text: string): void => {

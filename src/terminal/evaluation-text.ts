@@ -1,6 +1,7 @@
 // The report of `mailweir evaluate` as a person reads it.
+import { riskText } from "../detect/verdict.js";
 import type { Evaluation, OperatingPoint, Rate, Suggestion } from "../evaluation/evaluation.js";
-import { counted, riskText, safe, styled, table } from "./text.js";
+import { counted, safe, styled, table } from "./text.js";
 
 export interface Mistake {
   readonly file: string;

@@ -1,10 +1,12 @@
 // A judged message or address as a person reads it on a terminal: one line if it is clean, the reasons if it is not.
+
 import type { AssessmentJson, ReasonJson, UrlAssessmentJson } from "../catalogue/assessment-json.js";
 import { bannerWords, lureName, verdictName } from "../catalogue/catalogue.js";
 import type { Language } from "../catalogue/words.js";
 import type { WeighedSentence } from "../detect/assessment.js";
+import { riskText } from "../detect/verdict.js";
 import type { Scan } from "../scan/scanner.js";
-import { bar, inVerdictColour, riskText, safe, styled, wrapped } from "./text.js";
+import { bar, inVerdictColour, safe, styled, wrapped } from "./text.js";
 
 const INDENT = "    ";
 const VERDICT_COLUMNS = 11;

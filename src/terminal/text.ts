@@ -36,11 +36,6 @@ export function wrapped(text: string, column: number, columns = process.stdout.c
   return lines.join(`\n${" ".repeat(column)}`);
 }
 
-/** Rounded down, so that a risk just under a threshold is never shown as reaching it. */
-export function riskText(risk: number): string {
-  return (Math.floor(risk * 100 + 1e-9) / 100).toFixed(2);
-}
-
 /** "1 message", "1,200 messages". */
 export function counted(count: number, noun: string): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;

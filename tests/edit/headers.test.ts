@@ -21,6 +21,11 @@ test("clean mail gains one header, keeps every byte, and is not copied", () => {
   assert.equal(pieces[1].byteOffset, raw.byteOffset);
 });
 
+test("a risk just under a threshold is not shown as reaching it", () => {
+  const raw = edited(lines("Subject: Hello", "", "x"), { ...CLEAN, assessment: { ...ASSESSMENT, risk: 0.497 } });
+  assert.equal(readMessage(raw).headers[0].value, "clean; risk=0.49");
+});
+
 test("risky mail that is only delivered says why, and keeps its subject and body", () => {
   const original = lines("Subject: Hello", "", "http://a.example/");
   const raw = edited(original, { action: "deliver" });

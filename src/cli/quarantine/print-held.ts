@@ -1,9 +1,11 @@
 // Prints held mail for `quarantine list` and `quarantine show`.
+
 import { DateTime } from "luxon";
 import { assessmentJson } from "../../catalogue/assessment-json.js";
 import { reasonText } from "../../catalogue/catalogue.js";
 import { defang } from "../../catalogue/evidence.js";
 import type { Language } from "../../catalogue/words.js";
+import { riskText } from "../../detect/verdict.js";
 import type { Miss } from "../../policy/lists.js";
 import { everyCopy } from "../../review/bulk-release.js";
 import { described } from "../../review/review.js";
@@ -12,7 +14,7 @@ import type { HeldCopy, HeldMessage } from "../../store/held-mail.js";
 import type { HeldState } from "../../store/tables.js";
 import { messageText } from "../../terminal/judgement.js";
 import { Output } from "../../terminal/output.js";
-import { inVerdictColour, jsonLine, riskText, safe, styled, table } from "../../terminal/text.js";
+import { inVerdictColour, jsonLine, safe, styled, table } from "../../terminal/text.js";
 import { UserError } from "../../user-error.js";
 import { filterOf } from "./filter.js";
 import type { ConfigOption, FilterOptions } from "./options.js";
