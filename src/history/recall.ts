@@ -5,7 +5,7 @@ import { shownNameKeys, subjectNameKeys } from "../detect/targeted/person-names.
 import { resembledAmong, searchKeys } from "../detect/targeted/similar-domains.js";
 import type { Scan } from "../scan/scanner.js";
 import { accountKey, addressKey, type HashedKeys, likenessKey, nameKey, partyKey, SITE_KEY } from "./keys.js";
-import { DOUBT_DAYS, daysOf, type Field, type HistoryRecord, namesIn, unionOfDays } from "./record.js";
+import { DOUBT_DAYS, daysOf, type Field, type HistoryRecord, namesIn, SENTENCE_DAYS, unionOfDays } from "./record.js";
 
 export type ReadScan = Scan & { readonly facts: Facts };
 
@@ -150,6 +150,11 @@ export class Recall implements Knowledge {
   get isOurs(): boolean {
     const { messageId, from } = this.scan;
     return this.#has(this.hashed.message(messageId), "sent", this.hashed.hash(from.address));
+  }
+
+  get daysOfSentMail(): number | undefined {
+    const [first] = this.site.to;
+    return first === undefined ? undefined : Math.min(this.today - first, SENTENCE_DAYS);
   }
 
   wrote(sentence: string): boolean {

@@ -36,6 +36,7 @@ export type HistoryRecord = { readonly [F in Field]?: readonly Item[] };
 export type Records = Map<string, HistoryRecord>;
 
 export const MAX_MAIL_DAYS = FIELDS.mail.days;
+export const SENTENCE_DAYS = FIELDS.wrote.kept;
 const FIELD_NAMES = Object.keys(FIELDS) as Field[];
 const NO_DAYS: readonly number[] = [];
 

@@ -1,10 +1,10 @@
 // Walks the MIME tree as a graphical client does, and gathers the text, links and files of the parts that it meets.
-import { decodeHeaderText } from "./address.js";
+import { decodeHeaderText, parseSender } from "./address.js";
 import { headerValue, splitHeaderBlock } from "./header-block.js";
 import { readHtml } from "./html/read-html.js";
 import { enforceLimit } from "./limits.js";
 import { LinkList } from "./links/link-list.js";
-import type { Attachment } from "./message.js";
+import type { AttachedMessage, Attachment } from "./message.js";
 import { partBytes, partHead, partText } from "./mime/content.js";
 import { type Part, parsePart, type Tally } from "./mime/part.js";
 import { signedContent } from "./mime/signed-data.js";
@@ -22,6 +22,7 @@ export class Body {
   readonly markup: string[] = [];
   readonly links = new LinkList();
   readonly attachments: Attachment[] = [];
+  readonly attachedMessages: AttachedMessage[] = [];
   imageCount = 0;
   isAllHidden = false;
   #attachedBytes = 0;
@@ -94,10 +95,14 @@ export class Body {
     const message = this.#parseInner(partBytes(part), part);
     // A saved web page has the form of a message, but opens in a browser.
     if (/\.mht(?:ml)?$/i.test(part.filename)) this.#attachPages(message, part.filename);
-    const subject = decodeHeaderText(headerValue(message.headers, "subject") ?? "");
+    const header = (name: string): string => headerValue(message.headers, name) ?? "";
+    const subject = decodeHeaderText(header("subject"));
     this.#write(subject, shown);
     this.links.addFrom(subject, "subject");
+    const first = this.text.length;
     this.read(message, shown);
+    const text = this.text.slice(first).find(Boolean);
+    if (text) this.attachedMessages.push({ author: parseSender(header("from")), date: header("date"), text });
   }
 
   #attachPages(part: Part, filename: string): void {

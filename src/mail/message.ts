@@ -56,6 +56,14 @@ export interface Document {
   readonly text: string;
 }
 
+/** Its text is part of the outer message's too. */
+export interface AttachedMessage {
+  readonly author: Mailbox;
+  /** The Date header, as written. */
+  readonly date: string;
+  readonly text: string;
+}
+
 export interface Message {
   readonly from: Mailbox;
   readonly replyTo: readonly Mailbox[];
@@ -78,6 +86,7 @@ export interface Message {
   /** How many pictures the reader sees, tracking pixels aside. */
   readonly imageCount: number;
   readonly attachments: readonly Attachment[];
+  readonly attachedMessages: readonly AttachedMessage[];
   /** Empty until the plugins have run. */
   readonly documents: readonly Document[];
   /** How many attachments a plugin has found safe to open. */

@@ -39,6 +39,7 @@ export function readMessage(raw: Buffer): Message {
     mailtoLinks: body.links.mailtoLinks,
     imageCount: body.imageCount,
     attachments: body.attachments,
+    attachedMessages: body.attachedMessages,
     documents: [],
   };
 }

@@ -78,7 +78,7 @@ export async function loadScanner(options: ScanOptions = {}): Promise<Scanner> {
         return {
           ...heading(read),
           assessment: withUnread(assessment, inspected.unread),
-          facts: factsOf(of, models.links),
+          facts: factsOf(of, models.links, inspected.reasons),
           attachments: notesOn(read.attachments),
           contents: forRules?.contentsOf(inspected.message),
           fingerprint: fingerprintOf(inspected.message.text),

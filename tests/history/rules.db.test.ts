@@ -21,11 +21,11 @@ const earlier = [];
 for (const raw of sent) earlier.push(await past(raw, { ...SITE, outgoingTo: [] }));
 for (const raw of received) earlier.push(await past(raw, incoming(raw)));
 
-async function openFirm(t) {
+async function openFirm(t, known = earlier) {
   const { store } = await openSite(t);
   const history = await openHistory(store, (error) => assert.fail(error));
   t.onTestFinished(() => history.close());
-  await history.add(replay(earlier, history.hashed).records);
+  await history.add(replay(known, history.hashed).records);
   /** As the gateway does: judges a message, and learns from it. */
   async function pass(fields, outgoing = false) {
     const raw = await letter({ ...(outgoing && { from: ANN, auth: "" }), ...fields });
@@ -171,6 +171,50 @@ test("an invented quotation counts in a file too, and a stranger who quotes a su
   const { reasons } = await pass({ from: "lee@factors.example", text: `${text}\n\n${quotation(MARIA)}` });
   assert.deepEqual([reasons[0].code, reasons[0].evidence.firm], ["changed-bank-details", "larkspur-cartons.example"]);
   assert.equal(await why({ from: "jo@couriers.example", text: `We come at nine.\n\n${quotation(MARIA)}` }), "clean");
+});
+
+test("an attached message is a quotation, unless a bounce returns it", async (t) => {
+  const { why } = await openFirm(t);
+  const attaching = async (from, words) => ({
+    from,
+    text: "As agreed, see the attached.",
+    attachments: [{ filename: "agreed.eml", content: await letter({ from: BOSS, auth: "", text: words }) }],
+  });
+  const approval = "I approve your fee, and accounts will settle it at once.";
+  assert.equal(await why(await attaching("bo@fees.example", approval)), "invented-quotation");
+  assert.equal(await why(await attaching("rob@vane-haulage.example", `Hello Maria,\n\n${ORDER}`)), "clean");
+  assert.equal(await why(await attaching("mailer-daemon@far.example", approval)), "clean");
+  const lure = await attaching("mailer-daemon@near.example", `${approval}\n${SIGN_IN}`);
+  assert.notEqual(await why(lure), "clean");
+});
+
+test("an answer to mail from before the history is left alone, unless it gives an account", async (t) => {
+  const thisYear = new Date().getUTCFullYear();
+  const answer = (from, year, own = "Does the price still stand? We would pay the deposit this week.") => ({
+    from,
+    inReplyTo: "<long-ago@example.org>",
+    text: `${own}\n\nOn 1 January ${year} at 10:02, ${ANN} wrote:\n> The oak door would come to 2,850 euros, fitted.`,
+  });
+  const account = `It is due to IBAN ${OTHER_IBAN}.`;
+  const { why } = await openFirm(t);
+  assert.equal(await why(answer("bill@hartree.example", thisYear - 3)), "clean");
+  assert.equal(await why(answer("bo@fees.example", thisYear)), "invented-quotation");
+  assert.equal(await why(answer("cy@dues.example", thisYear - 3, account)), "invented-quotation");
+  assert.equal(await why({ ...answer("di@tolls.example", thisYear - 3), inReplyTo: undefined }), "invented-quotation");
+
+  const young = await openFirm(t, []);
+  await young.send({ to: MARIA, text: ORDER });
+  assert.equal(await young.why(answer("eve@lintel.example", thisYear)), "clean");
+  assert.equal(await young.why(answer("fay@rates.example", thisYear, account)), "invented-quotation");
+});
+
+test("a stranger who asks to switch a file's macros on is tagged, and one who only sends such a file is not", async (t) => {
+  const { why } = await openFirm(t);
+  const attachments = [{ filename: "list.xlsm", content: "list" }];
+  const chat = "The measurements are in the table.";
+  const text = `${chat} Click Enable Editing and then Enable Content to see them.`;
+  assert.equal(await why({ from: "sven@ott.example", text, attachments }), "wording-request");
+  assert.equal(await why({ from: "uma@roofs.example", text: chat, attachments }), "clean");
 });
 
 test("a bill that gives its account is no change of bank, and one that announces a change is, however it is put", async (t) => {

@@ -7,10 +7,11 @@ import type { Ask } from "../ask.js";
 import { probability } from "../fusion.js";
 import type { LinkModel } from "../links/link-model.js";
 import { siteOf } from "../links/site.js";
-import { type Case, isOwnSite, standingOf } from "../signals/signal.js";
+import type { Reason } from "../reason.js";
+import { type Case, isBounce, isOwnSite, standingOf } from "../signals/signal.js";
 import { type BankAccount, bankAccountsIn } from "./bank-accounts.js";
 import { type DangerousStep, dangerousSteps } from "./dangerous-steps.js";
-import { firstSentences, MAX_QUOTATIONS, partQuotations, type Quotation } from "./quoted-mail.js";
+import { asQuotation, firstSentences, MAX_QUOTATIONS, partQuotations, type Quotation } from "./quoted-mail.js";
 import { customersShare, SYSTEM_MAILBOX } from "./services.js";
 
 export interface Person extends Mailbox {
@@ -53,6 +54,8 @@ export interface Facts {
   /** The beginning and end of the author's own text, where a firm names itself. */
   readonly letterhead: string;
   readonly steps: readonly DangerousStep[];
+  /** Such as a script, or a document with macros. */
+  readonly hasRiskyFile: boolean;
   /** The probability of each, where it is worth a thought. */
   readonly asks: Readonly<Partial<Record<Ask, { readonly probability: number; readonly quote: string }>>>;
   /** The probability that the wording alone is phishing. */
@@ -72,7 +75,7 @@ export const isFreeMailbox = ({ party }: Person): boolean => party.includes("@")
 export const isSystemMailbox = (person: Person): boolean =>
   !isFreeMailbox(person) && SYSTEM_MAILBOX.test(person.address);
 
-export function factsOf(of: Case, model: LinkModel): Facts {
+export function factsOf(of: Case, model: LinkModel, ofPlugins: readonly Reason[]): Facts {
   const { message, context, wording, sender } = of;
   const personOf = ({ name, address }: Mailbox): Person => {
     const domain = domainOf(address);
@@ -93,16 +96,23 @@ export function factsOf(of: Case, model: LinkModel): Facts {
     isCustomersDocument: share === "document",
     links: strangeLinks(of),
     accounts: accountsOf(message, own),
-    quotations: [quotations, ...message.documents.map(({ text }) => partQuotations(text).quotations)]
-      .flat()
+    quotations: [...quotations, ...quotationsInFiles(of)]
       .slice(0, MAX_QUOTATIONS)
-      .map(({ author, sentences }) => ({ author: personOf(author), sentences })),
+      .map((quotation) => ({ ...quotation, author: personOf(quotation.author) })),
     sentences: context.outgoingTo ? firstSentences(own) : [],
     letterhead: own.length > 2 * LETTERHEAD_CHARS ? own.slice(0, LETTERHEAD_CHARS) + own.slice(-LETTERHEAD_CHARS) : own,
     steps: [...dangerousSteps([message.text, ...message.documents.map(({ text }) => text)].join("\n"), message.links)],
+    hasRiskyFile: ofPlugins.some(({ code }) => code === "risky-attachment"),
     asks: asksOf(of),
     wording: probability(wording.logOdds),
   };
+}
+
+function quotationsInFiles(of: Case): Quotation[] {
+  const { attachedMessages, documents } = of.message;
+  // A bounce also returns what a newsletter service sent in the site's name.
+  const attached = isBounce(of) ? [] : attachedMessages.slice(0, MAX_QUOTATIONS).map(asQuotation);
+  return [...attached, ...documents.flatMap(({ text }) => partQuotations(text).quotations)];
 }
 
 function asksOf({ wording }: Case): Facts["asks"] {

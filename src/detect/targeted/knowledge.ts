@@ -38,6 +38,8 @@ export interface Knowledge {
   tookPart(party: string): boolean;
   /** Whether the site itself sent a message with this one's ID and sender. */
   readonly isOurs: boolean;
+  /** How far back `wrote` can tell, if outgoing mail is seen at all. */
+  readonly daysOfSentMail: number | undefined;
   wrote(sentence: string): boolean;
 }
 

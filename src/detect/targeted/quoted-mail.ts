@@ -1,16 +1,19 @@
 // Parts what a message's author wrote from the earlier messages that it quotes, by the lines that mail programs put
 // above a quotation. It also gives a text's first sentences in a form that survives quoting and wrapping.
 import { addressesIn } from "../../mail/addresses-in-text.js";
-import type { Mailbox } from "../../mail/message.js";
+import type { AttachedMessage, Mailbox } from "../../mail/message.js";
 
 export interface Quotation<Author extends Mailbox = Mailbox> {
   readonly author: Author;
+  /** The year that its heading gives, which is all of a date that every language writes alike. */
+  readonly year: number | undefined;
   readonly sentences: readonly string[];
 }
 
 export const MAX_QUOTATIONS = 3;
 const MAX_LINES = 400;
 const MAX_ATTRIBUTION_CHARS = 250;
+const MAX_HEADING_CHARS = 2000;
 const OPENING_CHARS = 600;
 /** In UTF-8. Anything shorter, many people write. */
 const LEAST_SENTENCE_BYTES = 20;
@@ -37,11 +40,23 @@ export function partQuotations(text: string): { own: string; quotations: Quotati
     marks.push({ ...mark, start: at });
     at = mark.textStart - 1;
   }
-  const quotations = marks.slice(0, MAX_QUOTATIONS).map(({ author, textStart }, index) => {
-    return { author, sentences: firstSentences(lines.slice(textStart, marks[index + 1]?.start).join("\n")) };
-  });
+  const quotations = marks.slice(0, MAX_QUOTATIONS).map(({ author, start, textStart }, index) => ({
+    author,
+    year: yearIn(lines.slice(start, textStart).join("\n")),
+    sentences: firstSentences(lines.slice(textStart, marks[index + 1]?.start).join("\n")),
+  }));
   const above = marks[0] ? text.split("\n", marks[0].start).join("\n") : text;
   return { own: above.includes(">") ? above.replace(/^>.*/gm, "") : above, quotations };
+}
+
+export function asQuotation({ author, date, text }: AttachedMessage): Quotation {
+  return { author, year: yearIn(date), sentences: firstSentences(partQuotations(text).own) };
+}
+
+/** The latest, as a subject or an address in the heading may hold an earlier one. */
+function yearIn(heading: string): number | undefined {
+  const years = heading.slice(0, MAX_HEADING_CHARS).match(/\b20\d\d\b/g);
+  return years ? Math.max(...years.map(Number)) : undefined;
 }
 
 function attributionAt(lines: readonly string[], at: number): { author: Mailbox; textStart: number } | undefined {

@@ -4,8 +4,9 @@ import type { Finding } from "../reason.js";
 import { type DangerousStep, RUN_BOX } from "./dangerous-steps.js";
 import { demandedSecret } from "./demanded-secret.js";
 import { isFreeMailbox, type Person } from "./facts.js";
+import { inventedQuotation } from "./invented-quotation.js";
 import { plainLetters } from "./letter-shapes.js";
-import { fitsAddress, shownNameKeys } from "./person-names.js";
+import { fitsAddress } from "./person-names.js";
 import { nameOfDomain } from "./similar-domains.js";
 import { type Objection, type Situation, UNQUOTED } from "./situation.js";
 
@@ -27,8 +28,7 @@ export function* requestObjections(at: Situation): Generator<Objection> {
 
   yield* stepObjections(at, isWellKnown, isUnsolicited);
   if (isUnsolicited) yield* strangersRequest(at);
-  const invented = inventedQuotation(at, isUnknown);
-  if (invented) yield invented;
+  yield* inventedQuotation(at, isUnknown);
 }
 
 export function* stepObjections(at: Situation, isWellKnown: boolean, isUnsolicited: boolean): Generator<Objection> {
@@ -51,7 +51,6 @@ const isServicesOwnName = ({ name, address, party }: Person): boolean =>
 
 function* strangersRequest(at: Situation): Generator<Objection> {
   const { facts, author } = at;
-  const command = facts.asks["run-command"]?.quote ?? "";
   if (facts.kind === "for-customer") {
     const isNameless =
       facts.isCustomersDocument &&
@@ -61,6 +60,7 @@ function* strangersRequest(at: Situation): Generator<Objection> {
     const tags =
       at.clearlyAsks("disclose", "change-bank", "install", "switch-channel") ||
       (facts.isCustomersDocument && facts.wording > ORDINARY && at.clearlyAsks("sign-in", "call")) ||
+      (facts.isCustomersDocument && at.readsAsLure && at.asks("sign-in", "disclose", "pay")) ||
       (isNameless && at.hasStakes) ||
       (facts.isCustomersDocument && isFreeMailbox(author) && facts.wording > 0.5) ||
       (isNameless && isFreeMailbox(author) && !isServicesOwnName(facts.sender));
@@ -70,13 +70,20 @@ function* strangersRequest(at: Situation): Generator<Objection> {
     };
     if (tags || at.hasStakes)
       yield { finding: { code: "stranger-through-service", evidence }, weight: tags ? 2 : 0.5, tags };
-  } else if (facts.steps.length === 0 && at.clearlyAsks("run-command") && RUN_BOX.test(command)) {
-    // The linked page puts the command itself into the clipboard.
-    const evidence = { ask: "run-command", quote: command } as const;
-    yield { finding: { code: "wording-request", evidence }, weight: 2, tags: true };
-  } else {
-    yield* requestForSecrets(at);
+    return;
   }
+  const ask = requestToRunCode(at);
+  if (!ask) return yield* requestForSecrets(at);
+  const evidence = { ask, quote: facts.asks[ask]?.quote ?? "" };
+  yield { finding: { code: "wording-request", evidence }, weight: 2, tags: true };
+}
+
+/** Where the text has no command to show: a linked page puts it into the clipboard, or it is in a file's macros. */
+function requestToRunCode(at: Situation): "run-command" | "install" | undefined {
+  const { steps, asks, hasRiskyFile } = at.facts;
+  if (steps.length > 0) return undefined;
+  if (at.clearlyAsks("run-command") && RUN_BOX.test(asks["run-command"]?.quote ?? "")) return "run-command";
+  return hasRiskyFile && at.clearlyAsks("install") ? "install" : undefined;
 }
 
 function* requestForSecrets(at: Situation): Generator<Objection> {
@@ -89,24 +96,4 @@ function* requestForSecrets(at: Situation): Generator<Objection> {
       ? { code: "stranger-asks-for-secrets", evidence: { quote: demand ?? likeliest } }
       : UNQUOTED;
   yield { finding, weight: 2, tags: Boolean(demand) || wording > 0.5 };
-}
-
-/** Only a site whose outgoing mail is seen can know what it never sent. */
-function inventedQuotation(at: Situation, isUnknown: boolean): Objection | undefined {
-  const { facts, known } = at;
-  if (known.site.to.length === 0 || facts.kind === "list") return undefined;
-  const quotation = facts.quotations.find(({ author: { name, address, party }, sentences }) => {
-    const isColleague = address
-      ? at.isOwn(party)
-      : shownNameKeys(name).some((key) => known.bearersOf(key).some(({ party }) => at.isOwn(party)));
-    return isColleague && 2 * sentences.filter((sentence) => known.wrote(sentence)).length < sentences.length;
-  });
-  if (!quotation || known.answersOurMail) return undefined;
-  const name = quotation.author.address || quotation.author.name;
-  // Mail from before the history began is unknown too, so an answer with nothing at stake is left alone.
-  const isWellSeen = known.today - (known.site.to[0] ?? known.today) > 90;
-  // A partner may have had the message from a colleague's phone, so more must speak against theirs.
-  const tags = isUnknown ? at.hasStakes || isWellSeen : at.hasStakes && isWellSeen;
-  if (!isUnknown && !tags) return undefined;
-  return { finding: { code: "invented-quotation", evidence: { name } }, weight: tags ? 3 : 1, tags };
 }

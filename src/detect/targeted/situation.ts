@@ -93,6 +93,10 @@ export class Situation {
     return this.facts.accounts.some(({ quoted }) => !quoted) || this.asks("change-bank");
   }
 
+  get readsAsLure(): boolean {
+    return this.facts.wording > LURE.clear;
+  }
+
   get isForward(): boolean {
     return /^(?:fwd?|wg|tr|rv|enc|i|pd|doorst|転送|转发) ?[:：]/i.test(this.subject);
   }
@@ -102,17 +106,17 @@ export class Situation {
   }
 
   asks(...kinds: readonly Ask[]): boolean {
-    return this.#likeliest(kinds) >= (this.facts.wording > LURE.clear ? ASKED.possibly : ASKED.likely);
+    return this.#likeliest(kinds) >= (this.readsAsLure ? ASKED.possibly : ASKED.likely);
   }
 
   /** A higher bar, for where nothing but the request is amiss. Wording like a lure's makes up for some doubt. */
   clearlyAsks(...kinds: readonly Ask[]): boolean {
-    return this.#likeliest(kinds) >= (this.facts.wording > LURE.clear ? ASKED.likely : ASKED.clearly);
+    return this.#likeliest(kinds) >= (this.readsAsLure ? ASKED.likely : ASKED.clearly);
   }
 
   /** In a lure, many a sentence passes for a request that it does not make. */
   isQuotable(kind: Ask): boolean {
-    return this.facts.wording <= LURE.clear || this.#likeliest([kind]) >= ASKED.quotably;
+    return !this.readsAsLure || this.#likeliest([kind]) >= ASKED.quotably;
   }
 
   /** A bill that merely gives its account reads much like a change of bank. */
