@@ -35,6 +35,9 @@ test("an account's domestic forms and its IBAN agree, and another bank code is a
   assert.deepEqual(idsIn("Account #: 99887766\nABA routing number: 011000015"), ["01100001599887766"]);
   assert.notDeepEqual(idsIn("Routing 021000021, account 99887766"), idsIn("Routing 011000015, account 99887766"));
   assert.deepEqual(idsIn("さくら銀行 本店 普通 １２３４５６７"), ["1234567"]);
+  for (const text of ["转到建设银行 6217 0012 3456 7890 123。", "卡号：6217001234567890123"])
+    assert.deepEqual(idsIn(text), ["6217001234567890123"], text);
+  assert.deepEqual(idsIn("建设银行电话 6217 0012，订单 6217001234567890123"), []);
 });
 
 test("customer numbers, dates, parcels and tax numbers are no bank accounts", () => {

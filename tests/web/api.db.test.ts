@@ -125,6 +125,7 @@ test("the command line and the pages make tokens and sign-in links, and a revoke
   );
   assert.equal(await statusWith(token), 401);
   assert.match((await cli("token", "create", "x", "--days", "soon")).stderr, /^mailweir: days: write a number/);
+  assert.match((await cli("token", "create", "x", "--scope", "log,all")).stderr, /^mailweir: scope: choose among/);
 
   const admin = await site.stranger().signIn((await cli("sign-in", "Dana")).stdout);
   const page = await admin.submit("/access/tokens", { name: "filter", scope: "scan" });

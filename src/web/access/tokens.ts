@@ -10,6 +10,7 @@ import { rightsText } from "./scopes.js";
 
 const MAX_DAYS = 3650;
 const DAYS = `write a number of days up to ${MAX_DAYS}`;
+const SCOPE_NAMES: readonly string[] = [...TOKEN_SCOPES, "admin"];
 const SCOPES = `choose among ${TOKEN_SCOPES.join(", ")} and admin`;
 
 interface Keeper {
@@ -25,7 +26,7 @@ export const tokenOrder = z.object({
   scope: z
     .union([z.string(), z.array(z.string())], SCOPES)
     .transform((given) => [given].flat().flatMap((names) => names.toLowerCase().match(/[^\s,]+/g) ?? []))
-    .pipe(z.array(z.enum([...TOKEN_SCOPES, "admin"], SCOPES)).min(1, SCOPES)),
+    .refine((names) => names.length > 0 && names.every((name) => SCOPE_NAMES.includes(name)), SCOPES),
   days: z.coerce.number(DAYS).positive(DAYS).max(MAX_DAYS, DAYS).default(365),
 });
 
