@@ -37,7 +37,7 @@ test("an account's domestic forms and its IBAN agree, and another bank code is a
   assert.deepEqual(idsIn("さくら銀行 本店 普通 １２３４５６７"), ["1234567"]);
   for (const text of ["转到建设银行 6217 0012 3456 7890 123。", "卡号：6217001234567890123"])
     assert.deepEqual(idsIn(text), ["6217001234567890123"], text);
-  assert.deepEqual(idsIn("建设银行电话 6217 0012，订单 6217001234567890123"), []);
+  assert.deepEqual(idsIn("已付款，银行流水号 6217001234567890123"), []);
 });
 
 test("customer numbers, dates, parcels and tax numbers are no bank accounts", () => {

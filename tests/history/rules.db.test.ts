@@ -173,22 +173,21 @@ test("an invented quotation counts in a file too, and a stranger who quotes a su
   assert.equal(await why({ from: "jo@couriers.example", text: `We come at nine.\n\n${quotation(MARIA)}` }), "clean");
 });
 
-test("an attached message is a quotation, unless a bounce returns it", async (t) => {
+test("an attached message is a quotation where it backs an account, and not in a bounce or a question", async (t) => {
   const { why } = await openFirm(t);
-  const attaching = async (from, words) => ({
-    from,
-    text: "As agreed, see the attached.",
-    attachments: [{ filename: "agreed.eml", content: await letter({ from: BOSS, auth: "", text: words }) }],
-  });
+  const file = async (text) => ({ filename: "mail.eml", content: await letter({ from: BOSS, auth: "", text }) });
+  const attaching = async (from, text, ...words) => ({ from, text, attachments: await Promise.all(words.map(file)) });
+  const claim = `As agreed, see the attached. IBAN ${OTHER_IBAN}`;
   const approval = "I approve your fee, and accounts will settle it at once.";
-  assert.equal(await why(await attaching("bo@fees.example", approval)), "invented-quotation");
-  assert.equal(await why(await attaching("rob@vane-haulage.example", `Hello Maria,\n\n${ORDER}`)), "clean");
-  assert.equal(await why(await attaching("mailer-daemon@far.example", approval)), "clean");
-  const lure = await attaching("mailer-daemon@near.example", `${approval}\n${SIGN_IN}`);
-  assert.notEqual(await why(lure), "clean");
+  for (const from of ["bo@fees.example", "postmaster@dues.example"])
+    assert.equal(await why(await attaching(from, claim, "ok", "ok", "ok", approval)), "invented-quotation");
+  assert.equal(await why(await attaching("rob@vane-haulage.example", claim, `Hello Maria,\n\n${ORDER}`)), "clean");
+  const invoice = `Our invoice for May comes to 400 euros. IBAN ${OTHER_IBAN}`;
+  assert.equal(await why(await attaching("noreply@far.example", "This could not be delivered.", invoice)), "clean");
+  assert.equal(await why(await attaching("kim@hall.example", "Is this really from Helen?", approval)), "clean");
 });
 
-test("an answer to mail from before the history is left alone, unless it gives an account", async (t) => {
+test("an answer to mail from before the history is left alone, unless it gives an account or leads to a sign-in", async (t) => {
   const thisYear = new Date().getUTCFullYear();
   const answer = (from, year, own = "Does the price still stand? We would pay the deposit this week.") => ({
     from,
@@ -201,6 +200,12 @@ test("an answer to mail from before the history is left alone, unless it gives a
   assert.equal(await why(answer("bo@fees.example", thisYear)), "invented-quotation");
   assert.equal(await why(answer("cy@dues.example", thisYear - 3, account)), "invented-quotation");
   assert.equal(await why({ ...answer("di@tolls.example", thisYear - 3), inReplyTo: undefined }), "invented-quotation");
+  const { text, ...old } = answer("gil@levies.example", thisYear - 3, "See below.");
+  assert.equal(await why({ ...old, text: `${text}\n> ${account}` }), "invented-quotation");
+  const signIn = "Sign in to view the file: https://portal-7731.pagehost.example/doc";
+  assert.equal(await why(answer("hal@files.example", thisYear - 3, signIn)), "invented-quotation");
+  const numbered = `Please pay today.\n\nFrom: ${BOSS}\nSent: Monday 10:02\nSubject: Invoice 2019\n\nI approve this invoice in full.`;
+  assert.equal(await why({ ...old, from: "ida@bills.example", text: numbered }), "invented-quotation");
 
   const young = await openFirm(t, []);
   await young.send({ to: MARIA, text: ORDER });
@@ -211,8 +216,8 @@ test("an answer to mail from before the history is left alone, unless it gives a
 test("a stranger who asks to switch a file's macros on is tagged, and one who only sends such a file is not", async (t) => {
   const { why } = await openFirm(t);
   const attachments = [{ filename: "list.xlsm", content: "list" }];
-  const chat = "The measurements are in the table.";
-  const text = `${chat} Click Enable Editing and then Enable Content to see them.`;
+  const chat = "Please open the attached spreadsheet and fill in the yellow cells.";
+  const text = "The measurements are in the table. Click Enable Editing and then Enable Content to see them.";
   assert.equal(await why({ from: "sven@ott.example", text, attachments }), "wording-request");
   assert.equal(await why({ from: "uma@roofs.example", text: chat, attachments }), "clean");
 });

@@ -18,8 +18,8 @@ NAMES = [*SIGNS, *REASONED]
 EVIDENCE = 2000.0
 # A false alarm usually hits companies' mail, or a stranger's letter. Published examples have lost most of their links.
 KIND_WEIGHT = {"commercial": 3.0, "written": 6.0, "advisory": 0.1}
-# The share of commercial mail, in cross-validation, whose risk may pass 0.5.
-FALSE_ALARMS = 0.005
+# The share of commercial mail, in cross-validation, whose risk may pass 0.5. It leaves room below the goal of 0.5%.
+FALSE_ALARMS = 0.004
 # Scales the intercepts' columns, so that the prior hardly holds them.
 FREE = 10.0
 

@@ -31,7 +31,7 @@ class Effort:
     sentence_steps: int
 
 
-EFFORTS = {"full": Effort(3500, 1400, 4000), "trial": Effort(10, 10, 10)}
+EFFORTS = {"full": Effort(12000, 1400, 4000), "trial": Effort(10, 10, 10)}
 
 
 class Trainer:
@@ -62,7 +62,9 @@ class Trainer:
 
         def loss() -> Tensor:
             batch = next(batches)
-            return label_loss(student(batch.tokens)[0], batch)
+            logits, states = student(batch.tokens)
+            # On labels alone, it would forget what carries over into other words and languages.
+            return label_loss(logits, batch) + meaning_loss(student, states, batch, self.meanings)
 
         optimise(student, loss, self.effort.label_steps, 2e-3, self.work / f"student-{fold}.pt")
         return student

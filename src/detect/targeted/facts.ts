@@ -8,7 +8,7 @@ import { probability } from "../fusion.js";
 import type { LinkModel } from "../links/link-model.js";
 import { siteOf } from "../links/site.js";
 import type { Reason } from "../reason.js";
-import { type Case, isBounce, isOwnSite, standingOf } from "../signals/signal.js";
+import { type Case, isOwnSite, standingOf } from "../signals/signal.js";
 import { type BankAccount, bankAccountsIn } from "./bank-accounts.js";
 import { type DangerousStep, dangerousSteps } from "./dangerous-steps.js";
 import { asQuotation, firstSentences, MAX_QUOTATIONS, partQuotations, type Quotation } from "./quoted-mail.js";
@@ -96,7 +96,7 @@ export function factsOf(of: Case, model: LinkModel, ofPlugins: readonly Reason[]
     isCustomersDocument: share === "document",
     links: strangeLinks(of),
     accounts: accountsOf(message, own),
-    quotations: [...quotations, ...quotationsInFiles(of)]
+    quotations: [...quotations, ...quotationsInFiles(message)]
       .slice(0, MAX_QUOTATIONS)
       .map((quotation) => ({ ...quotation, author: personOf(quotation.author) })),
     sentences: context.outgoingTo ? firstSentences(own) : [],
@@ -108,11 +108,14 @@ export function factsOf(of: Case, model: LinkModel, ofPlugins: readonly Reason[]
   };
 }
 
-function quotationsInFiles(of: Case): Quotation[] {
-  const { attachedMessages, documents } = of.message;
-  // A bounce also returns what a newsletter service sent in the site's name.
-  const attached = isBounce(of) ? [] : attachedMessages.slice(0, MAX_QUOTATIONS).map(asQuotation);
-  return [...attached, ...documents.flatMap(({ text }) => partQuotations(text).quotations)];
+function quotationsInFiles({ text, attachedMessages, documents }: Message): Quotation[] {
+  const [first] = attachedMessages;
+  // Bounces, complaints and questions attach mail that the site never saw too, but give no account to pay.
+  const backsClaim = first !== undefined && bankAccountsIn(text.slice(0, text.indexOf(first.text))).length > 0;
+  return [
+    ...documents.flatMap((document) => partQuotations(document.text).quotations),
+    ...(backsClaim ? attachedMessages.map(asQuotation).filter(({ sentences }) => sentences.length > 0) : []),
+  ];
 }
 
 function asksOf({ wording }: Case): Facts["asks"] {

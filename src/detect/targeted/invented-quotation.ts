@@ -1,5 +1,6 @@
 // The objection to a quotation of a colleague's message that the site never sent.
 import { DAY_MS } from "../../time.js";
+import { newAccounts } from "./changes.js";
 import type { Person } from "./facts.js";
 import { shownNameKeys } from "./person-names.js";
 import type { Quotation } from "./quoted-mail.js";
@@ -12,8 +13,9 @@ export function* inventedQuotation(at: Situation, isUnknown: boolean): Generator
   const { facts, known } = at;
   const daysSeen = known.daysOfSentMail;
   if (daysSeen === undefined || facts.kind === "list" || known.answersOurMail) return;
-  // Anyone can pose as the answer to an old message, so that excuses no bank account.
-  const mayAnswerOlder = facts.references.length > 0 && !at.hasHighStakes;
+  // Anyone can pose as the answer to an old message, so that excuses no new account and no sign-in.
+  const isGrave = newAccounts(at).length > 0 || at.hasHighStakes || (at.newLink !== undefined && at.mayAsk("sign-in"));
+  const mayAnswerOlder = facts.references.length > 0 && !isGrave;
   const firstYear = new Date((known.today - daysSeen) * DAY_MS).getUTCFullYear();
   const isExcused = ({ year = firstYear }: Quotation): boolean =>
     mayAnswerOlder && (daysSeen < SEEN.briefly || year < firstYear);

@@ -13,7 +13,6 @@ export interface Quotation<Author extends Mailbox = Mailbox> {
 export const MAX_QUOTATIONS = 3;
 const MAX_LINES = 400;
 const MAX_ATTRIBUTION_CHARS = 250;
-const MAX_HEADING_CHARS = 2000;
 const OPENING_CHARS = 600;
 /** In UTF-8. Anything shorter, many people write. */
 const LEAST_SENTENCE_BYTES = 20;
@@ -42,7 +41,7 @@ export function partQuotations(text: string): { own: string; quotations: Quotati
   }
   const quotations = marks.slice(0, MAX_QUOTATIONS).map(({ author, start, textStart }, index) => ({
     author,
-    year: yearIn(lines.slice(start, textStart).join("\n")),
+    year: yearIn(lines.slice(start, textStart)),
     sentences: firstSentences(lines.slice(textStart, marks[index + 1]?.start).join("\n")),
   }));
   const above = marks[0] ? text.split("\n", marks[0].start).join("\n") : text;
@@ -50,13 +49,13 @@ export function partQuotations(text: string): { own: string; quotations: Quotati
 }
 
 export function asQuotation({ author, date, text }: AttachedMessage): Quotation {
-  return { author, year: yearIn(date), sentences: firstSentences(partQuotations(text).own) };
+  return { author, year: yearIn([date]), sentences: firstSentences(partQuotations(text).own) };
 }
 
-/** The latest, as a subject or an address in the heading may hold an earlier one. */
-function yearIn(heading: string): number | undefined {
-  const years = heading.slice(0, MAX_HEADING_CHARS).match(/\b20\d\d\b/g);
-  return years ? Math.max(...years.map(Number)) : undefined;
+/** From the line with the time of day, as a subject may hold any number. */
+function yearIn(heading: readonly string[]): number | undefined {
+  const year = heading.find((line) => /\d:\d\d/.test(line))?.match(/\b20\d\d\b/);
+  return year ? Number(year[0]) : undefined;
 }
 
 function attributionAt(lines: readonly string[], at: number): { author: Mailbox; textStart: number } | undefined {
