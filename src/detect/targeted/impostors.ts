@@ -30,7 +30,7 @@ function* ownDomainUnproven(at: Situation): Generator<Objection> {
   const { sender, kind } = at.facts;
   const isDisowned = (spf === "fail" || dmarc === "fail") && kind !== "list";
   const isPerson = shownNameKeys(sender.name).length > 0;
-  const isColleague = bearersAmong(at, shownNameKeys(sender.name)).some(({ party }) => at.isOwn(party));
+  const isColleague = at.isColleaguesName(sender.name);
   const tags = isDisowned ? isPerson || at.hasStakes : isColleague && at.hasStakes;
   yield { finding: { code: "own-domain-unproven", evidence: { address: sender.address } }, weight: 1, tags };
 }

@@ -2,7 +2,6 @@
 import { DAY_MS } from "../../time.js";
 import { newAccounts } from "./changes.js";
 import type { Person } from "./facts.js";
-import { shownNameKeys } from "./person-names.js";
 import type { Quotation } from "./quoted-mail.js";
 import type { Objection, Situation } from "./situation.js";
 
@@ -13,14 +12,8 @@ export function* inventedQuotation(at: Situation, isUnknown: boolean): Generator
   const { facts, known } = at;
   const daysSeen = known.daysOfSentMail;
   if (daysSeen === undefined || facts.kind === "list" || known.answersOurMail) return;
-  // Anyone can pose as the answer to an old message, so that excuses no new account and no sign-in.
-  const isGrave = newAccounts(at).length > 0 || at.hasHighStakes || (at.newLink !== undefined && at.mayAsk("sign-in"));
-  const mayAnswerOlder = facts.references.length > 0 && !isGrave;
-  const firstYear = new Date((known.today - daysSeen) * DAY_MS).getUTCFullYear();
-  const isExcused = ({ year = firstYear }: Quotation): boolean =>
-    mayAnswerOlder && (daysSeen < SEEN.briefly || year < firstYear);
   const quotation = facts.quotations.find(
-    (each) => isColleague(at, each.author) && !wasSent(at, each) && !isExcused(each),
+    (each) => isColleague(at, each.author) && !wasSent(at, each) && !mayPredateHistory(at, each, daysSeen),
   );
   if (!quotation) return;
   const isWellSeen = daysSeen > SEEN.well;
@@ -32,10 +25,17 @@ export function* inventedQuotation(at: Situation, isUnknown: boolean): Generator
 }
 
 function isColleague(at: Situation, { name, address, party }: Person): boolean {
-  if (address) return at.isOwn(party);
-  return shownNameKeys(name).some((key) => at.known.bearersOf(key).some(({ party }) => at.isOwn(party)));
+  return address ? at.isOwn(party) : at.isColleaguesName(name);
 }
 
 function wasSent({ known }: Situation, { sentences }: Quotation): boolean {
   return 2 * sentences.filter((sentence) => known.wrote(sentence)).length >= sentences.length;
+}
+
+function mayPredateHistory(at: Situation, { year }: Quotation, daysSeen: number): boolean {
+  // Anyone can pose as the answer to an old message, so that excuses no new account and no sign-in.
+  const isGrave = newAccounts(at).length > 0 || at.hasHighStakes || (at.newLink !== undefined && at.mayAsk("sign-in"));
+  if (isGrave || at.facts.references.length === 0) return false;
+  const firstYear = new Date((at.known.today - daysSeen) * DAY_MS).getUTCFullYear();
+  return daysSeen < SEEN.briefly || (year !== undefined && year < firstYear);
 }

@@ -60,7 +60,7 @@ function* strangersRequest(at: Situation): Generator<Objection> {
     const tags =
       at.clearlyAsks("disclose", "change-bank", "install", "switch-channel") ||
       (facts.isCustomersDocument && facts.wording > ORDINARY && at.clearlyAsks("sign-in", "call")) ||
-      (facts.isCustomersDocument && at.readsAsLure && at.clearlyAsks("disclose", "pay")) ||
+      (facts.isCustomersDocument && at.readsAsLure && at.clearlyAsks("pay")) ||
       (isNameless && at.hasStakes) ||
       (facts.isCustomersDocument && isFreeMailbox(author) && facts.wording > 0.5) ||
       (isNameless && isFreeMailbox(author) && !isServicesOwnName(facts.sender));

@@ -5,6 +5,7 @@ import { siteOf } from "../links/site.js";
 import type { Finding } from "../reason.js";
 import type { Facts, Person } from "./facts.js";
 import { type Dealings, isKnown, type Knowledge } from "./knowledge.js";
+import { shownNameKeys } from "./person-names.js";
 
 /** Something that does not fit the site's history. */
 export interface Objection {
@@ -59,6 +60,10 @@ export class Situation {
 
   get failsAuthentication(): boolean {
     return failsAuthentication(this.context, this.facts.sender.address);
+  }
+
+  isColleaguesName(name: string): boolean {
+    return shownNameKeys(name).some((key) => this.known.bearersOf(key).some(({ party }) => this.isOwn(party)));
   }
 
   isStranger(person: Person): boolean {
